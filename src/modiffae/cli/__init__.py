@@ -1,0 +1,54 @@
+"""The `modiffae` command. Each module here is one thin command that imports its work late."""
+
+import sys
+from importlib import import_module
+
+import typer
+
+from modiffae.cli.console import say
+from modiffae.errors import ModiffaeError
+
+# Command name: its module here, which defines a function called `command`.
+COMMANDS = {
+    "demo": "demo",
+    "info": "info",
+    "score": "score",
+    "edit": "edit",
+    "convert": "convert",
+    "view": "view",
+    "studio": "studio",
+    "import": "import_data",
+    "prepare": "prepare",
+    "train": "train",
+    "evaluate": "evaluate",
+    "generate": "generate",
+    "benchmark": "benchmark",
+}
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Change one attribute of a motion-capture recording and keep the rest.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for name, module in COMMANDS.items():
+        try:
+            app.command(name)(import_module(f"modiffae.cli.{module}").command)
+        except ModuleNotFoundError:
+            continue
+    app.callback()(lambda: None)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        build_app()(arguments, prog_name="modiffae")
+    except ModiffaeError as error:
+        say(str(error))
+        sys.exit(1)
+    except OSError as error:
+        say(f"{error.filename or 'modiffae'}: {error.strerror or error}")
+        sys.exit(1)

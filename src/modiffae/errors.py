@@ -1,0 +1,13 @@
+"""The failures that a user can cause and put right."""
+
+
+class ModiffaeError(Exception):
+    """Its message names the file and the cause, and is shown to the user as it is."""
+
+
+class UnfamiliarMotion(ModiffaeError):
+    """The recording shows nothing like the motion that the model was trained on."""
+
+
+class EditFailed(ModiffaeError):
+    """The edited clip does not read as what was asked for."""
