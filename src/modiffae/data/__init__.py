@@ -1,0 +1,1 @@
+"""Labels and attributes, repetitions, cleaning, splits and importers."""
