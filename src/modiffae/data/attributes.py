@@ -68,7 +68,7 @@ class Attribute:
 
     def code(self, label: Label) -> float:
         """NaN for a blank label."""
-        text = _spell(label)
+        text = spell(label)
         if not text:
             return math.nan
         if self.kind == "numeric":
@@ -92,7 +92,7 @@ class Attribute:
 
         A value's own name comes first, then steps (text only), then numbers.
         """
-        text = _spell(value)
+        text = spell(value)
         if self._index(text) is not None:
             return self.code(text)
         if self.kind != "categorical":
@@ -187,7 +187,8 @@ def find_attribute(attributes: Sequence[Attribute], name: str) -> Attribute:
     raise ModiffaeError(f"there is no attribute '{name}'; {valid}")
 
 
-def _spell(label: Label) -> str:
+def spell(label: Label) -> str:
+    """A label as a table holds it: empty if blank, and a number in full."""
     if isinstance(label, str):
         return label.strip()
     return "" if label is None or math.isnan(label) else repr(float(label)).removesuffix(".0")

@@ -1,0 +1,118 @@
+"""One column of typed cells becomes an attribute and its labels."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from modiffae.data.attributes import Attribute, name_key, parse_number
+from modiffae.data.sheet import Problems
+from modiffae.errors import ModiffaeError
+
+Cells = Mapping[int, str]  # by row number
+Column = tuple[Attribute, Mapping[int, str | float]]  # blank rows are left out
+
+CATEGORY_MARK = " (category)"  # ends the header of a column whose numbers are only names
+
+_MARKED = re.compile(r"\s*[(\[]\s*categor(y|ies|ical)\s*[)\]]$", re.IGNORECASE)
+_NOT_KNOWN = {"n/a", "#n/a", "na", "nan", "null"}
+_NO_NUMBER = {"-", "--", "\N{EN DASH}", "\N{EM DASH}", "?", "."}  # may be labels among words
+_SPREADSHEET_ERROR = re.compile(r"#(DIV/0|REF|VALUE|NUM|NULL|SPILL|UNCALCULATED)!|#NAME\?")
+_THOUSANDS = r"[+\-\N{{MINUS SIGN}}]?[1-9]\d{{0,2}}([{separators}\s'’]\d{{3}})+([{decimal}]\d*)?"
+
+
+def column_name(header: str) -> str:
+    return " ".join(_MARKED.sub("", header).split())
+
+
+def usual_spellings(cells: Iterable[str]) -> dict[str, str]:
+    """Each spelling, to the commonest one among those that mean the same."""
+    usual: dict[str, str] = {}
+    return {
+        cell: usual.setdefault(name_key(cell), " ".join(cell.split()))
+        for cell, _ in Counter(cells).most_common()
+    }
+
+
+def read_column(
+    header: str, cells: Cells, order: Sequence[str] | None, delimiter: str, problems: Problems
+) -> Column | None:
+    """None for a column that labels nothing."""
+    name = column_name(header)
+    filled = {}
+    for row, cell in cells.items():
+        if _SPREADSHEET_ERROR.fullmatch(cell):
+            problems.add(row, f"{name} is a formula with no result ({cell}); type its value")
+        elif cell and (cell.lower() not in _NOT_KNOWN or cell in (order or ())):
+            filled[row] = cell
+    if not filled:
+        return None
+    if order is not None:
+        return _ordered(Attribute(name, "ordered", tuple(order)), filled, problems)
+    numbers = {row: cell for row, cell in filled.items() if cell not in _NO_NUMBER}
+    if not _MARKED.search(header) and are_numbers(numbers.values()):
+        return _numeric(name, numbers, delimiter, problems)
+    usual = usual_spellings(filled.values())
+    attribute = Attribute(name, "categorical", tuple(sorted(set(usual.values()))))
+    return attribute, {row: usual[cell] for row, cell in filled.items()}
+
+
+def are_numbers(cells: Iterable[str]) -> bool:
+    """True also of many numbers and a stray word, which is a slip and not a category."""
+    distinct = set(cells)
+    numbers = sum(bool(_readings(cell)) for cell in distinct)
+    return numbers > 0 and numbers >= 4 * (len(distinct) - numbers)
+
+
+def _ordered(attribute: Attribute, cells: Cells, problems: Problems) -> Column:
+    for level in attribute.values:
+        if sum(name_key(level) == name_key(other) for other in attribute.values) > 1:
+            problems.add(None, f"the order of {attribute.name} lists '{level}' more than once")
+            break
+    labels = {}
+    for row, cell in cells.items():
+        try:
+            labels[row] = attribute.label(attribute.code(cell))
+        except ModiffaeError as error:
+            problems.add(row, str(error))
+    return attribute, labels
+
+
+def _readings(cell: str) -> dict[str, float]:
+    """What the cell is worth if the decimal mark is a point, and if it is a comma."""
+    readings = {}
+    for decimal, separator in (".,", ",."):
+        text = cell
+        if re.fullmatch(_THOUSANDS.format(separators=separator, decimal=decimal), cell):
+            text = re.sub(rf"[{separator}\s'’]", "", cell)
+        number = None if separator in text else parse_number(text.replace(decimal, "."))
+        if number is not None:
+            readings[decimal] = number
+    return readings
+
+
+def _numeric(name: str, cells: Cells, delimiter: str, problems: Problems) -> Column:
+    readings = {row: _readings(cell) for row, cell in cells.items()}
+    proven_marks = {mark for found in readings.values() if len(found) == 1 for mark in found}
+    usual_mark = "," if delimiter == ";" else "."
+    labels = {}
+    for row, found in readings.items():
+        cell = cells[row]
+        if not found:
+            problems.add(
+                row,
+                f"{name} '{cell}' is not a number like the rest; if they are names, "
+                f"head the column '{name}{CATEGORY_MARK}'",
+            )
+        elif len(set(found.values())) == 1:
+            labels[row] = next(iter(found.values()))
+        elif len(proven_marks) == 1:
+            labels[row] = found[next(iter(proven_marks))]
+        elif usual_mark in cell:
+            labels[row] = found[usual_mark]
+        else:
+            small, large = sorted(found.values())
+            problems.add(
+                row, f"{name} '{cell}' may be {small:g} or {large:g}; write {cell}0 or {large:g}"
+            )
+    low, high = min(labels.values(), default=0.0), max(labels.values(), default=1.0)
+    return Attribute(name, "numeric", low=low, high=high), labels
