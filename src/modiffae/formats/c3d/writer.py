@@ -1,0 +1,166 @@
+"""From a Motion to the bytes of a C3D file: Intel floats, which every program reads."""
+
+import json
+import re
+import struct
+
+import numpy as np
+
+from modiffae.errors import ModiffaeError
+from modiffae.formats.c3d.events import set_events
+from modiffae.formats.c3d.original import PROVENANCE_GROUP, Original, output_lists
+from modiffae.formats.c3d.parameters import (
+    BLOCK,
+    FLOAT,
+    INTEGER,
+    LONGEST,
+    Group,
+    Groups,
+    pack_parameters,
+)
+from modiffae.formats.points import in_gap, output_kind
+from modiffae.motion import Array, Motion
+
+# What stays true of a recording after an edit. Analyses, video links and time codes do not.
+_LASTING = re.compile(
+    r"(SUBJECTS|EVENT_CONTEXT):.*|POINT:(._SCREEN|.*_UNITS)|TRIAL:._DIRECTION"
+    r"|PROCESSING:(?!.*CROPPED).*"
+)
+_ANALOG_GROUPS = ("ANALOG", "FORCE_")
+
+
+def encode(motion: Motion) -> bytes:
+    if len(motion.names) > 0xFFFF or motion.first_frame + motion.frames > 2**32:
+        raise ModiffaeError("has more points, or higher frame numbers, than C3D can hold")
+    if any(len(name.encode(errors="replace")) > LONGEST for name in motion.names):
+        raise ModiffaeError(f"has a marker name longer than the {LONGEST} bytes that C3D allows")
+    original: Original | None = motion.extras.get("c3d")
+    whole = original if original and original.describes(motion) else None
+    analog = np.empty((motion.frames, 0), np.float32)
+    if original and original.has_analog_of(motion):
+        analog = original.analog
+    channels = len(motion.analog) if analog.size else 0
+    first = max(motion.first_frame, 1)
+    # Floats need no scale, but residuals do, and so do programs that save integers.
+    scale = -(whole.scale if whole else _integer_step(motion.positions))
+
+    before = original.groups if original else Groups()
+    groups = _inherit(before, everything=bool(whole), analog=bool(channels))
+    _set_points(groups.ensure("POINT"), motion, original, scale)
+    _set_point_lists(groups["POINT"], motion, before)
+    _set_trial(groups, motion, first)
+    _set_analog(groups, motion, channels, analog.shape[1])
+    set_events(groups, motion.events, (first - 1) / motion.rate, before["EVENT"])
+    _set_provenance(groups, motion.provenance)
+
+    # The parameters state where they end, so they are packed once to find that out.
+    data_block = 2 + len(pack_parameters(groups)) // BLOCK
+    groups["POINT"].set_numbers("DATA_START", INTEGER, data_block)
+    span = min(first, 0xFFFF), min(first + motion.frames - 1, 0xFFFF)
+    counts = (len(motion.names), analog.shape[1], *span, 0)
+    samples = analog.shape[1] // channels if channels else 0
+    header = struct.pack("<BB5Hf2Hf", 2, 80, *counts, scale, data_block, samples, motion.rate)
+    words = _frame_words(motion.positions, whole.residuals if whole else 0, analog)
+    padding = bytes(-words.nbytes % BLOCK)
+    return b"".join([header.ljust(BLOCK, b"\0"), pack_parameters(groups), words.data, padding])
+
+
+def _integer_step(positions: Array) -> float:
+    reach = max(np.fmax.reduce(positions, axis=None), -np.fmin.reduce(positions, axis=None))
+    return float(reach) / 32000 if 1e-9 < reach < 1e30 else 1.0
+
+
+def _inherit(before: Groups, *, everything: bool, analog: bool) -> Groups:
+    """A copy of the parameters that still hold."""
+    groups = Groups(POINT=Group(before["POINT"].description))
+    for name, group in before.items():
+        whole_group = analog if name.startswith(_ANALOG_GROUPS) else everything
+        members = {
+            key: member
+            for key, member in group.members.items()
+            if whole_group or _LASTING.fullmatch(f"{name}:{key}")
+        }
+        # ROTATION describes a further data section, which is not read.
+        if members and name != "ROTATION":
+            groups[name] = Group(group.description, members)
+    return groups
+
+
+def _set_points(point: Group, motion: Motion, original: Original | None, scale: float) -> None:
+    point.set_numbers("USED", INTEGER, len(motion.names))
+    point.set_numbers("FRAMES", INTEGER, min(motion.frames, 0xFFFF))
+    if motion.first_frame + motion.frames > 0xFFFF or "LONG_FRAMES" in point.members:
+        point.set_numbers("LONG_FRAMES", FLOAT, motion.frames)
+    point.set_numbers("DATA_START", INTEGER, 0)
+    point.set_numbers("SCALE", FLOAT, scale)
+    point.set_numbers("RATE", FLOAT, motion.rate)
+    point.set_text("UNITS", motion.units or "")
+    point.set_texts("LABELS", motion.names)
+    if "DESCRIPTIONS" not in point.members:
+        names = original.names if original else ()
+        texts = original.groups["POINT"].texts("DESCRIPTIONS") if original else []
+        described = dict(zip(names, texts, strict=False))
+        point.set_texts("DESCRIPTIONS", [described.get(name, "") for name in motion.names])
+
+
+def _set_point_lists(point: Group, motion: Motion, before: Groups) -> None:
+    """Say which points are angles, forces or modelled markers, among those that remain."""
+    kinds = output_lists(before)
+    known = {name: kind for kind in kinds for name in before["POINT"].texts(kind)}
+    lists: dict[str, list[str]] = {kind: [] for kind in [*kinds, "MODELED_MARKERS"]}
+    modelled = set(before["POINT"].texts("MODELED_MARKERS"))
+    for name in motion.names:
+        if name in motion.outputs:
+            lists[known.get(name) or output_kind(name) or "SCALARS"].append(name)
+        elif name in modelled:
+            lists["MODELED_MARKERS"].append(name)
+    for kind, names in lists.items():
+        if names:
+            point.set_texts(kind, names)
+        elif kind in point.members and point.texts(kind):
+            point.remove(kind)
+
+
+def _set_trial(groups: Groups, motion: Motion, first: int) -> None:
+    trial = groups.ensure("TRIAL")
+    for side, frame in (("START", first), ("END", first + motion.frames - 1)):
+        trial.set_numbers(f"ACTUAL_{side}_FIELD", INTEGER, [frame & 0xFFFF, frame >> 16])
+    if "CAMERA_RATE" not in trial.members:
+        trial.set_numbers("CAMERA_RATE", FLOAT, motion.rate)
+
+
+def _set_analog(groups: Groups, motion: Motion, channels: int, words: int) -> None:
+    """Readers expect both groups, and these parameters, even where there are no channels."""
+    analog = groups.ensure("ANALOG")
+    analog.set_numbers("USED", INTEGER, channels)
+    analog.set_numbers("RATE", FLOAT, motion.rate * words / channels if channels else 0)
+    analog.set_texts("LABELS", motion.analog[:channels])
+    for name in ("DESCRIPTIONS", "UNITS"):
+        if name not in analog.members:
+            analog.set_texts(name, [""] * channels)
+    defaults = ("GEN_SCALE", FLOAT, 1), ("SCALE", FLOAT, [1] * channels)
+    for name, kind, value in (*defaults, ("OFFSET", INTEGER, [0] * channels)):
+        if name not in analog.members:
+            analog.set_numbers(name, kind, value)
+    if "FORCE_PLATFORM" not in groups:
+        groups.ensure("FORCE_PLATFORM").set_numbers("USED", INTEGER, 0)
+
+
+def _set_provenance(groups: Groups, provenance: str) -> None:
+    groups.pop(PROVENANCE_GROUP, None)
+    if provenance:
+        group = groups.ensure(PROVENANCE_GROUP)
+        group.set_numbers("SYNTHETIC", INTEGER, 1)
+        # No piece starts or ends with a space, which readers would take for padding.
+        pieces = re.findall(r".{0,200}\S(?=\S|$)|.{1,200}", json.dumps(provenance))
+        group.set_texts("PROVENANCE", pieces)
+
+
+def _frame_words(positions: Array, residuals: Array | int, analog: Array) -> Array:
+    """(frames, 4 x points + analog) floats. A gap is 0, 0, 0 with a residual of -1."""
+    samples = np.empty((*positions.shape[:2], 4), "<f4")
+    samples[..., :3] = positions
+    samples[..., 3] = np.fmax(residuals, 0)
+    samples[in_gap(samples)] = (0, 0, 0, -1)
+    words = samples.reshape(len(samples), -1)
+    return np.concatenate([words, analog], axis=1, dtype="<f4") if analog.size else words
