@@ -1,0 +1,1 @@
+"""Bodies: their names, axes, chains, placing and pose representations."""

@@ -1,0 +1,47 @@
+"""A marker set as data."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from modiffae.body.names import key_of
+
+Blend = Mapping[str, float]  # a weighted sum of markers
+
+
+@dataclass(frozen=True)
+class SegmentDefinition:
+    """A frame that moves with a part of the body: an axis, and a vector that fixes its twist."""
+
+    start: Blend
+    end: Blend
+    twist: Blend
+
+
+@dataclass(frozen=True)
+class MarkerSet:
+    name: str
+    markers: tuple[str, ...]
+    parents: Mapping[str, str]  # the chain through all markers; the root has no entry
+    centred: Mapping[str, tuple[str, str]]  # set off-centre on purpose: between these two
+    aliases: Mapping[str, str]  # other labs' names for the markers
+    landmarks: Mapping[str, tuple[str, ...]]
+    segments: Mapping[str, SegmentDefinition]
+    rides_on: Mapping[str, str]  # each centred marker's segment
+
+    @property
+    def core(self) -> tuple[str, ...]:
+        return tuple(marker for marker in self.markers if marker not in self.centred)
+
+    def find(self, names: Sequence[str]) -> dict[str, int]:
+        """Where each of this set's markers stands among `names`."""
+        return find_names(self.markers, names, self.aliases)
+
+
+def find_names(
+    wanted: Sequence[str], names: Sequence[str], aliases: Mapping[str, str]
+) -> dict[str, int]:
+    """The index in `names` of each wanted name that is there, itself or under an alias."""
+    present = {key_of(name): at for at, name in reversed(list(enumerate(names)))}
+    spellings = [*aliases.items(), *((name, name) for name in wanted)]
+    found = {name: present[key_of(said)] for said, name in spellings if key_of(said) in present}
+    return {name: found[name] for name in wanted if name in found}
