@@ -1,0 +1,1 @@
+"""Published data sets, turned into a folder of clips with a label table."""
