@@ -156,7 +156,10 @@ def test_numbers_are_never_guessed(data):
     assert column(data, ["1,234", "0.5"]) == [1234, 0.5]
     assert column(data, ["1", "2"], header="x (category)") == ["1", "2"]
     assert column(data, ["+", "-"]) == ["+", "-"]
-    with pytest.raises(ModiffaeError, match="row 2: x '1,234' may be 1.234 or 1234"):
+    assert column(data, ["12 cm", "3,5cm", "7"]) == [12, 3.5, 7]
+    with pytest.raises(ModiffaeError, match="row 3: x is in m here, but in cm above"):
+        column(data, ["12 cm", "1 m"])
+    with pytest.raises(ModiffaeError, match="row 2: x '1,234' is ambiguous; write 1.2340 or 1234"):
         column(data, ["1,234", "5"])
     with pytest.raises(ModiffaeError, match="row 6: x '5o' is not a number"):
         read(data, "file,x\n" + "".join(f"ann/a.c3d,{n}\n" for n in (1, 2, 3, 4, "5o")))

@@ -17,6 +17,7 @@ _MARKED = re.compile(r"\s*[(\[]\s*categor(y|ies|ical)\s*[)\]]$", re.IGNORECASE)
 _NOT_KNOWN = {"n/a", "#n/a", "na", "nan", "null"}
 _NO_NUMBER = {"-", "--", "\N{EN DASH}", "\N{EM DASH}", "?", "."}  # may be labels among words
 _SPREADSHEET_ERROR = re.compile(r"#(DIV/0|REF|VALUE|NUM|NULL|SPILL|UNCALCULATED)!|#NAME\?")
+_WITH_UNIT = re.compile(r"(.*\d)\s*(%|°|deg|mm|cm|m|kg|ms|s|m/s)")
 _THOUSANDS = r"[+\-\N{{MINUS SIGN}}]?[1-9]\d{{0,2}}([{separators}\s'’]\d{{3}})+([{decimal}]\d*)?"
 
 
@@ -48,9 +49,8 @@ def read_column(
         return None
     if order is not None:
         return _ordered(Attribute(name, "ordered", tuple(order)), filled, problems)
-    numbers = {row: cell for row, cell in filled.items() if cell not in _NO_NUMBER}
-    if not _MARKED.search(header) and are_numbers(numbers.values()):
-        return _numeric(name, numbers, delimiter, problems)
+    if not _MARKED.search(header) and are_numbers(filled.values()):
+        return _numeric(name, filled, delimiter, problems)
     usual = usual_spellings(filled.values())
     attribute = Attribute(name, "categorical", tuple(sorted(set(usual.values()))))
     return attribute, {row: usual[cell] for row, cell in filled.items()}
@@ -58,7 +58,7 @@ def read_column(
 
 def are_numbers(cells: Iterable[str]) -> bool:
     """True also of many numbers and a stray word, which is a slip and not a category."""
-    distinct = set(cells)
+    distinct = set(cells) - _NO_NUMBER
     numbers = sum(bool(_readings(cell)) for cell in distinct)
     return numbers > 0 and numbers >= 4 * (len(distinct) - numbers)
 
@@ -79,6 +79,8 @@ def _ordered(attribute: Attribute, cells: Cells, problems: Problems) -> Column:
 
 def _readings(cell: str) -> dict[str, float]:
     """What the cell is worth if the decimal mark is a point, and if it is a comma."""
+    if with_unit := _WITH_UNIT.fullmatch(cell):
+        cell = with_unit[1]
     readings = {}
     for decimal, separator in (".,", ",."):
         text = cell
@@ -91,7 +93,11 @@ def _readings(cell: str) -> dict[str, float]:
 
 
 def _numeric(name: str, cells: Cells, delimiter: str, problems: Problems) -> Column:
-    readings = {row: _readings(cell) for row, cell in cells.items()}
+    readings = {row: _readings(cell) for row, cell in cells.items() if cell not in _NO_NUMBER}
+    units = {row: found[2] for row, cell in cells.items() if (found := _WITH_UNIT.fullmatch(cell))}
+    for row, unit in units.items():
+        if unit != (first_unit := next(iter(units.values()))):
+            problems.add(row, f"{name} is in {unit} here, but in {first_unit} above")
     proven_marks = {mark for found in readings.values() if len(found) == 1 for mark in found}
     usual_mark = "," if delimiter == ";" else "."
     labels = {}
@@ -111,8 +117,6 @@ def _numeric(name: str, cells: Cells, delimiter: str, problems: Problems) -> Col
             labels[row] = found[usual_mark]
         else:
             small, large = sorted(found.values())
-            problems.add(
-                row, f"{name} '{cell}' may be {small:g} or {large:g}; write {cell}0 or {large:g}"
-            )
+            problems.add(row, f"{name} '{cell}' is ambiguous; write {small:.4f} or {large:.0f}")
     low, high = min(labels.values(), default=0.0), max(labels.values(), default=1.0)
     return Attribute(name, "numeric", low=low, high=high), labels

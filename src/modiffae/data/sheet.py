@@ -19,7 +19,7 @@ Grid = list[list[str]]
 
 # Spreadsheets run a cell that starts like a formula; a leading apostrophe makes it text.
 _FORMULA = re.compile(r"'*[=+\-@]")
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile("[\0\u200b\u2060\ufeff]")
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,6 @@
-"""The 39 Plug-in Gait markers, in the order that imported clips hold them."""
+"""The 39 markers of an imported clip, in the order of UI-PRMD's columns."""
 
-MARKERS = (
-    *("LFHD", "RFHD", "LBHD", "RBHD", "C7", "T10", "CLAV", "STRN", "RBAK"),
-    *("LSHO", "LUPA", "LELB", "LFRM", "LWRA", "LWRB", "LFIN"),
-    *("RSHO", "RUPA", "RELB", "RFRM", "RWRA", "RWRB", "RFIN"),
-    *("LASI", "RASI", "LPSI", "RPSI"),
-    *("LTHI", "LKNE", "LTIB", "LANK", "LHEE", "LTOE"),
-    *("RTHI", "RKNE", "RTIB", "RANK", "RHEE", "RTOE"),
-)
+from modiffae.body.plug_in_gait import PLUG_IN_GAIT
+
+MARKERS = PLUG_IN_GAIT.markers
 HANDS_AND_FEET = [MARKERS.index(name) for name in ("LFIN", "RFIN", "LTOE", "RTOE")]
