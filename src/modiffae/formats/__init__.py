@@ -2,9 +2,10 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -12,7 +13,11 @@ import numpy as np
 
 from modiffae.errors import ModiffaeError
 from modiffae.files import write_atomically
+from modiffae.formats import bvh, tables, trc
+from modiffae.formats.c3d import reader as c3d_reader
+from modiffae.formats.c3d import writer as c3d_writer
 from modiffae.formats.checks import MAX_FILE_BYTES, choose_rate
+from modiffae.formats.conversion import TABLE_DELIMITERS, fit, losses
 from modiffae.formats.points import in_gap
 from modiffae.motion import Motion
 
@@ -21,14 +26,27 @@ __all__ = [
     "READABLE",
     "WRITABLE",
     "from_bytes",
+    "losses",
     "read",
     "to_bytes",
     "write",
 ]
 
-# Suffix: the module with its `decode` or `encode`, imported when it is first needed.
-_READERS = {".c3d": "c3d.reader", ".bvh": "bvh"}
-_WRITERS = {".c3d": "c3d.writer", ".bvh": "bvh"}
+Decoder = Callable[[bytes, float | None], Motion]
+_READERS: dict[str, Decoder] = {
+    ".c3d": c3d_reader.decode,
+    ".trc": trc.decode,
+    ".bvh": bvh.decode,
+    **dict.fromkeys(TABLE_DELIMITERS, tables.decode),
+}
+_WRITERS: dict[str, Callable[[Motion], bytes]] = {
+    ".c3d": c3d_writer.encode,
+    ".trc": trc.encode,
+    ".bvh": bvh.encode,
+    **{end: partial(tables.encode, delimiter=mark) for end, mark in TABLE_DELIMITERS.items()},
+    # Imported late: it needs SciPy and pygltflib, which take longer to load than any file.
+    ".glb": lambda motion: import_module("modiffae.formats.gltf").encode(motion),
+}
 READABLE = tuple(_READERS)
 WRITABLE = tuple(_WRITERS)
 
@@ -54,10 +72,8 @@ def from_bytes(content: bytes, name: str, *, rate: float | None = None) -> Motio
     with _blaming(name):
         reader = _reader(Path(name).suffix)
         _check_size(len(content))
-        motion: Motion = import_module(reader).decode(content, rate)
-        places = [point not in motion.outputs for point in motion.names]
-        if in_gap(motion.positions).all(axis=0)[places].all():
-            raise ModiffaeError("holds only gaps: no marker is seen in any frame")
+        motion = reader(content, rate)
+        _check_seen(motion)
     return replace(motion, source=name)
 
 
@@ -102,10 +118,16 @@ def _check_size(size: int) -> None:
         raise ModiffaeError(f"is larger than the limit of {MAX_FILE_BYTES / 2**30:g} GiB")
 
 
-def _reader(suffix: str) -> str:
+def _check_seen(motion: Motion) -> None:
+    places = [name not in motion.outputs for name in motion.names]
+    if in_gap(motion.positions)[:, places].all():
+        raise ModiffaeError("holds only gaps: no marker is seen in any frame")
+
+
+def _reader(suffix: str) -> Decoder:
     if suffix.lower() not in _READERS:
         raise ModiffaeError(f"is not a kind of file that can be read: {', '.join(READABLE)}")
-    return f"{__name__}.{_READERS[suffix.lower()]}"
+    return _READERS[suffix.lower()]
 
 
 def _encode(motion: Motion, suffix: str) -> bytes:
@@ -118,5 +140,5 @@ def _encode(motion: Motion, suffix: str) -> bytes:
             f"the positions must be (frames, {len(motion.names)} points, 3), and are {shape}"
         )
     choose_rate(motion.rate, motion.rate)
-    content: bytes = import_module(f"{__name__}.{_WRITERS[suffix]}").encode(motion)
-    return content
+    _check_seen(motion)
+    return _WRITERS[suffix](fit(motion, suffix))

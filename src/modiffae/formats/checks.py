@@ -5,6 +5,8 @@ from modiffae.errors import ModiffaeError
 # One hour of 200 points at 250 Hz is 2.9 GB of C3D.
 MAX_FILE_BYTES = 4 * 2**30
 MIN_RATE, MAX_RATE = 0.001, 1_000_000
+# The key in `Motion.extras` that lists the parts of a file which were passed over.
+UNREAD = "unread"
 
 
 def choose_rate(given: float | None, stated: float, problem: str = "states no frame rate") -> float:

@@ -12,7 +12,7 @@ _OUTPUT_NAME = re.compile(r"[a-z](Angle|Force|Moment|Power)s?$|Normalised(GRF)$"
 
 
 def in_gap(positions: Array) -> Array:
-    """(frames, points): true where a coordinate of (frames, points, 3) is missing."""
+    """(...,): true where a coordinate of positions (..., 3) is missing."""
     return ~np.isfinite(positions[..., 0] + positions[..., 1] + positions[..., 2])
 
 

@@ -35,10 +35,6 @@ def number_in(text: str) -> float:
     return number if math.isfinite(number) else math.nan
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
 def format_rows(
     values: Array, formats: Sequence[str], delimiter: str, gap: str = ""
 ) -> Iterator[bytes]:

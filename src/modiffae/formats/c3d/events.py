@@ -48,7 +48,7 @@ def set_events(groups: Groups, events: Sequence[Event], start: float, before: Gr
     groups.pop("EVENT", None)
     if not events:
         return
-    rows = defaultdict(list)
+    rows: dict[tuple[str, str], list[int]] = defaultdict(list)
     for row, event in enumerate(group_events(before, 0)):
         rows[event.label, event.context].insert(0, row)
     origins = [(rows[event.label, event.context] or [-1]).pop() for event in events]

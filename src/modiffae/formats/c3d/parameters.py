@@ -68,6 +68,11 @@ class Group:
             data = b"".join([text.ljust(width) for text in encoded[rows]])
             self._set(part, TEXT, (width, len(data) // width), data)
 
+    def set_text_pairs(self, name: str, pairs: Sequence[tuple[str, str]]) -> None:
+        self.set_texts(name, [text for pair in pairs[: LONGEST // 2] for text in pair])
+        flat = self.members[name]
+        self._set(name, TEXT, (flat.shape[0], 2, flat.shape[1] // 2), flat.data)
+
     def set_numbers(self, name: str, kind: int, values: ArrayLike) -> None:
         array: Array = np.asarray(values, _DTYPES[kind])
         if not array.ndim:

@@ -13,7 +13,7 @@ from modiffae.formats.c3d.events import group_events, header_events, merge_event
 from modiffae.formats.c3d.original import PROVENANCE_GROUP, Original, output_lists
 from modiffae.formats.c3d.parameters import BLOCK, Group, Groups, parse_parameters
 from modiffae.formats.c3d.processors import Processor, shortest
-from modiffae.formats.checks import choose_rate, cut_off
+from modiffae.formats.checks import UNREAD, choose_rate, cut_off
 from modiffae.formats.points import mark_gaps
 from modiffae.motion import Array, Motion
 
@@ -55,6 +55,7 @@ def decode(content: bytes, rate: float | None) -> Motion:
     original = Original(
         groups, tuple(names), rate, provenance, abs(header.scale), residuals, analog_names, analog
     )
+    unread = ("the segments' rotations",) if groups["ROTATION"].number("USED") else ()
     return Motion(
         names,
         positions,
@@ -65,7 +66,7 @@ def decode(content: bytes, rate: float | None) -> Motion:
         analog=analog_names,
         first_frame=first_frame,
         provenance=provenance,
-        extras={"c3d": original},
+        extras={"c3d": original, UNREAD: unread},
     )
 
 

@@ -119,6 +119,9 @@ def _set_point_lists(point: Group, motion: Motion, before: Groups) -> None:
             point.set_texts(kind, names)
         elif kind in point.members and point.texts(kind):
             point.remove(kind)
+    filled = [kind for kind, names in lists.items() if names]
+    if filled and "TYPE_GROUPS" not in point.members:  # Nexus finds the lists through this one
+        point.set_text_pairs("TYPE_GROUPS", [(kind, kind.removesuffix("S")) for kind in filled])
 
 
 def _set_trial(groups: Groups, motion: Motion, first: int) -> None:
@@ -151,9 +154,9 @@ def _set_provenance(groups: Groups, provenance: str) -> None:
     if provenance:
         group = groups.ensure(PROVENANCE_GROUP)
         group.set_numbers("SYNTHETIC", INTEGER, 1)
-        # No piece starts or ends with a space, which readers would take for padding.
-        pieces = re.findall(r".{0,200}\S(?=\S|$)|.{1,200}", json.dumps(provenance))
-        group.set_texts("PROVENANCE", pieces)
+        pieces = re.findall(".{1,120}", json.dumps(provenance))
+        # A space at either end of a piece would be taken for padding.
+        group.set_texts("PROVENANCE", [re.sub("^ | $", r"\\u0020", piece) for piece in pieces])
 
 
 def _frame_words(positions: Array, residuals: Array | int, analog: Array) -> Array:

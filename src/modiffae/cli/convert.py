@@ -1,0 +1,28 @@
+"""`modiffae convert`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from modiffae.cli.console import say
+
+
+def command(
+    clip: Annotated[Path, typer.Argument(help="A C3D, TRC or BVH file, or a marker table.")],
+    out: Annotated[
+        Path, typer.Argument(help="The file to write: .c3d, .trc, .bvh, .csv, .tsv, .txt or .glb.")
+    ],
+    rate: Annotated[
+        float | None, typer.Option(help="Frames a second, where the file's is absent or wrong.")
+    ] = None,
+) -> None:
+    """Write a recording in another format, and say what that format cannot hold."""
+    from modiffae import formats
+    from modiffae.files import refuse_overwriting
+
+    refuse_overwriting([clip], [out])
+    motion = formats.read(clip, rate=rate)
+    formats.write(motion, out)
+    for loss in formats.losses(motion, out.suffix):
+        say(f"{out}: {loss}")
