@@ -94,7 +94,7 @@ def _readings(cell: str) -> dict[str, float]:
 
 def _numeric(name: str, cells: Cells, delimiter: str, problems: Problems) -> Column:
     readings = {row: _readings(cell) for row, cell in cells.items() if cell not in _NO_NUMBER}
-    units = {row: found[2] for row, cell in cells.items() if (found := _WITH_UNIT.fullmatch(cell))}
+    units = {row: match[2] for row, cell in cells.items() if (match := _WITH_UNIT.fullmatch(cell))}
     for row, unit in units.items():
         if unit != (first_unit := next(iter(units.values()))):
             problems.add(row, f"{name} is in {unit} here, but in {first_unit} above")
