@@ -13,7 +13,7 @@ import numpy as np
 from modiffae.errors import ModiffaeError
 from modiffae.formats.checks import check_expansion, cut_off
 from modiffae.formats.points import in_gap
-from modiffae.formats.text import format_rows, lines_of, number_in, quoted
+from modiffae.formats.text import format_rows, lines_of, quoted
 from modiffae.motion import Array, Motion
 
 Row = list[str]
@@ -21,6 +21,7 @@ SYNTHETIC = "Synthetic: "  # starts the header cell that holds a motion's proven
 _GAPS = frozenset({"", "na", "n/a", "#n/a", "null", "none", "-", "-nan(ind)", "1.#qnan", "-1.#ind"})
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@]")
+_NUMBER = re.compile(r"\W*+\d[\d\We]*+$", re.IGNORECASE)  # in any spelling, readable or not
 _LINE_BREAKS = re.compile(r"[\t\r\n\0]")
 
 
@@ -57,7 +58,9 @@ class Sheet:
             return []
         self._put_back.append(cells)
         words = [cell for cell in cells if cell.strip().lower() not in (*_GAPS, "nan")]
-        return self.row() if words and math.isnan(number_in(words[0])) else []
+        # A row with one bad cell is still a frame, and must not be skipped as a heading.
+        is_heading = words and not any(_NUMBER.match(word) for word in words)
+        return self.row() if is_heading else []
 
     def width_ahead(self) -> int:
         """How many cells the next row has, without reading it."""
@@ -85,7 +88,7 @@ class Sheet:
             if (first := cells[0].strip().lower()) in until:
                 self._put_back.append(cells)
                 break
-            if first.startswith("#") and first not in _GAPS:
+            if first.startswith("# "):
                 continue
             last = _last_filled(cells)
             if not self._terminated and (
@@ -155,6 +158,13 @@ def xyz_columns(axes: Row) -> list[int]:
     """Where X, Y and Z stand side by side."""
     axes = lowered(axes)
     return [at for at in range(len(axes)) if axes[at : at + 3] == ["x", "y", "z"]]
+
+
+def names_above(name_row: Row, x_columns: Sequence[int]) -> Row:
+    names = [cell_at(name_row, x) for x in x_columns]
+    if not all(names):
+        raise ModiffaeError(f"its column {x_columns[names.index('')] + 1} has X but no marker name")
+    return names
 
 
 def provenance_in(cells: Iterable[str]) -> str:

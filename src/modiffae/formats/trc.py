@@ -25,7 +25,8 @@ def decode(content: bytes, rate: float | None) -> Motion:
     rate = choose_rate(rate, number_in(settings.get("datarate", "")))
     frame_column, names, x_columns = _read_names(sheet)
     check_names(names)
-    sheet.row_of_words()  # X1, Y1, Z1, ...
+    while sheet.row_of_words():  # X1, Y1, Z1, ...
+        pass
     positions, clocks = sheet.numbers(x_columns, [frame_column, frame_column + 1])
     mark_gaps(positions, names)
 

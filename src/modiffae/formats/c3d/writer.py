@@ -45,7 +45,8 @@ def encode(motion: Motion) -> bytes:
     scale = -(whole.scale if whole else _integer_step(motion.positions))
 
     before = original.groups if original else Groups()
-    groups = _inherit(before, everything=bool(whole), analog=bool(channels))
+    same_analog = bool(channels or (whole and not before["ANALOG"].number("USED")))
+    groups = _inherit(before, everything=bool(whole), analog=same_analog)
     _set_points(groups.ensure("POINT"), motion, original, scale)
     _set_point_lists(groups["POINT"], motion, before)
     _set_trial(groups, motion, first)
@@ -61,7 +62,8 @@ def encode(motion: Motion) -> bytes:
     samples = analog.shape[1] // channels if channels else 0
     header = struct.pack("<BB5Hf2Hf", 2, 80, *counts, scale, data_block, samples, motion.rate)
     words = _frame_words(motion.positions, whole.residuals if whole else 0, analog)
-    padding = bytes(-words.nbytes % BLOCK)
+    # Where the header cannot count the frames, readers would take padding for more of them.
+    padding = bytes(-words.nbytes % BLOCK if span[1] < 0xFFFF else 0)
     return b"".join([header.ljust(BLOCK, b"\0"), pack_parameters(groups), words.data, padding])
 
 

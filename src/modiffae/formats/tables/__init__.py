@@ -1,13 +1,11 @@
 """Marker tables: each vendor's layout, and a plain one. A table goes back in its own layout."""
 
-import math
-
 from modiffae.errors import ModiffaeError
 from modiffae.formats.points import mark_gaps
 from modiffae.formats.sheet import Row, Sheet
 from modiffae.formats.tables import motive, plain, qualisys, vicon
-from modiffae.formats.tables.layout import Layout
-from modiffae.formats.text import check_names, number_in
+from modiffae.formats.tables.layout import Layout, is_samples
+from modiffae.formats.text import check_names
 from modiffae.motion import Motion
 
 _MAX_HEADER_ROWS = 100_000
@@ -17,7 +15,7 @@ def decode(content: bytes, rate: float | None) -> Motion:
     sheet = Sheet(content)
     above: list[Row] = []
     for row in sheet:
-        if not math.isnan(number_in(row[0])):
+        if is_samples(row):
             continue
         for layout in (vicon, motive, qualisys, plain):
             if layout.begins(row):

@@ -1,11 +1,13 @@
 """What the layouts of marker tables share."""
 
+import math
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
 from modiffae.formats.sheet import Row
+from modiffae.formats.text import number_in
 from modiffae.motion import Motion
 
 _COORDINATE = re.compile(r"(.*[^ ])[ _.:]([xyz])(?: ?[(\[](\w+)[)\]])?", re.IGNORECASE)
@@ -33,6 +35,11 @@ def named_coordinates(row: Row) -> list[tuple[int, str, str | None]]:
         for column, match in enumerate(matches)
         if match and keys[column : column + 3] == [(match[1], axis) for axis in "xyz"]
     ]
+
+
+def is_samples(row: Row) -> bool:
+    """One number first is not enough: an event's row may start with a subject called 007."""
+    return not any(math.isnan(number_in(cell)) for cell in row[:3] if cell)
 
 
 def columns_called(row: Row, *headings: str) -> list[int]:

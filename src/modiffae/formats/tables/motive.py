@@ -61,7 +61,7 @@ def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion
     # Bone and rigid-body markers are where the solver expects the measured ones to be.
     x_columns = [x for x, kind in kind_at.items() if kind in ("marker", "unlabeled marker")]
     x_columns = x_columns or [x for x, kind in kind_at.items() if kind.endswith("marker")]
-    names = [cell_at(name_row, x) or f"*{index}" for index, x in enumerate(x_columns)]
+    names = sheets.names_above(name_row, x_columns)
     positions, clocks = sheet.numbers(x_columns, [0], width=max(len(kinds), len(axes)))
     promised = number_in(values.get("total exported frames", ""))
     sheets.check_count(promised, len(positions))

@@ -7,10 +7,10 @@ import numpy as np
 
 from modiffae.errors import ModiffaeError
 from modiffae.formats import sheet as sheets
-from modiffae.formats.checks import choose_rate
+from modiffae.formats.checks import UNREAD, choose_rate
 from modiffae.formats.sheet import Row, Sheet, cell_at, lowered
 from modiffae.formats.tables.layout import Layout, columns_called, named_coordinates
-from modiffae.formats.text import number_in
+from modiffae.formats.text import number_in, quoted
 from modiffae.motion import Array, Event, Motion
 
 
@@ -59,6 +59,10 @@ def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion
         for key, values in keyed
         if key == "event"
     ]
+    used = {*frame, *time, *(x + axis for x in x_columns for axis in range(3))}
+    unread = [
+        f"the column {quoted(cell)}" for at, cell in enumerate(row) if cell and at not in used
+    ]
     return Motion(
         names,
         positions,
@@ -68,6 +72,7 @@ def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion
         outputs=frozenset(dict(keyed).get("outputs", ())).intersection(names),
         first_frame=first_frame,
         provenance=sheets.provenance_in(settings.values()),
+        extras={UNREAD: tuple(unread)},
     )
 
 
@@ -76,9 +81,13 @@ def _rate_of(times: Array) -> float:
     if not times[-1] > times[0]:
         return math.nan
     rate = float((len(times) - 1) / (times[-1] - times[0]))
-    frames = (times - times[0]) * rate
-    if not (np.abs(np.diff(frames) - 1) < 0.5).all():
+    if rate <= 1:
+        raise ModiffaeError(
+            "its times do not look like seconds; give the frames a second with --rate"
+        )
+    jitter = np.abs(np.diff(times) * rate - 1).max()  # in frames
+    if not jitter < 0.5:
         raise ModiffaeError("its times are not evenly spaced; if its rows are, give --rate")
     whole = float(np.rint(rate))
-    fits_whole = abs(whole / rate - 1) * len(times) <= 2 * np.abs(np.diff(frames) - 1).max() + 1e-6
+    fits_whole = abs(whole / rate - 1) * len(times) <= 2 * jitter + 1e-6
     return whole if fits_whole else rate

@@ -11,7 +11,7 @@ from modiffae.formats import sheet as sheets
 from modiffae.formats.checks import UNREAD, choose_rate
 from modiffae.formats.points import output_kind
 from modiffae.formats.sheet import Row, Sheet, cell_at, lowered
-from modiffae.formats.tables.layout import Layout
+from modiffae.formats.tables.layout import Layout, is_samples
 from modiffae.formats.text import number_in
 from modiffae.motion import Event, Motion
 
@@ -48,7 +48,9 @@ class Vicon(Layout):
             header += [["TRAJECTORIES", *provenance], [motion.rate, "Hz"], ["", *names]]
             header.append(["Field #", *axes])
         if self.units:
-            units = [self.point_units.get(name, self.units) for name in motion.names for _ in "XYZ"]
+            units = [
+                self.point_units.get(name) or self.units for name in motion.names for _ in "XYZ"
+            ]
             header.append([""] * len(clocks) + units)
         return sheets.header_bytes(header, delimiter) + sheets.frame_bytes(
             motion, clocks, delimiter
@@ -63,14 +65,14 @@ def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion
     rate = choose_rate(rate, number_in(sheet.row()[0]))
     name_row, axes, unit_row = sheet.row(), sheet.row(), sheet.row_of_words()
     x_columns = sheets.xyz_columns(axes)
-    names = [cell_at(name_row, x) or f"*{index}" for index, x in enumerate(x_columns)]
+    names = sheets.names_above(name_row, x_columns)
     positions, clocks = sheet.numbers(x_columns, [0], width=len(axes), until=_SECTIONS)
     first_frame = sheets.first_frame_of(clocks[:, 0])
 
     point_units = {name: cell_at(unit_row, x) for name, x in zip(names, x_columns, strict=True)}
     outputs = {n for n in names if output_kind(n) or point_units[n].lower() in ("deg", "n", "w")}
-    units = next((point_units[name] for name in names if name not in outputs), "") or None
-    others = above + [line for line in sheet if math.isnan(number_in(line[0]))]
+    units = next(filter(None, (point_units[name] for name in names if name not in outputs)), None)
+    others = above + [line for line in sheet if not is_samples(line)]
     title = list(takewhile(lambda line: line[0].lower() not in _SECTIONS, above))
     unread = [f"the {line[0]} section" for line in others if line[0].lower() in _UNREAD_SECTIONS]
     layout = Vicon(units, title, "sub frame" in lowered(axes), point_units)

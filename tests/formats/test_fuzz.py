@@ -1,0 +1,107 @@
+"""Damaged files are read or refused, and never crash. MODIFFAE_FUZZ_ROUNDS runs it for longer."""
+
+import os
+import random
+import re
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from modiffae import formats
+from modiffae.errors import ModiffaeError
+from modiffae.motion import Event
+
+ROUNDS = int(os.environ.get("MODIFFAE_FUZZ_ROUNDS", "100"))
+WORDS = [
+    b"",
+    b"0",
+    b"-1",
+    b"nan",
+    b"inf",
+    b"1e308",
+    b"9" * 30,
+    b'"',
+    b"{",
+    b"}",
+    b"\n",
+    b"\t",
+    b",",
+]
+
+
+def damaged(content, chance):
+    content = bytearray(content)
+    for _ in range(chance.choice([1, 1, 2, 8])):
+        # Headers are where damage changes the parser's path.
+        at = chance.randrange(min(len(content), chance.choice([24, 600, 4000, 20_000])) or 1)
+        match chance.randrange(7):
+            case 0:
+                del content[at:]
+            case 1:
+                del content[at : at + chance.randrange(1, 200)]
+            case 2:
+                content[at:at] = content[at : at + chance.randrange(200)]
+            case 3:
+                word = re.compile(rb"[\w.-]*").match(bytes(content[at : at + 40]))
+                content[at : at + word.end()] = chance.choice(WORDS)
+            case _:
+                content[at : at + 1] = [chance.choice([0, 1, 127, 128, 255, chance.randrange(256)])]
+    return bytes(content)
+
+
+def survive(content, suffix):
+    """How many damaged copies were read; whatever is read can also be written, or refused."""
+    chance, accepted = random.Random(len(content)), 0
+    for _ in range(ROUNDS):
+        with suppress(ModiffaeError):
+            try:
+                motion = formats.from_bytes(damaged(content, chance), f"a{suffix}")
+            except ModiffaeError as error:
+                assert len(str(error).splitlines()) == 1
+                continue
+            accepted += 1
+            assert motion.positions.shape == (motion.frames, len(motion.names), 3)
+            formats.to_bytes(motion, suffix)
+            formats.to_bytes(replace(motion, provenance="edited"), chance.choice([".c3d", ".trc"]))
+    return accepted
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("suffix", [".c3d", ".trc", ".csv", ".bvh"])
+def test_damaged_small_files(markers, skeleton, suffix):
+    motion = replace(markers, events=(Event("Off", 0.1),), provenance="generated")
+    content = skeleton if suffix == ".bvh" else formats.to_bytes(motion, suffix)
+    assert 0 < survive(content, suffix) < ROUNDS
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "c3d/vicon_lower_body_events_dec_int16.c3d",
+        "c3d/motion_analysis_mips_int16.c3d",
+        "c3d/qualisys_running_analog.c3d",
+        "csv/motive_rigid_body_and_markers.csv",
+        "csv/qualisys_qtm_3d.tsv",
+        "csv/vicon_nexus1_pig35_static.csv",
+        "csv/vicon_nexus2_trajectories.csv",
+        "trc/kaydara_spaces_in_names.trc",
+    ],
+)
+def test_damaged_real_files(real, name):
+    motion, suffix = real[name], Path(name).suffix
+    content = Path(motion.source).read_bytes()
+    if suffix != ".c3d":  # a few rows in the same layout keep this quick
+        content = formats.to_bytes(replace(motion, positions=motion.positions[:4]), suffix)
+    assert 0 < survive(content, suffix) < ROUNDS
+
+
+@pytest.mark.parametrize("suffix", [".c3d", ".trc", ".csv", ".bvh"])
+def test_a_file_cut_anywhere_is_never_read_as_a_shorter_clip(markers, skeleton, suffix):
+    motion = replace(markers, first_frame=1)
+    content = skeleton if suffix == ".bvh" else formats.to_bytes(motion, suffix)
+    frames = formats.from_bytes(content, f"a{suffix}").frames
+    for length in range(len(content)):
+        with suppress(ModiffaeError):
+            assert formats.from_bytes(content[:length], f"a{suffix}").frames == frames

@@ -1,0 +1,116 @@
+import json
+import shutil
+import struct
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from modiffae import formats
+
+VALIDATOR = Path(sys.prefix) / "npm" / "node_modules" / "gltf-validator"
+VALIDATE = """
+const [validator, ...files] = process.argv.slice(1);
+const check = file => require(validator).validateBytes(new Uint8Array(fs.readFileSync(file)));
+Promise.all(files.map(check))
+  .then(reports => console.log(JSON.stringify(reports.map(report => report.issues))));
+"""
+
+
+def opened(motion):
+    """The JSON and binary parts of the motion as glTF."""
+    content = formats.to_bytes(motion, ".glb")
+    (length,) = struct.unpack_from("<I", content, 12)
+    return json.loads(content[20 : 20 + length]), content[28 + length :]
+
+
+def played(motion, frame):
+    """Each node's name and 4 x 4 world transform, as a player would pose it."""
+    scene, binary = opened(motion)
+    animation = scene["animations"][0]
+    for channel in animation["channels"]:
+        accessor = scene["accessors"][animation["samplers"][channel["sampler"]]["output"]]
+        view = scene["bufferViews"][accessor["bufferView"]]
+        values = np.frombuffer(binary, "<f4", view["byteLength"] // 4, view["byteOffset"])
+        target = channel["target"]
+        scene["nodes"][target["node"]][target["path"]] = values.reshape(motion.frames, -1)[frame]
+
+    def walk(index, above):
+        node, local = scene["nodes"][index], np.eye(4)
+        turn = Rotation.from_quat(np.array(node.get("rotation", [0, 0, 0, 1]))).as_matrix()
+        local[:3, :3] = turn * node.get("scale", 1)
+        local[:3, 3] = node.get("translation", 0)
+        yield node["name"], above @ local
+        for child in node.get("children", []):
+            yield from walk(child, above @ local)
+
+    return list(walk(scene["scenes"][0]["nodes"][0], np.eye(4)))
+
+
+def test_the_khronos_validator_passes(real, markers, tmp_path):
+    if not VALIDATOR.is_dir() or not shutil.which("node"):
+        pytest.skip(f"run: npm install --prefix {VALIDATOR.parents[1]} gltf-validator")
+    chosen = (
+        "bandai",
+        "mixamo",
+        "dummy_roots",
+        "lower_body",
+        "two_people",
+        "motive",
+        "blank_cells",
+    )
+    motions = [motion for name, motion in real.items() if any(part in name for part in chosen)]
+    motions += [
+        replace(markers, provenance="generated"),
+        replace(markers, positions=markers.positions[:1]),
+    ]
+    paths = [tmp_path / f"{index}.glb" for index in range(len(motions))]
+    for motion, path in zip(motions, paths, strict=True):
+        formats.write(motion, path)
+    reports = json.loads(subprocess.check_output(["node", "-e", VALIDATE, VALIDATOR, *paths]))
+    for motion, issues in zip(motions, reports, strict=True):
+        assert (issues["numErrors"], issues["numWarnings"]) == (0, 0), (motion, issues["messages"])
+
+
+def test_markers_stand_y_up_in_metres_with_sticks_between_them(real):
+    motion = real["c3d/hdm05_unlabelled_points_first.c3d"]
+    nodes = played(motion, 101)
+    x, y, z = motion.positions[101, motion.names.index("Daniel:LWRA")] / 1000
+    np.testing.assert_allclose(dict(nodes)["LWRA"][:3, 3], [x, z, -y], atol=1e-5)
+    knee = dict(nodes)["LKNE"][:3, 3]
+    for end in ([0, 0, 0, 1], [0, 1, 0, 1]):  # the shin starts there, and the thigh ends there
+        ends = np.array([(pose @ end)[:3] for name, pose in nodes if name == "bone"])
+        assert np.linalg.norm(ends - knee, axis=1).min() < 1e-4
+
+
+def test_a_marker_vanishes_in_its_gap(markers):
+    assert not dict(played(markers, 2))["r asis"][:3, :3].any()
+    assert dict(played(markers, 3))["r asis"][:3, :3].any()
+
+
+def test_a_rig_becomes_a_hierarchy_that_gives_its_positions(real):
+    motion = real["bvh/mixamo_prefixed_names.bvh"]
+    nodes = dict(played(motion, 34))
+    found = [nodes[name.removeprefix("mixamorig:")][:3, 3] for name in motion.names]
+    np.testing.assert_allclose(found, motion.positions[34] / 100, atol=1e-4)
+    scene, _ = opened(motion)
+    assert len(scene["skins"][0]["joints"]) == len(motion.names)
+
+
+@pytest.mark.parametrize(
+    ("name", "subjects"),
+    [
+        ("c3d/ezc3d_pig39_two_people.c3d", ["Viktor", "Derrick"]),
+        ("c3d/optitrack_early_36_markers.c3d", ["Skeleton_"]),
+        ("bvh/vicon_six_channels_dummy_roots.bvh", ["daito"]),
+    ],
+)
+def test_it_names_nobody_but_says_that_it_is_synthetic(real, name, subjects):
+    scene, _ = opened(replace(real[name], provenance="edited: form=correct"))
+    assert scene["asset"]["extras"] == {"synthetic": True, "provenance": "edited: form=correct"}
+    for private in [*subjects, Path(name).stem]:
+        assert private not in json.dumps(scene)
