@@ -1,0 +1,88 @@
+"""From where to look, and how a point in the room falls on the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from modiffae.motion import Array
+from modiffae.viewer.actor import Actor
+from modiffae.viewer.style import DISTANCE, ELEVATION
+from modiffae.viewer.tracks import mean_of_seen
+
+# Always oblique: from the very front a bend is invisible, and from the side one limb hides another.
+_AZIMUTHS = np.radians([-32, 32, -45, 45, -58, 58])
+_FLESH = 0.11  # metres from a point to the outside of the body, at most
+
+
+@dataclass(frozen=True)
+class Camera:
+    azimuth: float  # radians from the body's front towards its left
+    height: float  # metres from the floor to the top of what is shown
+    reach: float  # metres from the focus to the side of what is shown
+
+    @property
+    def distance(self) -> float:
+        return DISTANCE * max(self.height / 2, self.reach)
+
+    @property
+    def floor_radius(self) -> float:
+        return float(np.clip(0.9 * self.reach, 0.3 * self.height, 2 * self.height))
+
+    def project(self, points: Array) -> tuple[Array, Array]:
+        """For `points` (..., 3) in metres from the focus: their places (..., 2) on the page, in
+        metres rightward and downward, and how much nearness magnifies them (...)."""
+        rightward, towards = _axes(self.azimuth)
+        centred = points - [0, 0, self.height / 2]
+        zoom = self.distance / np.maximum(self.distance - centred @ towards, self.distance / 4)
+        page = np.stack([centred @ rightward, centred @ np.cross(rightward, towards)], axis=-1)
+        return page * zoom[..., None], zoom
+
+    def bounds(self, poses: Sequence[Array]) -> tuple[Array, Array]:
+        """The corners (2,) on the page of a box around all `poses` (..., 3) and the floor."""
+        page, _ = self.project(_pooled(poses))
+        floor, _ = self.project(self.floor_rim())
+        page = np.concatenate([page - _FLESH, page + _FLESH, floor])
+        limit = 1.3 * (self.height + self.reach)  # a stray marker must not shrink the body
+        return np.maximum(page.min(0), -limit), np.minimum(page.max(0), limit)
+
+    def floor_rim(self) -> Array:
+        """(corners, 3) metres from the focus."""
+        turn = np.linspace(0, 2 * np.pi, 72, endpoint=False)
+        return self.floor_radius * np.stack([np.cos(turn), np.sin(turn), 0 * turn], axis=1)
+
+
+def camera_for(actors: Sequence[Actor]) -> Camera:
+    """Looks across the movement, from the side that moves more."""
+    samples = [sample_of(actor) for actor in actors]
+    points = _pooled(samples)
+    height = np.percentile(points[:, 2], 99.8) + _FLESH
+    reach = np.percentile(np.hypot(points[:, 0], points[:, 1]), 99.8) + _FLESH
+    merits = [sum(_merit(sample, azimuth) for sample in samples) for azimuth in _AZIMUTHS]
+    return Camera(float(_AZIMUTHS[np.argmax(merits)]), max(float(height), 0.2), float(reach))
+
+
+def sample_of(actor: Actor) -> Array:
+    """Poses (frames, points, 3) from all through the motion, in metres from the focus."""
+    return actor.around_focus(np.arange(0, actor.frames, max(1, actor.frames // 300)))
+
+
+def _pooled(poses: Sequence[Array]) -> Array:
+    """All the seen points (points, 3)."""
+    points = np.concatenate([pose.reshape(-1, 3) for pose in poses])
+    return np.asarray(points[np.isfinite(points).all(1)])
+
+
+def _axes(azimuth: float) -> tuple[Array, Array]:
+    """Unit vectors (3,) to the right of the page, and out of it."""
+    cosine, sine, level = np.cos(azimuth), np.sin(azimuth), np.cos(ELEVATION)
+    return np.array([-sine, cosine, 0]), np.array([level * cosine, level * sine, np.sin(ELEVATION)])
+
+
+def _merit(poses: Array, azimuth: float) -> float:
+    rightward, towards = _axes(azimuth)
+    usual = np.nan_to_num(mean_of_seen(poses.swapaxes(0, 1)))
+    movement = np.nan_to_num(poses - usual)
+    seen_across = ((movement @ rightward) ** 2).mean(0)
+    nearness = (movement**2).sum(-1).mean(0) * np.tanh(usual @ towards)
+    return float(seen_across.sum() + 0.1 * nearness.sum())

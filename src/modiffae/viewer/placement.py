@@ -1,0 +1,74 @@
+"""Where a recording stands in a picture: in metres, Z up, on the floor, facing along X."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from modiffae.body.axes import guess_scale, guess_up, to_z_up
+from modiffae.body.figure import Figure, figure_of
+from modiffae.body.landmarks import SIDES, Landmarks, landmarks_of
+from modiffae.errors import ModiffaeError
+from modiffae.motion import Array, Motion
+from modiffae.rig import about_axis
+from modiffae.viewer.tracks import mean_of_seen
+
+_SAME_START = 0.25  # metres between first poses, within which two motions share one placement
+_BELIEVABLE_SIZES = (0.05, 40.0)  # metres; outside them, the file's stated unit is wrong
+_SOLE = 0.035  # metres from the lowest point down to the floor
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    figure: Figure
+    landmarks: Landmarks  # of the subject whose joint angles are shown
+    matrix: Array  # (3, 3): turns and scales the file's axes
+    origin: Array  # (3,) metres
+
+    def apply(self, positions: Array) -> Array:
+        """Metres (..., 3) in the picture, from the file's `positions` (..., 3)."""
+        return np.asarray(positions @ self.matrix.T - self.origin)
+
+
+def place(motion: Motion, subject: str | None = None) -> Placement:
+    figure, everyone = figure_of(motion), landmarks_of(motion)
+    landmarks = max(everyone.values(), key=len, default={})
+    if subject is not None:
+        landmarks = everyone.get(subject, landmarks)
+    drawn = sorted({at for limb in figure.limbs for at in limb.start + limb.end})
+    sample = motion.positions[:: max(1, motion.frames // 200)]
+    sample = sample[np.isfinite(sample[:, drawn]).all(-1).any(-1)]
+    if not len(sample):
+        raise ModiffaeError(f"{motion.source}: too few points are seen together to draw a body")
+    upright = to_z_up(guess_up(motion)) * _scale(motion, sample[:, drawn])
+    matrix = about_axis(2, np.array(-_heading(sample @ upright.T, landmarks))) @ upright
+    body = sample[:, drawn] @ matrix.T
+    floor = np.percentile(np.nanmin(body[..., 2], axis=1), 10) - _SOLE
+    centre = np.median(mean_of_seen(body), axis=0)
+    return Placement(figure, landmarks, matrix, np.array([centre[0], centre[1], floor]))
+
+
+def starts_alike(first: Motion, second: Motion, placement: Placement) -> bool:
+    """Whether `second` looks like a version of `first`, which `placement` is for."""
+    if first.names != second.names or bool(first.rig) != bool(second.rig):
+        return False
+    apart = (first.positions[0] - second.positions[0]) @ placement.matrix.T
+    distances = np.linalg.norm(apart[np.isfinite(apart).all(1)], axis=1)
+    return bool(len(distances) and np.median(distances) < _SAME_START)
+
+
+def _scale(motion: Motion, body: Array) -> float:
+    size = np.median((np.nanmax(body, axis=1) - np.nanmin(body, axis=1)).max(1))
+    scale = guess_scale(motion)
+    if _BELIEVABLE_SIZES[0] < size * scale < _BELIEVABLE_SIZES[1]:
+        return scale
+    return guess_scale(replace(motion, units=None))
+
+
+def _heading(points: Array, landmarks: Landmarks) -> float:
+    """Radians from X to the way the body mostly faces, in `points` (frames, points, 3), Z up."""
+    leftward = np.zeros(3)
+    for part in ("hip", "shoulder", "knee"):
+        left, right = (list(landmarks.get(f"{side} {part}", ())) for side in SIDES)
+        if left and right:
+            leftward += np.nansum(mean_of_seen(points[:, left]) - mean_of_seen(points[:, right]), 0)
+    return float(np.arctan2(-leftward[0], leftward[1]))

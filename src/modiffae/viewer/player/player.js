@@ -1,0 +1,214 @@
+const PLAYER_HTML = `
+  <div class="stages"></div>
+  <div class="key">
+    <span><i data-side="left"></i>left</span><span><i data-side="right"></i>right</span>
+    <span class="hint">Drag to orbit · scroll to zoom · double-click to reset</span>
+  </div>
+  <div class="bar">
+    <button class="play" type="button"></button>
+    <input class="scrub" type="range" min="0" step="any" aria-label="Time" />
+    <output class="clock" aria-live="off"></output>
+    <select class="speed" aria-label="Speed">
+      <option value="1">Full speed</option>
+      <option value="0.5">½ speed</option>
+      <option value="0.25">¼ speed</option>
+      <option value="0.1">⅒ speed</option>
+    </select>
+    <select class="layout" aria-label="Layout">
+      <option value="beside">Side by side</option>
+      <option value="overlaid">Overlaid</option>
+    </select>
+    <label><input class="trails" type="checkbox" checked />Trails</label>
+  </div>
+  <div class="angles">
+    <div class="bar">
+      <label>Angle of the <select class="joint"></select></label>
+      <span class="readings"></span>
+    </div>
+    <canvas class="plot" role="img" aria-label="The joint's angle over time"></canvas>
+  </div>`;
+
+/** Users' words only ever become text nodes, here. */
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+/** Plays motions on one clock, under one camera. */
+class Player {
+  time = 0; // seconds
+  actors = [];
+  playing = false;
+  jointIsChosen = false;
+
+  constructor(parent) {
+    this.root = element("div", "player");
+    this.root.innerHTML = PLAYER_HTML;
+    parent.append(this.root);
+    for (const swatch of this.root.querySelectorAll("[data-side]")) {
+      swatch.style.background = LOOK.body[swatch.dataset.side];
+    }
+    this.listenToControls();
+    this.listenToOrbit(this.part("stages"));
+    new ResizeObserver(() => this.redraw()).observe(this.root);
+    this.play(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+  }
+
+  part(name) {
+    return this.root.querySelector(`.${name}`);
+  }
+
+  /** `continuing` keeps the time and the view, for a new version of the same motion. */
+  show({ camera, actors, spans = [] }, continuing = false) {
+    this.actors = actors.map((data) => (data instanceof Actor ? data : new Actor(data)));
+    this.seconds = Math.max(...this.actors.map((actor) => actor.seconds));
+    Object.assign(this, { camera, spans, time: continuing ? Math.min(this.time, this.seconds) : 0 });
+    if (!continuing) {
+      const joints = new Set(this.actors.flatMap((actor) => [...actor.angles.keys()]));
+      this.part("joint").replaceChildren(...[...joints].map((joint) => new Option(joint)));
+      this.part("angles").hidden = !joints.size;
+      this.jointIsChosen = false;
+      this.resetView();
+    }
+    this.part("scrub").max = this.seconds;
+    this.part("layout").hidden = this.actors.length !== 2;
+    if (!this.jointIsChosen) this.part("joint").value = Plot.mostTelling(this.actors) ?? "";
+    this.arrange();
+    this.replot();
+  }
+
+  replot() {
+    const joint = this.part("joint").value;
+    this.plot = joint ? new Plot(this.actors, joint, this.seconds, this.spans) : null;
+    this.redraw();
+  }
+
+  /** One cell for each motion, or one for both with the first as a ghost. */
+  arrange() {
+    const overlaid = this.actors.length === 2 && this.part("layout").value === "overlaid";
+    const ghost = overlaid ? this.actors[0] : null;
+    const [shown, stages] = [this.actors.slice(overlaid ? 1 : 0), this.part("stages")];
+    while (stages.children.length > shown.length) stages.lastChild.remove();
+    while (stages.children.length < shown.length) {
+      stages.append(element("figure", "", element("canvas", ""), element("figcaption", "")));
+    }
+    this.cells = shown.map((actor, index) => {
+      const [canvas, caption] = stages.children[index].children;
+      caption.replaceChildren(element("b", "", actor.title));
+      if (actor.synthetic) caption.append(element("span", "tag", "synthetic"));
+      if (ghost) caption.append(element("span", "", `with ${ghost.title} in grey`));
+      if (ghost?.synthetic) caption.append(element("span", "tag", "synthetic"));
+      return { actor, ghost, canvas };
+    });
+    const rows = Math.ceil(shown.length / 4);
+    stages.style.gridTemplateColumns = `repeat(${Math.ceil(shown.length / rows)}, 1fr)`;
+    this.redraw();
+  }
+
+  play(playing) {
+    this.playing = playing;
+    this.lastTick = null;
+    this.part("play").textContent = playing ? "Pause" : "Play";
+    this.redraw();
+  }
+
+  seek(time) {
+    this.time = clamp(time, 0, this.seconds);
+    this.play(false);
+  }
+
+  resetView() {
+    this.view = { azimuth: this.camera.azimuth, elevation: LOOK.elevation, zoom: 1 };
+    this.redraw();
+  }
+
+  redraw() {
+    this.request ??= requestAnimationFrame((now) => {
+      this.request = null;
+      if (!this.actors.length) return;
+      if (this.playing && this.seconds) {
+        const elapsed = Math.min((now - (this.lastTick ?? now)) / 1000, 0.25);
+        this.time = (this.time + elapsed * this.part("speed").value) % this.seconds;
+        this.lastTick = now;
+        this.redraw();
+      }
+      this.draw();
+    });
+  }
+
+  draw() {
+    for (const { actor, ghost, canvas } of this.cells) {
+      const stage = new Stage(canvas, this.camera, this.view);
+      const solids = actor.solidsAt(this.time);
+      stage.drawFloor(actor.focusAt(this.time));
+      stage.drawShadow(solids);
+      if (ghost) stage.drawGhost(ghost.solidsAt(this.time));
+      if (this.part("trails").checked) stage.drawTrails(actor, this.time);
+      stage.drawBody(solids);
+    }
+    this.part("scrub").value = this.time;
+    this.part("clock").value = `${this.time.toFixed(2)} / ${this.seconds.toFixed(2)} s`;
+    if (this.plot) {
+      this.plot.draw(this.part("plot"), this.time);
+      this.part("readings").replaceChildren(...this.plot.curves.map(this.reading, this));
+    }
+    this.root.dispatchEvent(new Event("drawn", { bubbles: true }));
+  }
+
+  reading({ actor, degrees }, index, curves) {
+    const now = actor.blend(this.time, (frame) => degrees[frame]);
+    const line = element("i", index === 0 && curves.length > 1 ? "dashed" : "");
+    line.style.borderColor = Plot.colour(index);
+    const value = element("b", "", Number.isFinite(now) ? `${now.toFixed(0)}°` : "–");
+    return element("span", "", line, element("span", "name", actor.title), value);
+  }
+
+  listenToControls() {
+    const on = (name, event, act) => this.part(name).addEventListener(event, act);
+    on("play", "click", () => this.play(!this.playing));
+    on("scrub", "input", (event) => this.seek(event.target.valueAsNumber));
+    on("layout", "change", () => this.arrange());
+    on("trails", "change", () => this.redraw());
+    on("joint", "change", () => {
+      this.jointIsChosen = true;
+      this.replot();
+    });
+    for (const type of ["pointerdown", "pointermove"]) {
+      on("plot", type, ({ buttons, offsetX, target }) => {
+        if (buttons === 1 && this.plot) this.seek(this.plot.timeAt(offsetX, target.clientWidth));
+      });
+    }
+    addEventListener("keydown", (event) => {
+      if (event.target !== document.body || !this.actors.length) return;
+      const frames = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      if (frames) this.seek(this.time + frames / this.actors[0].rate);
+      else if (event.key === " ") this.play(!this.playing);
+      else return;
+      event.preventDefault();
+    });
+  }
+
+  listenToOrbit(stages) {
+    let last = null;
+    stages.addEventListener("pointerdown", (event) => {
+      stages.setPointerCapture(event.pointerId);
+      last = event;
+    });
+    stages.addEventListener("lostpointercapture", () => (last = null));
+    stages.addEventListener("pointermove", (event) => {
+      if (last?.pointerId !== event.pointerId || !this.view) return;
+      this.view.azimuth -= (event.clientX - last.clientX) / 130;
+      this.view.elevation = clamp(this.view.elevation + (event.clientY - last.clientY) / 200, 0, 1.5);
+      last = event;
+      this.redraw();
+    });
+    stages.addEventListener("wheel", (event) => {
+      if (!this.view) return;
+      event.preventDefault();
+      this.view.zoom = clamp(this.view.zoom * Math.exp(-event.deltaY / 800), 0.3, 5);
+      this.redraw();
+    });
+    stages.addEventListener("dblclick", () => this.camera && this.resetView());
+  }
+}

@@ -1,0 +1,99 @@
+/** One joint's angle over time, for every motion. */
+class Plot {
+  static MARGIN = { left: 46, right: 22, top: 8, bottom: 22 };
+
+  /** `spans` are the [start, end] seconds of repetitions. */
+  constructor(actors, joint, seconds, spans) {
+    this.curves = actors.map((actor) => ({ actor, degrees: actor.angles.get(joint) ?? [] }));
+    let [low, high] = [Infinity, -Infinity];
+    for (const { degrees } of this.curves) {
+      for (const value of degrees.filter(Number.isFinite)) {
+        [low, high] = [Math.min(low, value), Math.max(high, value)];
+      }
+    }
+    this.step = roundStep(Math.max(high - low, 10) / 3);
+    this.low = Math.floor(low / this.step) * this.step;
+    this.high = Math.max(Math.ceil(high / this.step) * this.step, this.low + this.step);
+    Object.assign(this, { seconds, spans });
+  }
+
+  static colour(index) {
+    return LOOK.curves[index % LOOK.curves.length];
+  }
+
+  /** The joint that differs most between the first and last motions, or else moves most. */
+  static mostTelling(actors) {
+    const [first, last] = [actors[0], actors.at(-1)];
+    const interest = (joint) => {
+      const at = (actor, share) =>
+        actor.angles.get(joint)?.[Math.round(share * (actor.frames - 1))];
+      let sum = 0;
+      for (let share = 0; share < 1; share += 0.01) {
+        sum += Math.abs(at(first, share) - at(last, share)) || 0;
+        sum += 0.001 * Math.abs(at(first, share) - at(first, 0.005)) || 0;
+      }
+      return sum;
+    };
+    return [...first.angles.keys()].sort((a, b) => interest(b) - interest(a))[0];
+  }
+
+  timeAt(x, width) {
+    const { left, right } = Plot.MARGIN;
+    return clamp((x - left) / (width - left - right), 0, 1) * this.seconds;
+  }
+
+  draw(canvas, time) {
+    const { pen, width, height } = freshPen(canvas);
+    const { left, right, top, bottom } = Plot.MARGIN;
+    const x = (seconds) => left + ((width - left - right) * seconds) / (this.seconds || 1);
+    const y = (degrees) =>
+      top + ((height - top - bottom) * (this.high - degrees)) / (this.high - this.low);
+    pen.font = "11px system-ui, sans-serif";
+    this.drawSpans(pen, x, y);
+    this.drawAxes(pen, x, y, width);
+    this.curves.forEach(({ actor, degrees }, index) => {
+      const stride = Math.ceil(degrees.length / (2 * width));
+      const points = [];
+      for (let frame = 0; frame < degrees.length; frame += stride) {
+        points.push([x(frame / actor.rate), y(degrees[frame])]);
+      }
+      pen.setLineDash(index === 0 && this.curves.length > 1 ? [5, 5] : []);
+      strokeThrough(pen, points, Plot.colour(index), 2);
+    });
+    pen.setLineDash([]);
+    const playhead = [this.low, this.high].map((degrees) => [x(time), y(degrees)]);
+    strokeThrough(pen, playhead, LOOK.ink, 1);
+  }
+
+  drawSpans(pen, x, y) {
+    if (this.spans.length < 2) return;
+    pen.textAlign = "left";
+    this.spans.forEach(([start, end], index) => {
+      pen.fillStyle = index % 2 ? "transparent" : LOOK.floor;
+      pen.fillRect(x(start), y(this.high), x(end) - x(start), y(this.low) - y(this.high));
+      pen.fillStyle = LOOK.faintInk;
+      if (x(end) - x(start) > 20) pen.fillText(index + 1, x(start) + 4, y(this.high) + 13);
+    });
+  }
+
+  drawAxes(pen, x, y, width) {
+    pen.fillStyle = LOOK.faintInk;
+    pen.textAlign = "right";
+    for (let degrees = this.low; degrees <= this.high; degrees += this.step) {
+      const rule = [0, this.seconds].map((seconds) => [x(seconds), y(degrees)]);
+      strokeThrough(pen, rule, LOOK.grid, 1);
+      pen.fillText(`${degrees}°`, x(0) - 7, y(degrees) + 4);
+    }
+    pen.textAlign = "center";
+    const step = roundStep(((this.seconds || 1) * 80) / (width + 1));
+    for (let seconds = 0; seconds <= this.seconds; seconds += step) {
+      pen.fillText(`${+seconds.toFixed(3)} s`, x(seconds), y(this.low) + 16);
+    }
+  }
+}
+
+/** The smallest of 1, 2, 5, 10, 20… (or their tenths) that is at least `least`. */
+function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * [1, 2, 5, 10].find((factor) => factor * power >= least * 0.999);
+}

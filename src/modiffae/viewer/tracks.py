@@ -1,0 +1,38 @@
+"""Arithmetic on tracks that have gaps."""
+
+import numpy as np
+
+from modiffae.motion import Array
+
+
+def mean_of_seen(points: Array) -> Array:
+    """The mean (frames, 3) of those `points` (frames, points, 3) that are seen; else NaN."""
+    seen = np.isfinite(points).all(-1, keepdims=True)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(np.where(seen, points, 0).sum(1) / seen.sum(1))
+
+
+def bridge(points: Array, longest: float = np.inf) -> Array:
+    """`points` (frames, points, 3) with straight lines over gaps of at most `longest` frames."""
+    points, frames = points.copy(), np.arange(len(points))
+    seen = np.isfinite(points.sum(-1))
+    points[~seen] = np.nan
+    for at in np.flatnonzero(seen.any(0) & ~seen.all(0)):
+        known, missing = frames[seen[:, at]], frames[~seen[:, at]]
+        lengths = np.diff([-1, *known, len(points)]) - 1
+        short = missing[lengths[np.searchsorted(known, missing)] <= longest]
+        for axis in range(3):
+            points[short, at, axis] = np.interp(short, known, points[known, at, axis])
+    return points
+
+
+def footing(points: Array) -> Array:
+    """The spot (frames, 3) on the floor below the middle of `points` (frames, points, 3)."""
+    return np.asarray(np.nan_to_num(bridge(mean_of_seen(points)[:, None])[:, 0]) * [1, 1, 0])
+
+
+def smooth(track: Array, width: int) -> Array:
+    """A moving average of `track` (frames, axes) over `width` frames on each side."""
+    window = np.hanning(2 * width + 3)[1:-1]
+    padded = np.pad(track, ((width, width), (0, 0)), mode="reflect", reflect_type="odd")
+    return np.stack([np.convolve(axis, window / window.sum(), "valid") for axis in padded.T], 1)
