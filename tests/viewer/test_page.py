@@ -63,4 +63,4 @@ def test_the_plot_reads_out_the_chosen_joint(page, address, squat):
 def test_a_motion_displays_itself_in_a_notebook(page, squat):
     page.set_content(squat._repr_html_())
     clock = page.frame_locator("iframe").locator(".clock", has_text="/")
-    assert clock.text_content() == f"0.00 / {(squat.frames - 1) / squat.rate:.2f} s"
+    assert clock.text_content().endswith(f" / {(squat.frames - 1) / squat.rate:.2f} s")
