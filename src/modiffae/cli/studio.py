@@ -1,0 +1,52 @@
+"""`modiffae studio`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from modiffae.cli.console import say, show
+
+
+def command(
+    clip: Annotated[
+        Path | None, typer.Argument(help="The recording to start with; else, an example.")
+    ] = None,
+    model: Annotated[
+        Path | None, typer.Option(help="A trained model's folder; else, the packaged one.")
+    ] = None,
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help="Else 8080, or a free one if that is taken."),
+    ] = None,
+    rate: Annotated[
+        float | None, typer.Option(help="Frames a second, where the clip's is absent or wrong.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the studio in the web browser.")] = True,
+) -> None:
+    """Edit recordings in a browser app that runs on this computer only, offline."""
+    import time
+    from contextlib import suppress
+
+    import modiffae
+    from modiffae.viewer.studio import Studio
+
+    motion = modiffae.read(clip, rate=rate) if clip else None
+    with Studio(modiffae.load(model), motion, port=port) as studio, suppress(KeyboardInterrupt):
+        show(studio.url)
+        say("The studio is running at that address. Press Ctrl+C to stop it.")
+        if browser:
+            _open_browser(studio.url)
+        while True:
+            time.sleep(3600)
+
+
+def _open_browser(url: str) -> None:
+    import os
+    import sys
+    import threading
+    import webbrowser
+
+    # Without a desktop, Python would start a text browser in this terminal.
+    if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ):
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
