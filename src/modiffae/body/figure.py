@@ -37,7 +37,7 @@ class Limb:
     side: Side
     radius: float  # metres, at the start
     end_radius: float
-    in_trunk: bool = False  # a picture that draws the trunk whole leaves it out
+    in_trunk: bool = False  # a picture that draws the trunk and neck whole leaves it out
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ class Figure:
     trunks: tuple[Trunk, ...]
     heads: tuple[Points, ...]
     tips: tuple[tuple[Points, Side], ...]  # hands and feet, for trails
+    stumps: tuple[Points, ...]  # wrists and ankles beyond which nothing was recorded
 
 
 def figure_of(motion: Motion) -> Figure:
@@ -73,7 +74,14 @@ def figure_of(motion: Motion) -> Figure:
                 tips += [(points, side) for points in found[:1]]
     heads = tuple(marks["head"] for marks in landmarks.values() if "head" in marks)
     trunks = tuple(trunk for marks in landmarks.values() if (trunk := _trunk(motion, marks)))
-    return Figure(tuple(limbs), trunks, heads, tuple(tips))
+    starts = {limb.start for limb in limbs}
+    stumps = tuple(
+        points
+        for marks in landmarks.values()
+        for name, points in marks.items()
+        if name.endswith(("wrist", "ankle")) and points not in starts
+    )
+    return Figure(tuple(limbs), trunks, heads, tuple(tips), stumps)
 
 
 def _girdles(marks: Landmarks) -> list[Points]:
@@ -145,7 +153,7 @@ def _between_landmarks(marks: Landmarks) -> list[Limb]:
     if top and len(hips) == 2:
         limbs.append(Limb(hips[0] + hips[1], top, "centre", 0.085, 0.085, whole))
     if top and "head" in marks:
-        limbs.append(Limb(top, marks["head"], "centre", 0.04, 0.04))
+        limbs.append(Limb(top, marks["head"], "centre", 0.04, 0.04, whole))
     return limbs
 
 
@@ -160,7 +168,8 @@ def _bones(motion: Motion, marks: Landmarks) -> list[Limb]:
     }
     small = {at for part in ("head", "left wrist", "right wrist") for at in marks.get(part, ())}
     parked = [not motion.positions[:, at].any() for at in range(len(joints))]
-    trunk = _towards_root(motion, sum(_girdles(marks), ()))
+    girdles = _girdles(marks)
+    trunk = _towards_root(motion, sum(girdles, marks.get("head", ()))) if girdles else set()
     limbs = []
     for at, joint in enumerate(joints):
         # A root left at the origin while the hips move away is no part of the body.

@@ -49,6 +49,11 @@ def mannequin_of(
         necks[trunk.head] = (shoulders[0] + shoulders[1]) / 2
     for head in figure.heads:
         solids.append(("centre", _head(track(head), necks.get(head), jointed)))
+        if head in necks:
+            solids.append(("centre", [(necks[head], 0.044), (track(head), 0.04)]))
+    # A skeleton that stops at the wrist or ankle does not say where the hand or foot points.
+    stumps = [(limb.side, limb.end) for limb in figure.limbs if limb.end in figure.stumps]
+    solids += [(side, [(track(at), 0.045)]) for side, at in stumps if at[0] not in ends]
     return _indexed(solids, [(track(points), side) for points, side in figure.tips])
 
 
