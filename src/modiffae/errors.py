@@ -11,3 +11,11 @@ class UnfamiliarMotion(ModiffaeError):
 
 class EditFailed(ModiffaeError):
     """The edited clip does not read as what was asked for."""
+
+
+class SubjectNeeded(ModiffaeError):
+    """The recording holds several people, and none was chosen."""
+
+    def __init__(self, message: str, subjects: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.subjects = subjects

@@ -11,7 +11,7 @@ TYPICAL_SPAN = 1.65  # metres between a standing person's lowest and highest poi
 
 
 def guess_up(motion: Motion) -> Array:
-    """The signed file axis (3,) that points up: the body's long axis, unless it lies on the floor."""
+    """The signed file axis (3,) that points up: along the body, unless that lies on the floor."""
     low, high = _bounds(motion)
     extent = np.median(high - low, axis=0)
     rising = _feet_to_head(motion)

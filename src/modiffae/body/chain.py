@@ -36,6 +36,16 @@ class Chain:
         return np.asarray(np.linalg.inv(self.paths).round())
 
     @cached_property
+    def hops(self) -> Array:
+        """(points, points): the number of links between two points."""
+        depth = self.paths.sum(1)
+        return np.asarray(depth[:, None] + depth - 2 * self.paths @ self.paths.T)
+
+    def below(self, points: Sequence[int]) -> set[int]:
+        """These points and all that hang on them."""
+        return set(np.flatnonzero(self.paths[:, list(points)].any(1)).tolist())
+
+    @cached_property
     def levels(self) -> list[Array]:
         """The points at each depth below the root."""
         depth = self.paths.sum(1).astype(int) - 1
@@ -62,9 +72,7 @@ def spanning_chain(cost: Array, root: int | None = None) -> Chain:
     chain = Chain(tuple(parents))
     if root is not None:
         return chain
-    depth = chain.paths.sum(1)
-    hops = depth[:, None] + depth - 2 * chain.paths @ chain.paths.T
-    return spanning_chain(cost, int(hops.sum(1).argmin()))
+    return spanning_chain(cost, int(chain.hops.sum(1).argmin()))
 
 
 def rigid_chain(length: Array, spread: Array) -> Chain:

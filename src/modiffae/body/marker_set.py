@@ -34,14 +34,23 @@ class MarkerSet:
 
     def find(self, names: Sequence[str]) -> dict[str, int]:
         """Where each of this set's markers stands among `names`."""
-        return find_names(self.markers, names, self.aliases)
+        return find_names(self.markers, names, self.aliases, {})
 
 
 def find_names(
-    wanted: Sequence[str], names: Sequence[str], aliases: Mapping[str, str]
+    wanted: Sequence[str],
+    names: Sequence[str],
+    aliases: Mapping[str, str],
+    mapping: Mapping[str, str],
 ) -> dict[str, int]:
-    """The index in `names` of each wanted name that is there, itself or under an alias."""
-    present = {key_of(name): at for at, name in reversed(list(enumerate(names)))}
+    """The index in `names` of each wanted name that is there, itself or under an alias.
+
+    A user's `mapping` renames first, so it also holds where it exchanges two names.
+    """
+    renamed = {key_of(own): key_of(meant) for own, meant in mapping.items()}
+    keys = list(enumerate(map(key_of, names)))[::-1]
+    present = {key: at for at, key in keys if key not in renamed}
+    present |= {renamed[key]: at for at, key in keys if key in renamed}
     spellings = [*aliases.items(), *((name, name) for name in wanted)]
     found = {name: present[key_of(said)] for said, name in spellings if key_of(said) in present}
     return {name: found[name] for name in wanted if name in found}

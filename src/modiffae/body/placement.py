@@ -1,0 +1,83 @@
+"""Moving a body from its room to where a model expects it, and back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from modiffae.motion import Array
+from modiffae.rig import about_axis
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """One repetition as models see it: a body of the reference size, in metres, with Z up and the
+    floor at 0. It starts above the origin, facing -Y with its left towards +X."""
+
+    points: Array  # (frames, points, 3)
+    rate: float
+
+    @property
+    def seconds(self) -> float:
+        return len(self.points) / self.rate
+
+
+@dataclass(frozen=True, eq=False)
+class Room:
+    """From a file's axes, unit and floor to Z up, the reference size and a floor at 0."""
+
+    axes: Array  # (3, 3), from to_z_up
+    scale: float  # reference metres per file unit
+    floor: float  # its height in file units
+
+    def enter(self, points: Array) -> Array:
+        return np.asarray(_transform(points, self.axes.T * self.scale) - self._lift)
+
+    def leave(self, points: Array) -> Array:
+        return _transform(points + self._lift, self.axes / self.scale)
+
+    @property
+    def _lift(self) -> Array:
+        return np.array([0, 0, self.floor * self.scale])
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """Where on the floor a repetition starts, and which way it faces."""
+
+    origin: Array  # (..., 3), on the floor
+    turn: Array  # (..., 3, 3) about Z
+
+    @classmethod
+    def onto(cls, pose: Array, reference: Array, weights: Array) -> "Placement":
+        """The one that lays each `pose` (..., points, 3) closest to `reference` (points, 3)."""
+        ours, theirs = (each[..., 0] + 1j * each[..., 1] for each in (pose, reference))
+        weights = weights / weights.sum()
+        our_centre, their_centre = ours @ weights, theirs @ weights
+        angle = np.angle(
+            (ours - our_centre[..., None]) @ (weights * (theirs - their_centre).conj())
+        )
+        origin = our_centre - their_centre * np.exp(1j * angle)
+        return cls(np.stack([origin.real, origin.imag, 0 * angle], -1), about_axis(2, angle))
+
+    def apply(self, points: Array) -> Array:
+        return _transform(points - self.origin[..., None, :], self.turn)
+
+    def undo(self, points: Array) -> Array:
+        return np.asarray(
+            _transform(points, self.turn.swapaxes(-1, -2)) + self.origin[..., None, :]
+        )
+
+
+def mirror(points: Array, pairs: Sequence[Sequence[int]]) -> Array:
+    """Placed `points` (..., points, 3) with left and right exchanged. It is its own inverse."""
+    order = np.arange(points.shape[-2])
+    for left, right in pairs:
+        order[left], order[right] = right, left
+    return np.asarray(points[..., order, :] * [-1, 1, 1])
+
+
+def _transform(points: Array, matrix: Array) -> Array:
+    if matrix.ndim > 2:
+        return np.asarray(points @ matrix)
+    return np.asarray((points.reshape(-1, 3) @ matrix).reshape(points.shape))

@@ -1,0 +1,73 @@
+"""Tracks in time: resampling, gaps and a basis of smooth curves."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from modiffae.motion import Array
+
+
+def sample_at(tracks: Array, frames: Array) -> Array:
+    """`tracks` (frames, ...) at fractional `frames`, on a cubic; exact at whole frames."""
+    last = len(tracks) - 1
+    before = np.clip(np.floor(frames).astype(int), 0, last)
+    share = np.clip(frames - before, 0, 1)[:, None]
+    weights = share ** np.arange(4) @ _CATMULL_ROM
+    taps = before[:, None] + np.arange(-1, 3)
+    # Past an end the track is continued in a straight line, so that its speed holds.
+    for outside, edge, inner, beyond in ((0, 1, 2, taps[:, 0] < 0), (3, 2, 1, taps[:, 3] > last)):
+        spare = weights[:, outside] * beyond
+        weights[:, outside] -= spare
+        weights[:, edge] += 2 * spare
+        weights[:, inner] -= spare
+    flat = tracks.reshape(len(tracks), -1)
+    sampled = weights[:, None] @ flat[np.clip(taps, 0, last)]
+    return np.asarray(sampled.reshape(len(frames), *tracks.shape[1:]))
+
+
+_CATMULL_ROM = 0.5 * np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]])
+
+
+def resample(tracks: Array, frames: int) -> Array:
+    """`tracks` (frames, ...) stretched to another number of frames, from end to end."""
+    if frames == len(tracks):
+        return tracks
+    return sample_at(tracks, np.linspace(0, len(tracks) - 1, frames))
+
+
+def bridge_gaps(tracks: Array) -> Array:
+    """`tracks` (frames, points, 3) with straight lines across gaps; never-seen points stay NaN."""
+    missing = np.isnan(tracks).any(-1)
+    broken = np.flatnonzero(missing.any(0) & ~missing.all(0))
+    if not len(broken):
+        return tracks
+    tracks, frames = tracks.copy(), np.arange(len(tracks))
+    for point in broken:
+        seen = ~missing[:, point]
+        for axis in range(3):
+            tracks[:, point, axis] = np.interp(frames, frames[seen], tracks[seen, point, axis])
+    return tracks
+
+
+def cosines(phases: Array, terms: int) -> Array:
+    """(..., terms): the first cosines of `phases` in 0..1, each with a mean square of 1."""
+    order = np.arange(terms)
+    return np.asarray(np.cos(np.pi * phases[..., None] * order) * np.where(order, 2**0.5, 1))
+
+
+@lru_cache(maxsize=1024)
+def cosine_basis(frames: int, terms: int) -> Array:
+    """(frames, terms): tracks are `basis @ terms`, and terms are `basis.T @ tracks / frames`."""
+    return cosines((np.arange(frames) + 0.5) / frames, terms) * (np.arange(terms) < frames)
+
+
+def to_terms(tracks: Array, terms: int) -> Array:
+    """The cosine terms (terms, ...) of `tracks` (frames, ...)."""
+    flat = cosine_basis(len(tracks), terms).T @ tracks.reshape(len(tracks), -1) / len(tracks)
+    return np.asarray(flat.reshape(terms, *tracks.shape[1:]))
+
+
+def from_terms(terms: Array, frames: int) -> Array:
+    """The tracks (frames, ...) of cosine `terms` (terms, ...)."""
+    flat = cosine_basis(frames, len(terms)) @ terms.reshape(len(terms), -1)
+    return np.asarray(flat.reshape(frames, *terms.shape[1:]))
