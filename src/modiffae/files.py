@@ -2,8 +2,10 @@
 
 import os
 import secrets
+import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 from modiffae.errors import ModiffaeError
@@ -25,6 +27,22 @@ def write_atomically(path: Path, content: bytes | str, *, durable: bool = False)
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def check_writable(folder: Path) -> None:
+    """Raise now, not after minutes of work, if nothing could be written into `folder`."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    try:
+        with tempfile.TemporaryFile(dir=nearest):
+            pass
+    except OSError as error:
+        raise ModiffaeError(f"{folder}: cannot be written: {error.strerror}") from error
+
+
+def free_path(path: Path) -> Path:
+    """`path`, numbered if that is taken: a name that the user did not choose replaces nothing."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(each for each in chain([path], numbered) if not each.exists())
 
 
 def refuse_overwriting(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:

@@ -1,0 +1,160 @@
+"""The Python interface to a trained model. The command and the studio go through it too."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from modiffae.data.attributes import Attribute
+from modiffae.editing import embedding, generating
+from modiffae.editing.editor import Edit, edit_all, survey
+from modiffae.editing.embedding import Embedding
+from modiffae.editing.request import Request, Selection, Targets
+from modiffae.editing.scores import Score, score_of
+from modiffae.errors import ModiffaeError
+from modiffae.model.description import model_folder
+from modiffae.model.store import load_model
+from modiffae.model.trained import Trained
+from modiffae.motion import Motion
+
+T = TypeVar("T")
+_BATCH_FRAMES = 4000  # read ahead for one batch, so that memory is the same for any number of clips
+_BATCH_CLIPS = 32
+
+
+def load(folder: str | Path | None = None) -> "Model":
+    """The model in `folder`, or the packaged one."""
+    return Model(load_model(model_folder(folder)))
+
+
+class Model:
+    """Methods that take a recording also take `subject`, `mapping`, `start` and `end` (seconds)."""
+
+    def __init__(self, trained: Trained) -> None:
+        self.trained = trained
+
+    def __repr__(self) -> str:
+        return f"Model({', '.join(one.name for one in self.attributes)})"
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return self.trained.public_attributes
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return tuple(self.trained.body.parts)
+
+    @property
+    def training(self) -> Mapping[str, Any]:
+        """How it was trained, and on whom."""
+        return self.trained.training
+
+    def score(self, motion: Motion, **selection: Any) -> Score:
+        """The attributes of `motion`, and of each repetition in it."""
+        return _only(self.score_many([motion], **selection))
+
+    def score_many(
+        self, motions: Iterable[Motion], **selection: Any
+    ) -> Iterator[Score | ModiffaeError]:
+        """Each motion's score or error, in order. `motions` is read as the results are."""
+        for batch in _batches(motions):
+            for one in survey(self.trained, batch, Selection(**selection)):
+                yield one if isinstance(one, ModiffaeError) else score_of(self.trained, one)
+
+    def edit(
+        self, motion: Motion, targets: Targets, strength: float = 1.0, **options: Any
+    ) -> Motion:
+        """`motion` with the attributes in `targets` changed. For `options`, see `edit_many`."""
+        return self.edit_and_report(motion, targets, strength, **options).motion
+
+    def edit_and_report(
+        self, motion: Motion, targets: Targets, strength: float = 1.0, **options: Any
+    ) -> Edit:
+        """The same, with the scores before and after and what changed."""
+        return _only(self.edit_many([motion], targets, strength, **options))
+
+    def edit_many(
+        self,
+        motions: Iterable[Motion],
+        targets: Targets,
+        strength: float = 1.0,
+        *,
+        only: Sequence[str] = (),
+        keep: Sequence[str] = (),
+        force: bool = False,
+        **selection: Any,
+    ) -> Iterator[Edit | ModiffaeError]:
+        """Each motion's edit or error, in order. `motions` is read as the results are.
+
+        `only` and `keep` name `parts`, and `keep` also "timing". `force` edits unfamiliar motion,
+        and accepts a result that missed its target.
+        """
+        request = Request(targets, strength, only, keep, force, Selection(**selection))
+        request.check(self.trained)
+        return (
+            one for batch in _batches(motions) for one in edit_all(self.trained, batch, request)
+        )
+
+    def generate(
+        self,
+        targets: Targets | None = None,
+        count: int = 1,
+        *,
+        body: Motion | None = None,
+        seed: int | np.random.Generator | None = None,
+        **selection: Any,
+    ) -> list[Motion]:
+        """New clips with these attributes, on the person in `body` or on an average one."""
+        random, whom = np.random.default_rng(seed), Selection(**selection)
+        return [
+            motion
+            for done in range(0, count, _BATCH_CLIPS)
+            for motion in generating.generate(
+                self.trained, targets or {}, min(_BATCH_CLIPS, count - done), body, whom, random
+            )
+        ]
+
+    def example(self) -> Motion:
+        """One generated clip, always the same: the first attribute's first value, the others' last."""
+        named = [one for one in self.attributes if one.kind == "categorical"]
+        targets = {one.name: one.values[-1 if at else 0] for at, one in enumerate(named)}
+        return self.generate(targets, seed=0)[0]
+
+    def encode(self, motion: Motion, steps: int | None = None, **selection: Any) -> Embedding:
+        """The semantic and stochastic embeddings of one repetition."""
+        return embedding.encode(self.trained, motion, Selection(**selection), steps)
+
+    def decode(self, embedded: Embedding) -> Motion:
+        return embedding.decode(self.trained, embedded)
+
+    def interpolate(
+        self,
+        first: Motion,
+        second: Motion,
+        share: float,
+        steps: int | None = None,
+        **selection: Any,
+    ) -> Motion:
+        """The clip `share` of the way from `first` to `second`, on the body of `first`."""
+        return embedding.interpolate(
+            self.trained, first, second, share, Selection(**selection), steps
+        )
+
+
+def _only(outcomes: Iterator[T | ModiffaeError]) -> T:
+    outcome = next(outcomes)
+    if isinstance(outcome, ModiffaeError):
+        raise outcome
+    return outcome
+
+
+def _batches(motions: Iterable[Motion]) -> Iterator[list[Motion]]:
+    batch: list[Motion] = []
+    for motion in motions:
+        batch.append(motion)
+        if len(batch) == _BATCH_CLIPS or sum(each.frames for each in batch) > _BATCH_FRAMES:
+            yield batch
+            batch = []
+    if batch:
+        yield batch

@@ -1,0 +1,71 @@
+"""Going through many files, past those that must be refused."""
+
+import json
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import typer
+
+from modiffae import formats
+from modiffae.cli.console import say, show
+from modiffae.errors import ModiffaeError
+from modiffae.motion import Motion
+
+T = TypeVar("T")
+
+
+class Batch:
+    """Prints each file's result as it comes: as text, or as an item of one JSON list."""
+
+    def __init__(self, as_json: bool) -> None:
+        self._as_json, self._failed = as_json, False
+        self._held = ""  # the latest item, until it is known whether a comma follows
+
+    def run(
+        self,
+        paths: Sequence[Path],
+        rate: float | None,
+        work: Callable[[Iterable[Motion]], Iterable[T | ModiffaeError]],
+        report: Callable[[int, T], tuple[str, dict[str, Any]]],
+    ) -> None:
+        """`report` gets a file's number and its result, and gives it as text and as JSON."""
+        waiting: deque[int] = deque()
+
+        def readable() -> Iterator[Motion]:
+            for number, path in enumerate(paths):
+                try:
+                    motion = formats.read(path, rate=rate)
+                except ModiffaeError as error:
+                    self._refuse(path, error)
+                    continue
+                waiting.append(number)
+                yield motion
+
+        for outcome in work(readable()):
+            number = waiting.popleft()
+            try:
+                if isinstance(outcome, ModiffaeError):
+                    raise outcome
+                self._print(paths[number], *report(number, outcome))
+            except ModiffaeError as error:
+                self._refuse(paths[number], error)
+        if self._as_json:
+            show(self._held + "]")
+        if self._failed:
+            raise typer.Exit(1)
+
+    def _refuse(self, path: Path, error: ModiffaeError) -> None:
+        self._failed = True
+        say(str(error))
+        if self._as_json:
+            self._print(path, "", {"error": str(error)})
+
+    def _print(self, path: Path, text: str, record: dict[str, Any]) -> None:
+        if not self._as_json:
+            show(text)
+            return
+        if self._held:
+            show(self._held + ",")
+        self._held = (" " if self._held else "[") + json.dumps({"file": str(path), **record})

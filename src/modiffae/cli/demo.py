@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from modiffae.cli.console import say, show
+
+
+def command(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER")] = Path(
+        "modiffae-demo"
+    ),
+) -> None:
+    """Edit an example that the model generates, and draw it. Needs no file."""
+    from modiffae import formats, viewer
+    from modiffae.api import load
+    from modiffae.cli.edit import describe
+    from modiffae.files import free_path
+
+    model = load()
+    example, attribute = model.example(), model.attributes[-1]
+    say("The example is not a recording: the model generated it, on an average body.")
+    edit = model.edit_and_report(example, {attribute.name: attribute.values[0]})
+    before, after, picture = (
+        free_path(output / name) for name in ("before.c3d", "after.c3d", "before_after.png")
+    )
+    formats.write(example, before)
+    formats.write(edit.motion, after)
+    viewer.view([example, edit.motion], picture, ["Before", "After"])
+    show(describe(f"{before} -> {after}", edit))
+    show(f"picture: {picture}")

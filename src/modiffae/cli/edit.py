@@ -1,0 +1,130 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from modiffae.cli import options
+from modiffae.cli.console import say
+from modiffae.errors import ModiffaeError
+from modiffae.files import refuse_overwriting
+
+if TYPE_CHECKING:
+    from modiffae.editing.editor import Edit
+
+_PARTS = "legs, trunk, arms or head"
+
+
+def command(
+    clips: options.Clips,
+    output: Annotated[
+        str,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE_OR_FOLDER",
+            help="In a folder, each clip keeps its name.",
+        ),
+    ],
+    set_: options.Assignments = None,
+    strength: Annotated[float, typer.Option(help="Scales the edit; 0 returns the input.")] = 1.0,
+    model: options.ModelFolder = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="PART", help=f"Change only {_PARTS}.")
+    ] = None,
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="PART", help=f"Keep timing, {_PARTS}.")
+    ] = None,
+    start: options.Start = None,
+    end: options.End = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Edit unfamiliar motion, and write a failed edit.")
+    ] = False,
+    view: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also draw before and after: .png, .gif, .html."),
+    ] = None,
+    as_json: options.AsJson = False,
+    subject: options.Subject = None,
+    mapping: options.MappingFile = None,
+    rate: options.Rate = None,
+) -> None:
+    """Change attributes of recordings, and keep the rest."""
+    from modiffae import formats
+    from modiffae.cli.batch import Batch
+
+    targets, outputs = options.assignments(set_), _outputs(clips, output)
+    refuse_overwriting([*clips, *filter(None, [mapping])], [*outputs, *filter(None, [view])])
+    if view:
+        from modiffae import viewer
+
+        viewer.check_viewable(view)
+        if len(clips) > 1:
+            raise ModiffaeError(f"{view}: --view draws one clip, and {len(clips)} were given")
+
+    from modiffae.api import load
+
+    loaded, selection = load(model), options.selection(subject, mapping, start, end)
+
+    def report(number: int, edit: "Edit") -> tuple[str, dict[str, Any]]:
+        path = outputs[number]
+        formats.write(edit.motion, path)
+        notes = [*edit.notes, *formats.losses(edit.motion, path.suffix)]
+        for note in notes:
+            say(f"{path}: {note}")
+        if view:
+            viewer.view([edit.source, edit.motion], view, ["Before", "After"])
+        return describe(f"{clips[number]} -> {path}", edit), (
+            {"output": str(path), **_record(edit), "notes": notes} if as_json else {}
+        )
+
+    def work(motions: Any) -> Any:
+        return loaded.edit_many(
+            motions, targets, strength, only=only or (), keep=keep or (), force=force, **selection
+        )
+
+    Batch(as_json).run(clips, rate, work, report)
+
+
+def describe(heading: str, edit: "Edit") -> str:
+    count = len(edit.before.repetitions)
+    return "\n  ".join(
+        [
+            heading + (f" ({count} repetitions)" if count > 1 else ""),
+            f"before: {edit.before}",
+            f"after:  {edit.after}",
+            *(str(change) for change in edit.changes if change.size > 0),
+        ]
+    )
+
+
+def _record(edit: "Edit") -> dict[str, Any]:
+    from dataclasses import asdict
+
+    return {
+        "reached": edit.reached,
+        "before": asdict(edit.before),
+        "after": asdict(edit.after),
+        "changes": [asdict(change) for change in edit.changes],
+    }
+
+
+def _outputs(clips: list[Path], typed: str) -> list[Path]:
+    from modiffae.formats import WRITABLE
+
+    output = Path(typed)
+    is_folder = output.is_dir() or typed.endswith(("/", "\\"))
+    if not is_folder and output.suffix.lower() in WRITABLE:
+        if len(clips) > 1:
+            raise ModiffaeError(f"{output}: names one file; give a folder for {len(clips)} clips")
+        return [output]
+    if not is_folder and (output.exists() or (len(clips) == 1 and output.suffix[1:2].isalpha())):
+        raise ModiffaeError(f"{output}: is neither a folder nor one of {', '.join(WRITABLE)}")
+    first: dict[str, Path] = {}
+    for clip in clips:
+        # Some file systems take names that differ only in case for one.
+        if (other := first.setdefault(clip.name.casefold(), clip)) != clip:
+            raise ModiffaeError(
+                f"{other} and {clip} would both be written to {output / clip.name}; "
+                "edit them into different folders"
+            )
+    return [output / clip.name for clip in clips]

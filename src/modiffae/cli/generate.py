@@ -1,0 +1,47 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from modiffae.cli import options
+from modiffae.cli.console import show
+
+_AT_ONCE = 32
+
+
+def command(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER")],
+    set_: options.Assignments = None,
+    count: Annotated[int, typer.Option("-n", "--count", min=1, help="How many clips.")] = 1,
+    model: options.ModelFolder = None,
+    body: Annotated[
+        Path | None,
+        typer.Option(metavar="CLIP", help="Use this person's body, not an average one."),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, help="The same seed gives the same clips.")
+    ] = None,
+    subject: options.Subject = None,
+    mapping: options.MappingFile = None,
+    rate: options.Rate = None,
+) -> None:
+    """Make new clips with the given attributes."""
+    import numpy as np
+
+    from modiffae import formats
+    from modiffae.api import load
+    from modiffae.files import check_writable, free_path
+
+    check_writable(output)
+    targets, selection = options.assignments(set_), options.selection(subject, mapping)
+    person = formats.read(body, rate=rate) if body else None
+    loaded, random, number = load(model), np.random.default_rng(seed), 0
+    for done in range(0, count, _AT_ONCE):
+        for motion in loaded.generate(
+            targets, min(_AT_ONCE, count - done), body=person, seed=random, **selection
+        ):
+            suffix = body.suffix if body else ".bvh" if motion.rig else ".c3d"
+            number += 1
+            path = free_path(output / f"generated_{number:04}{suffix}")
+            formats.write(motion, path)
+            show(str(path))

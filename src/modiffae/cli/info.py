@@ -1,0 +1,90 @@
+from typing import TYPE_CHECKING, Any
+
+from modiffae.cli import options
+from modiffae.errors import ModiffaeError, SubjectNeeded
+
+if TYPE_CHECKING:
+    from modiffae.body.layout import Layout
+    from modiffae.motion import Motion
+
+
+def command(
+    clips: options.Clips,
+    as_json: options.AsJson = False,
+    model: options.ModelFolder = None,
+    subject: options.Subject = None,
+    mapping: options.MappingFile = None,
+    rate: options.Rate = None,
+) -> None:
+    """Show what recordings hold, and whether the model fits their markers or skeleton."""
+    from modiffae.body.layout import Layout
+    from modiffae.body.skeleton import Skeleton
+    from modiffae.cli.batch import Batch
+    from modiffae.model.description import model_folder, opened
+    from modiffae.model.records import unpack
+
+    with opened(model_folder(model)) as (description, arrays):
+        layout = unpack(description["body"]["fields"]["layout"], arrays, (Layout, Skeleton))
+    names = options.selection(subject, mapping)["mapping"]
+
+    def report(number: int, motion: "Motion") -> tuple[str, dict[str, Any]]:
+        facts = _facts(motion) | _fit(layout, motion, subject, names)
+        return _in_words(str(clips[number]), facts), facts
+
+    Batch(as_json).run(clips, rate, lambda motions: motions, report)
+
+
+def _facts(motion: "Motion") -> dict[str, Any]:
+    import numpy as np
+
+    from modiffae.body.axes import axis_name, guess_scale, guess_up
+    from modiffae.body.names import subjects_of
+
+    subjects = subjects_of(motion)
+    missing = np.isnan(motion.positions[..., 0]).mean(0)
+    named = sorted(at for points in subjects.values() for at in points)
+    return {
+        "frames": motion.frames,
+        "rate": motion.rate,
+        "seconds": round(motion.seconds, 3),
+        "points": len(motion.names),
+        "kind": "joints" if motion.rig else "markers",
+        "units": motion.units,
+        "metres_per_unit": guess_scale(motion),
+        "up_axis": axis_name(guess_up(motion)),
+        "subjects": [name for name in subjects if name],
+        "gaps": {motion.names[at]: round(float(missing[at]), 4) for at in named if missing[at]},
+        "events": len(motion.events),
+        "analog_channels": len(motion.analog),
+        "model_outputs": len(motion.outputs),
+        "synthetic": motion.provenance or None,
+        "names": motion.names,
+    }
+
+
+def _fit(layout: "Layout", motion: "Motion", subject: str | None, mapping: Any) -> dict[str, Any]:
+    try:
+        absent = layout.absent(layout.find(motion, subject, mapping))
+    except ModiffaeError as error:
+        note = str(error).removeprefix(f"{motion.source}: ")
+        return {"model_fits": isinstance(error, SubjectNeeded), "model_note": note}
+    return {"model_fits": True, "model_note": f"will infer {' '.join(absent)}" if absent else ""}
+
+
+def _in_words(path: str, facts: dict[str, Any]) -> str:
+    worst = sorted(facts["gaps"].items(), key=lambda gap: -gap[1])
+    gaps = ", ".join(f"{name} {share:.1%}" for name, share in worst[:5])
+    counts = ("events", "analog_channels", "model_outputs")
+    lines = {
+        "length": f"{facts['frames']} frames at {facts['rate']:g} Hz, {facts['seconds']:.1f} s",
+        "points": f"{facts['points']} {facts['kind']}",
+        "units": facts["units"] or f"not stated; one looks like {facts['metres_per_unit']:.3g} m",
+        "up axis": facts["up_axis"],
+        "subjects": ", ".join(facts["subjects"]) or "none named",
+        "gaps": (gaps or "none") + (f" and {len(worst) - 5} more" if len(worst) > 5 else ""),
+        "also": ", ".join(f"{facts[key]} {key.replace('_', ' ')}" for key in counts if facts[key]),
+        "made": facts["synthetic"],
+        "model": ("fits" if facts["model_fits"] else "does not fit")
+        + (f": {facts['model_note']}" if facts["model_note"] else ""),
+    }
+    return "\n  ".join([path, *(f"{label:9} {text}" for label, text in lines.items() if text)])

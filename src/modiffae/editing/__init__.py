@@ -1,0 +1,1 @@
+"""Reading a recording, editing its repetitions, and putting it together again."""

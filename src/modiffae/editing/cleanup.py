@@ -1,0 +1,126 @@
+"""Making edited points obey the floor and the body again."""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.linalg import solveh_banded
+
+from modiffae.body.body import Body
+from modiffae.body.contacts import foot_contacts
+from modiffae.body.geometry import TINY, dot, length, smoothstep
+from modiffae.body.knees import knee_leads
+from modiffae.motion import Array
+
+_AIRBORNE = (0.07, 0.14)  # metres under the lower foot: an error to remove, and a jump to keep
+_HOLD_SECONDS = 4.0  # over which a planted foot may give way to where the edit wants it
+_SWING_SECONDS = 0.25  # over which a free foot gives up its correction
+_RIGID_ROUNDS = 8
+
+
+def amount_of_change(edited: Array, source: Array, metres: float, rate: float) -> Array:
+    """(frames,) from 0 where nothing changed, to 1 where points moved by `metres` or more."""
+    moved = length(edited - source).mean(1)
+    return np.asarray(smoothstep(_smooth(moved, 0.2 * rate) / metres) * (moved > 1e-7))
+
+
+def plant_feet(body: Body, points: Array, source: Array, amount: Array, rate: float) -> Array:
+    """Stand `points` (frames, points, 3) on the floor of `source`, and stop their feet sliding."""
+    feet = list(body.feet)
+    if not feet:
+        return points
+    own = np.partition(source[:, feet, 2], len(source) // 10, axis=0)[len(source) // 10]
+    heights = np.where(np.abs(own - body.foot_heights) < 0.025, own, body.foot_heights)
+    lowest = (points[:, feet, 2] - heights).min(1)
+    lowest *= 1 - smoothstep((lowest - _AIRBORNE[0]) / np.diff(_AIRBORNE))
+    points = points.copy()
+    points[..., 2] -= (amount * _smooth(lowest, 0.06 * rate))[:, None]
+
+    down = foot_contacts(body, points, rate, heights)
+    shifts = np.zeros((len(points), len(feet), 3))
+    shifts[..., :2] = _hold_still(points[:, feet, :2], down, amount, rate)
+    common = shifts.mean(1, keepdims=True)
+    left = body.reference[feet, 0] > 0
+    for foot in (each for each in (left, ~left) if each.any()):
+        above = (points[:, feet, 2] - heights)[:, foot].min(1)
+        sink = _smooth(above * np.where(above < 0, 1, down[:, foot].max(1)), 0.04 * rate)
+        shifts[:, foot, 2] = -(amount * np.minimum(sink, above + 0.003))[:, None]
+    return np.asarray(points + common + _leg_shares(body) @ (shifts - common))
+
+
+def _hold_still(feet: Array, down: Array, amount: Array, rate: float) -> Array:
+    """The smallest smooth shifts (frames, feet, 2) that cancel the travel of `feet` while down."""
+    firm = np.minimum(down[1:], down[:-1]) * np.minimum(amount[1:], amount[:-1])[:, None]
+    stiffness = rate**2 * (_SWING_SECONDS**2 + _HOLD_SECONDS**2 * firm**2)
+    pull = (stiffness * firm)[..., None] * np.diff(feet, axis=0)
+    # One tridiagonal system for all feet, each a block of it.
+    bands = np.zeros((2, feet.shape[1], len(feet)))
+    bands[0] = 1 + 1e9 * (amount == 0)
+    bands[0, :, 1:] += stiffness.T
+    bands[0, :, :-1] += stiffness.T
+    bands[1, :, :-1] = -stiffness.T
+    forces = np.zeros_like(feet)
+    forces[:-1] += pull
+    forces[1:] -= pull
+    solved = solveh_banded(
+        bands.reshape(2, -1), forces.swapaxes(0, 1).reshape(-1, 2), lower=True, check_finite=False
+    )
+    return np.asarray(solved.reshape(-1, len(feet), 2).swapaxes(0, 1) * (amount > 0)[:, None, None])
+
+
+@lru_cache(maxsize=8)
+def _leg_shares(body: Body) -> Array:
+    """(points, feet): how much of each foot point's shift a point takes, fading up the leg."""
+    links = np.delete(body.chain.differences, body.chain.root, 0)
+    lengths = np.delete(body.pose.usual_lengths, body.chain.root)
+    springs = links.T @ (links / (lengths[:, None] + 1e-3))
+    free = [at for at in body.parts["legs"] if at not in body.feet]
+    shares = np.eye(body.size)[:, list(body.feet)]
+    if free:
+        shares[free] = -np.linalg.solve(springs[np.ix_(free, free)], springs[free] @ shares)
+    return shares
+
+
+def unbend_knees(body: Body, points: Array, source: Array) -> Array:
+    """Push forward any knee that is further back than in the source or the training clips."""
+    limits = knee_leads(source, body.landmarks)
+    points = points.copy()
+    for knee, (lead, ahead) in knee_leads(points, body.landmarks).items():
+        short = np.maximum(min(body.knee_limit, limits[knee][0].min()) - lead, 0)
+        if short.any():
+            push = (short / np.maximum(dot(ahead, ahead), 0.5))[:, None] * ahead
+            points[:, list(body.landmarks[knee])] += push[:, None]
+    return points
+
+
+def restore_rigid(body: Body, points: Array, source: Array) -> Array:
+    """Bring the distances that never change back to what they are in `source`, frame by frame."""
+    if not len(body.rigid):
+        return points
+    involved, measure, spread = _constraints(body)
+    # Frames last, so that every step below is one product over contiguous rows.
+    moving, original = (each[:, involved].transpose(2, 1, 0).copy() for each in (points, source))
+    wanted = np.sqrt(((measure @ original) ** 2).sum(0))
+    for _ in range(_RIGID_ROUNDS):
+        links = measure @ moving
+        moving += spread @ (links * (wanted / (np.sqrt((links**2).sum(0)) + TINY) - 1))
+    points = points.copy()
+    points[:, involved] = moving.transpose(2, 1, 0)
+    return points
+
+
+@lru_cache(maxsize=8)
+def _constraints(body: Body) -> tuple[Array, Array, Array]:
+    """The points involved, their links (links, points), and each one's share of a link's error."""
+    involved = np.unique(body.rigid)
+    measure = (body.rigid[:, :1] == involved).astype(float) - (body.rigid[:, 1:] == involved)
+    give = np.where(np.isin(involved, body.feet), 0.05, 1.0)[:, None] * measure.T
+    coupling = np.abs(measure @ give).sum(1)
+    return involved, measure, 1.6 * give / np.maximum(coupling, 1.6 * (measure @ give).diagonal())
+
+
+def _smooth(values: Array, frames: float) -> Array:
+    """`values` (frames,) blurred by a bell of that many frames' deviation."""
+    reach = max(1, round(2.5 * frames))
+    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / frames) ** 2)
+    padded = values[np.clip(np.arange(-reach, len(values) + reach), 0, len(values) - 1)]
+    return np.convolve(padded, bell / bell.sum(), "valid")

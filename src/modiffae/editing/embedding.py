@@ -1,0 +1,80 @@
+"""A clip as its two embeddings, and back."""
+
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+
+from modiffae.body.placement import Clip
+from modiffae.body.recognition import Person, recognise
+from modiffae.body.timing import resample
+from modiffae.editing.finishing import finish
+from modiffae.editing.reading import Repetition, read_clips
+from modiffae.editing.request import Selection, made_by
+from modiffae.model.autoencoder import Features
+from modiffae.model.diffusion import spherical_blend
+from modiffae.model.trained import Trained
+from modiffae.motion import Motion
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    """Change either part with `dataclasses.replace`, and decode it on the same body and place."""
+
+    semantic: Tensor  # z (latent,)
+    stochastic: Tensor  # x_T, shaped as the recipe's features
+    steps: int | None  # of the inversion; decoding takes as many
+    _person: Person
+    _whole: Repetition
+    _mask: Tensor | None
+
+
+@torch.no_grad()
+def encode(
+    model: Trained,
+    motion: Motion,
+    selection: Selection,
+    steps: int | None,
+    frames: int | None = None,
+) -> Embedding:
+    """`motion` is taken as one repetition, stretched to `frames` if that is given."""
+    person = recognise(model.body, motion, selection.subject, selection.mapping)
+    clip, placement = model.body.place(person.points, motion.rate)
+    [read] = read_clips(model, [Clip(resample(clip.points, frames or motion.frames), clip.rate)])
+    features = model.network.features([read.clip])
+    z = model.network.encode(features)
+    noise = model.network.invert(features, z, steps)
+    whole = Repetition((0, motion.frames), placement, read)
+    return Embedding(z[0], noise.values[0], steps, person, whole, noise.mask)
+
+
+@torch.no_grad()
+def decode(model: Trained, embedding: Embedding, verb: str = "decoded") -> Motion:
+    noise = Features(torch.as_tensor(embedding.stochastic).float()[None], embedding._mask)
+    z = torch.as_tensor(embedding.semantic).float()[None]
+    features = model.network.decode(noise, z, embedding.steps)
+    [clip] = model.network.render(features, [embedding._whole.read.clip])
+    motion = finish(model.body, embedding._person, [(embedding._whole, clip)]).motion
+    return replace(motion, provenance=made_by(model, verb, {}))
+
+
+def interpolate(
+    model: Trained,
+    first: Motion,
+    second: Motion,
+    share: float,
+    selection: Selection,
+    steps: int | None,
+) -> Motion:
+    """Linear in z and spherical in x_T, on the body of `first`."""
+    seconds = first.seconds ** (1 - share) * second.seconds**share
+    ours, theirs = (
+        encode(model, motion, selection, steps, max(4, round(seconds * motion.rate)))
+        for motion in (first, second)
+    )
+    between = replace(
+        ours,
+        semantic=ours.semantic.lerp(theirs.semantic, share),
+        stochastic=spherical_blend(ours.stochastic, theirs.stochastic, share),
+    )
+    return decode(model, between, "interpolated")

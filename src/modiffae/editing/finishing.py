@@ -1,0 +1,51 @@
+"""From edited repetitions to a whole recording."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from modiffae.body.body import Body
+from modiffae.body.placement import Clip
+from modiffae.body.recognition import Person
+from modiffae.body.timing import sample_at
+from modiffae.data.repetitions import Span
+from modiffae.editing.cleanup import amount_of_change, plant_feet, restore_rigid, unbend_knees
+from modiffae.editing.joining import join
+from modiffae.editing.keeping import TIMING, keep_parts
+from modiffae.editing.reading import Repetition
+from modiffae.editing.rebuilding import rebuild
+from modiffae.motion import Array, Motion
+
+# Clean-up grows with the edit, so that a faint edit leaves the recording nearly as it was.
+_FULL_CLEANUP = 0.01  # metres
+_NEW_MOVEMENT = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Finished:
+    motion: Motion
+    points: Array  # (frames, points, 3), in the person's room
+    spans: list[Span]  # where the edited repetitions now lie
+    times: Array  # (frames,): the source's frame for each
+
+
+def finish(
+    body: Body,
+    person: Person,
+    edits: Sequence[tuple[Repetition, Clip]],
+    kept: frozenset[str] = frozenset(),
+) -> Finished:
+    rate = person.motion.rate
+    in_room = [
+        (one.span, one.placement.undo((body.mirror(clip) if one.read.mirrored else clip).points))
+        for one, clip in edits
+    ]
+    points, times, spans = join(body, person.points, rate, in_room)
+    source = sample_at(person.points, times)
+    amount, settled = (
+        amount_of_change(points, source, metres, rate) for metres in (_FULL_CLEANUP, _NEW_MOVEMENT)
+    )
+    points = plant_feet(body, points, source, amount, rate)
+    points = restore_rigid(body, unbend_knees(body, points, source), source)
+    if kept - {TIMING}:
+        points, settled = keep_parts(body, points, source, kept), 0 * settled
+    return Finished(rebuild(body, person, points, times, amount > 0, settled), points, spans, times)

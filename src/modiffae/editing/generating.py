@@ -1,0 +1,106 @@
+"""New clips for given attributes."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from modiffae.body.placement import Clip
+from modiffae.body.recognition import FEWEST_FRAMES, Person, recognise
+from modiffae.body.timing import resample
+from modiffae.editing.finishing import finish
+from modiffae.editing.reading import Repetition, read_clips
+from modiffae.editing.request import Selection, Targets, made_by, target_codes
+from modiffae.errors import ModiffaeError
+from modiffae.model.autoencoder import Features
+from modiffae.model.trained import Trained
+from modiffae.motion import Array, Motion
+from modiffae.rig import Rig
+
+_TEMPERATURE = 0.8  # of the spread of z around its mean
+_ROUNDS = 8
+_SCALE_TOLERANCE = 0.15
+
+
+@torch.inference_mode()
+def sample_clips(
+    model: Trained, codes: Array, like: Clip, random: np.random.Generator
+) -> list[Clip]:
+    """One clip for each row of `codes` (clips, attributes), with the anatomy of `like`."""
+    guide, network = model.guide, model.network
+    z = guide.mean_z(codes)
+    z += _TEMPERATURE * random.normal(size=z.shape) @ guide.scatter
+    seconds = model.atlas.durations[guide.combinations.nearest(codes)]
+    blanks = [
+        Clip(resample(like.points, max(4, round(each * like.rate))), like.rate) for each in seconds
+    ]
+    shape = network.features(blanks)
+    noise = torch.tensor(random.normal(size=shape.values.shape), dtype=torch.float32)
+    made = network.decode(Features(noise, shape.mask), torch.tensor(z, dtype=torch.float32))
+    return network.render(made, blanks)
+
+
+def generate(
+    model: Trained,
+    targets: Targets,
+    count: int,
+    body_of: Motion | None,
+    selection: Selection,
+    random: np.random.Generator,
+) -> list[Motion]:
+    """Attributes that are not set are drawn as in training. Misread samples are drawn again."""
+    asked = target_codes(model, targets, np.full(len(model.attributes), np.nan))
+    person = _standing(model, body_of, selection)
+    like, placement = model.body.place(person.points, person.motion.rate)
+    standing = replace(read_clips(model, [like])[0], mirrored=False)
+    stand = Repetition((0, person.motion.frames), placement, standing)
+    combinations = model.guide.combinations
+    agreeing = (combinations.usual == asked).sum(1) - (combinations.seen < 0).sum(1)
+    options = np.nan_to_num(combinations.usual[agreeing == agreeing.max()])
+    motions: list[Motion] = []
+    for attempt in range(_ROUNDS):
+        codes = random.choice(options, (count - len(motions)) * (1 + attempt))
+        codes = np.where(np.isnan(asked), codes, asked)
+        clips = sample_clips(model, codes, like, random)
+        for clip, read, wanted in zip(clips, read_clips(model, clips), codes, strict=True):
+            right = not read.doubt and not (np.abs(read.codes - asked) > _SCALE_TOLERANCE).any()
+            if right and len(motions) < count:
+                labels = {
+                    one.name: one.label(wanted[at])
+                    for at, one in enumerate(model.public_attributes)
+                }
+                motion = finish(model.body, person, [(stand, clip)]).motion
+                motions.append(
+                    replace(
+                        motion, provenance=made_by(model, "generated", labels), source="generated"
+                    )
+                )
+        if len(motions) == count:
+            return motions
+    raise ModiffaeError(
+        f"only {len(motions)} of {count} samples read as what was asked for; "
+        "the model needs more training, or has seen too little of it"
+    )
+
+
+def _standing(model: Trained, body_of: Motion | None, selection: Selection) -> Person:
+    """The person held in the first pose of their clip, alone."""
+    motion, held = body_of or model.stand_in, np.zeros(FEWEST_FRAMES, int)
+    still = replace(
+        motion,
+        names=list(motion.names),
+        positions=motion.positions[held],
+        rig=Rig(motion.rig.joints, motion.rig.values[held]) if motion.rig else None,
+        events=(),
+        extras={},
+        first_frame=1,
+    )
+    if body_of is None or motion.rig:
+        return recognise(model.body, still, selection.subject, selection.mapping)
+    whole = recognise(model.body, motion, selection.subject, selection.mapping)
+    own = sorted(whole.found.named.values())
+    first_seen = np.isfinite(motion.positions[:, own, 0]).all(1).argmax()
+    names, positions = [motion.names[at] for at in own], motion.positions[held + first_seen][:, own]
+    return recognise(
+        model.body, replace(still, names=names, positions=positions), None, selection.mapping
+    )

@@ -1,0 +1,106 @@
+"""From edited points to a Motion like the source, with nothing in it that is now false."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from modiffae.body.body import Body
+from modiffae.body.names import is_placeholder, subject_of
+from modiffae.body.recognition import Person
+from modiffae.body.retarget import pose_rig
+from modiffae.body.segments import Frames, carrying_segment
+from modiffae.body.timing import bridge_gaps, sample_at
+from modiffae.motion import Array, Motion
+
+_SURVEYED_FRAMES = 60
+
+
+def rebuild(
+    body: Body, person: Person, points: Array, times: Array, touched: Array, settled: Array
+) -> Motion:
+    """The person's recording with their body at `points` (frames, points, 3).
+
+    For each new frame: `times` is the source's frame, `touched` whether anything changed, and
+    `settled` how far, from 0 to 1, riding markers give up the wobble of the old movement.
+    """
+    motion = person.motion
+    events = tuple(
+        replace(event, time=_retime(event.time * motion.rate, times) / motion.rate)
+        for event in motion.events
+    )
+    if skeleton := body.layout.skeleton:
+        assert motion.rig
+        joints, edited = skeleton.locate(motion, person.mapping), person.room.leave(points)
+        rig = pose_rig(motion.rig, skeleton, joints, person.found.points, edited, times)
+        return replace(motion, rig=rig, positions=rig.world_pose()[0], events=events)
+
+    kept = [at for at, name in enumerate(motion.names) if name not in motion.outputs]
+    columns = person.found.columns
+    riders, segments = _riders(body, person, kept)
+    moved = [points[:, columns >= 0]]
+    if riders:
+        blends, tracks = body.segments[segments], person.room.enter(motion.positions[:, riders])
+        local = bridge_gaps(Frames.of(person.points, blends).to_local(tracks))
+        local = sample_at(local, times) * (1 - settled[:, None, None]) + (
+            settled[:, None, None] * local.mean(0)
+        )
+        moved.append(Frames.of(points, blends).to_world(local))
+    on_body = [*columns[columns >= 0], *riders]
+    positions = motion.positions[np.round(times).astype(int)].astype(float, copy=False)
+    if others := sorted(set(kept) - set(on_body)):
+        retimed = sample_at(bridge_gaps(motion.positions[:, others]), times)
+        positions[:, others] = np.where(np.isnan(positions[:, others]), np.nan, retimed)
+    placed = person.room.leave(np.concatenate(moved, 1))
+    positions[:, on_body] = (
+        placed if touched.all() else np.where(touched[:, None, None], placed, positions[:, on_body])
+    )
+    return replace(
+        motion,
+        names=[motion.names[at] for at in kept],
+        positions=positions if len(kept) == len(motion.names) else positions[:, kept],
+        events=events,
+        outputs=frozenset(),
+        analog=(),
+    )
+
+
+def dropped(motion: Motion) -> list[str]:
+    """What an edit of `motion` leaves out, in words."""
+    counts = {
+        "analog channels (force plates and the like)": len(motion.analog),
+        "model outputs (angles, moments and the like)": len(motion.outputs),
+    }
+    return [
+        f"dropped {count} {what}, which would be false after the edit"
+        for what, count in counts.items()
+        if count
+    ]
+
+
+def _retime(frame: float, times: Array) -> float:
+    """The new place of a source `frame`, which may lie outside the recording."""
+    outside = frame - np.clip(frame, times[0], times[-1])
+    return float(np.interp(frame, times, np.arange(len(times))) + outside)
+
+
+def _riders(body: Body, person: Person, kept: list[int]) -> tuple[list[int], list[int]]:
+    """The file's other markers that are on this body, and the segment of each."""
+    found, motion, known = person.found, person.motion, body.layout.marker_set
+    riders = {
+        found.named[name]: body.segment_names.index(segment)
+        for name, segment in (known.rides_on.items() if known else ())
+        if name in found.named
+    }
+    unknown = [
+        at
+        for at in set(kept) - set(found.columns.tolist()) - set(riders)
+        if subject_of(motion.names[at]) in (found.subject, "") or is_placeholder(motion.names[at])
+    ]
+    for at in unknown:
+        seen = np.flatnonzero(np.isfinite(motion.positions[:, at, 0]))
+        seen = seen[:: 1 + len(seen) // _SURVEYED_FRAMES]
+        if len(seen):
+            frames = Frames.of(person.points[seen], body.segments)
+            segment = carrying_segment(frames, person.room.enter(motion.positions[seen, at]))
+            riders |= {} if segment is None else {at: segment}
+    return list(riders), list(riders.values())

@@ -1,0 +1,79 @@
+"""A recording's attributes, as users get them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from modiffae.editing.reading import Recording, Repetition
+from modiffae.model.trained import Trained
+
+Values = dict[str, str | float]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One repetition, from `start` to `end` seconds. An unfamiliar one has no values."""
+
+    start: float
+    end: float
+    familiar: bool
+    values: Values
+    confidence: dict[str, float]  # from 0 to 1, for categorical attributes
+
+
+@dataclass(frozen=True)
+class Score:
+    """A recording's commonest or mean values. An unfamiliar one has a `reason` instead."""
+
+    familiar: bool
+    reason: str
+    values: Values
+    confidence: dict[str, float]
+    repetitions: tuple[Reading, ...]
+
+    def __getitem__(self, attribute: str) -> str | float:
+        return self.values[attribute] if self.familiar else "unfamiliar"
+
+    def __str__(self) -> str:
+        return describe(self) if self.familiar else f"unfamiliar: {self.reason}"
+
+
+def describe(read: Score | Reading) -> str:
+    def one(name: str, value: Any) -> str:
+        said = f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value}"
+        return said + (f" ({read.confidence[name]:.0%})" if name in read.confidence else "")
+
+    listed = ", ".join(one(name, value) for name, value in read.values.items())
+    return (listed or "familiar") if read.familiar else "unfamiliar"
+
+
+def score_of(model: Trained, recording: Recording) -> Score:
+    rate = recording.person.motion.rate
+    familiar = [one for one in recording.repetitions if not one.read.doubt and not recording.doubt]
+    readings = tuple(
+        Reading(
+            one.span[0] / rate,
+            one.span[1] / rate,
+            one in familiar,
+            *_summarise(model, [one] if one in familiar else []),
+        )
+        for one in recording.repetitions
+    )
+    return Score(bool(familiar), recording.doubt, *_summarise(model, familiar), readings)
+
+
+def _summarise(model: Trained, repetitions: list[Repetition]) -> tuple[Values, dict[str, float]]:
+    values: Values = {}
+    confidence = {}
+    for at, attribute in enumerate(model.public_attributes if repetitions else ()):
+        codes = np.array([one.read.codes[at] for one in repetitions])
+        if attribute.kind == "categorical":
+            votes = np.bincount(
+                codes.astype(int), [one.read.confidences[at] for one in repetitions]
+            )
+            values[attribute.name] = attribute.label(votes.argmax())
+            confidence[attribute.name] = round(float(votes.max() / len(codes)), 3)
+        else:
+            values[attribute.name] = attribute.label(codes.mean())
+    return values, confidence

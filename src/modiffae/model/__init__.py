@@ -1,0 +1,1 @@
+"""Networks, diffusion, heads and the saved model."""

@@ -1,0 +1,67 @@
+"""What both recipes' networks offer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from torch import Tensor, nn
+
+from modiffae.body.body import Body
+from modiffae.body.placement import Clip
+from modiffae.data.attributes import Attribute
+from modiffae.model.diffusion import ddim
+from modiffae.model.heads import Heads
+
+
+class Features(NamedTuple):
+    values: Tensor  # (clips, ...)
+    mask: Tensor | None = None  # (clips, frames): False in padding, where a recipe pads
+
+
+class Autoencoder(nn.Module, ABC):
+    """A semantic encoder, a diffusion decoder conditioned on its z, and linear heads on z."""
+
+    recipe: ClassVar[str]
+
+    def __init__(self, body: Body, attributes: Sequence[Attribute], config: Mapping[str, Any]):
+        """`config` holds the sizes, as JSON; "latent" is that of z."""
+        super().__init__()
+        self.body, self.config = body, dict(config)
+        self.heads = Heads(attributes, config["latent"])
+
+    @abstractmethod
+    def features(self, clips: Sequence[Clip]) -> Features:
+        """The clips as the networks take them."""
+
+    @abstractmethod
+    def render(self, features: Features, like: Sequence[Clip]) -> list[Clip]:
+        """The inverse of `features`, with the anatomy and frame rate of the clips in `like`."""
+
+    @abstractmethod
+    def encode(self, features: Features) -> Tensor:
+        """The semantic embedding z (clips, latent)."""
+
+    @abstractmethod
+    def denoise(self, noisy: Features, sigma: Tensor | float, z: Tensor) -> Tensor:
+        """The clean values behind `noisy` = clean + sigma·ε; `sigma` is (clips,) or one for all."""
+
+    @abstractmethod
+    def sigmas(self, steps: int | None = None) -> list[float]:
+        """Noise levels from the highest to the lowest above 0; by default, the recipe's own."""
+
+    def invert(self, features: Features, z: Tensor, steps: int | None = None) -> Features:
+        """The stochastic embedding x_T, scaled to about unit variance."""
+        sigmas = self.sigmas(steps)[::-1]
+        noisy = self._follow(features, z, sigmas)
+        return Features(noisy / (1 + sigmas[-1] ** 2) ** 0.5, features.mask)
+
+    def decode(self, stochastic: Features, z: Tensor, steps: int | None = None) -> Features:
+        """The clips of both embeddings."""
+        sigmas = self.sigmas(steps)
+        noisy = Features(stochastic.values * (1 + sigmas[0] ** 2) ** 0.5, stochastic.mask)
+        return Features(self._follow(noisy, z, [*sigmas, 0.0]), stochastic.mask)
+
+    def _follow(self, start: Features, z: Tensor, sigmas: Sequence[float]) -> Tensor:
+        return ddim(
+            lambda x, sigma: self.denoise(Features(x, start.mask), sigma, z), start.values, sigmas
+        )

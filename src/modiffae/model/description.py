@@ -1,0 +1,61 @@
+"""Reading a model's two files. It needs no PyTorch, so that `info` can tell whether one fits."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.numpy import load
+
+from modiffae.errors import ModiffaeError
+from modiffae.motion import Array
+
+FORMAT_VERSION = 1
+DESCRIPTION = "model.json"
+WEIGHTS = re.compile(r"weights-[0-9a-f]{16}\.safetensors")
+_PACKAGED = Path(__file__).parent.parent / "packaged"
+
+
+def model_folder(named: str | Path | None) -> Path:
+    """The packaged model's for no name, and for "default" unless a folder is called that."""
+    if not named or (str(named) == "default" and not Path(named).exists()):
+        return _PACKAGED
+    return Path(named)
+
+
+def weights_name(content: bytes) -> str:
+    """It holds their checksum."""
+    return f"weights-{hashlib.sha256(content).hexdigest()[:16]}.safetensors"
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[tuple[dict[str, Any], dict[str, Array]]]:
+    """The description and the arrays. Whatever cannot be built from them counts as damage."""
+    path = folder / DESCRIPTION
+    if not path.is_file():
+        raise ModiffaeError(f"{folder}: is not a model: it has no {DESCRIPTION}")
+    try:
+        description = json.loads(path.read_bytes())
+        if description["format_version"] > FORMAT_VERSION:
+            raise ModiffaeError(
+                f"{path}: has format version {description['format_version']}, and this modiffae "
+                f"reads up to {FORMAT_VERSION}; upgrade it"
+            )
+        yield description, _read_weights(folder, description["weights"])
+    except (ValueError, LookupError, TypeError, AttributeError, RuntimeError) as error:
+        cause = str(error).partition("\n")[0][:100]
+        raise ModiffaeError(f"{path}: is damaged ({type(error).__name__}: {cause})") from error
+
+
+def _read_weights(folder: Path, name: str) -> dict[str, Array]:
+    if not WEIGHTS.fullmatch(name) or not (folder / name).is_file():
+        raise ModiffaeError(f"{folder}: is damaged: its weights {name} are missing")
+    content = (folder / name).read_bytes()
+    with suppress(SafetensorError):
+        if weights_name(content) == name:
+            return load(content)
+    raise ModiffaeError(f"{folder / name}: is damaged: it does not match its checksum")

@@ -1,0 +1,88 @@
+"""A model on disk: `model.json` and the safetensors file that it names. Neither holds code."""
+
+import json
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.numpy import save
+
+from modiffae.body.body import Body
+from modiffae.body.gaps import PosePrior
+from modiffae.body.layout import Layout
+from modiffae.body.pose import LinkPose
+from modiffae.body.skeleton import Skeleton
+from modiffae.data.attributes import Attribute
+from modiffae.files import write_atomically
+from modiffae.model.atlas import Atlas
+from modiffae.model.autoencoder import Autoencoder
+from modiffae.model.combinations import Combinations
+from modiffae.model.description import DESCRIPTION, FORMAT_VERSION, WEIGHTS, opened, weights_name
+from modiffae.model.guide import CarryOver, Guide
+from modiffae.model.records import pack, unpack
+from modiffae.model.trained import Trained
+from modiffae.motion import Array, Motion
+from modiffae.rig import Joint, Rig
+
+_RECORDS = ("body", "atlas", "guide", "stand_in")
+_CLASSES = (
+    *(Body, Layout, LinkPose, PosePrior, Skeleton),
+    *(Atlas, Guide, CarryOver, Combinations, Motion, Rig, Joint),
+)
+_NETWORKS = {"default": "compact.CompactAutoencoder", "paper": "transformer.PaperAutoencoder"}
+
+
+def save_model(model: Trained, folder: Path) -> None:
+    """The weights get a new name and the description is replaced last, so that a model already
+    in `folder` stays whole until the new one is."""
+    arrays: dict[str, Array] = {
+        # Half precision moves a result by less than a tenth of a millimetre.
+        f"network.{name}": (each.half() if each.ndim > 1 else each).cpu().numpy()
+        for name, each in model.network.state_dict().items()
+    }
+    records = {name: pack(getattr(model, name), name, arrays) for name in _RECORDS}
+    content = save({name: each.copy(order="C") for name, each in arrays.items()})
+    weights = weights_name(content)
+    description = {
+        "format_version": FORMAT_VERSION,
+        "recipe": model.network.recipe,
+        "attributes": [one.to_json() for one in model.attributes],
+        "training": model.training,
+        "network": model.network.config,
+        "weights": weights,
+        **records,
+    }
+    lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in description.items())
+    write_atomically(folder / weights, content, durable=True)
+    write_atomically(folder / DESCRIPTION, "{\n" + ",\n".join(lines) + "\n}\n", durable=True)
+    for path in folder.iterdir():
+        if WEIGHTS.fullmatch(path.name) and path.name != weights:
+            with suppress(OSError):
+                path.unlink()
+
+
+def load_model(folder: Path) -> Trained:
+    with opened(folder) as (description, arrays):
+        return _build(description, arrays)
+
+
+def _build(description: dict[str, Any], arrays: dict[str, Array]) -> Trained:
+    records = {name: unpack(description[name], arrays, _CLASSES) for name in _RECORDS}
+    attributes = tuple(Attribute.from_json(one) for one in description["attributes"])
+    module, name = _NETWORKS[description["recipe"]].split(".")
+    kind: type[Autoencoder] = getattr(import_module(f"modiffae.model.{module}"), name)
+    # Built without memory, so that sizes are checked against the weights before any is taken.
+    with torch.device("meta"):
+        network = kind(records["body"], attributes, description["network"])
+    state = {
+        name.removeprefix("network."): torch.tensor(each).float()
+        for name, each in arrays.items()
+        if name.startswith("network.")
+    }
+    network.load_state_dict(state, assign=True)
+    network.eval().requires_grad_(False)
+    return Trained(
+        attributes=attributes, network=network, training=description["training"], **records
+    )

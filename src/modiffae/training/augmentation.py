@@ -1,0 +1,63 @@
+"""New people and performances, made up from the spectra of a few real ones."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from modiffae.body.body import Body
+from modiffae.body.timing import cosine_basis, cosines
+from modiffae.model.spectrum import DURATION_WEIGHT
+
+POSTURE = 0.09  # standard deviation of a lasting offset to each link's direction
+AMPLITUDE = 0.08
+TEMPO = 0.1  # of the log duration
+WARP = 0.035  # of the shift in phase
+BORROWED = 0.5  # the chance that a part of the body is blended with another clip's
+_WARPS = 256
+
+
+class Augmentation(nn.Module):
+    warps: Tensor  # (warps, terms, terms)
+    starts: Tensor  # (terms,): the mean of each cosine's two ends
+    posture: Tensor  # (points, 1)
+    limbs: Tensor  # (points,): which limb each belongs to
+
+    def __init__(self, body: Body, terms: int) -> None:
+        super().__init__()
+        phases = (np.arange(4 * terms) + 0.5) / (4 * terms)
+        waves = np.sin(np.pi * phases * np.arange(1, 4)[:, None]) / np.arange(1, 4)[:, None]
+        shifts = WARP * np.random.default_rng(0).normal(size=(_WARPS, 3)) @ waves
+        warps = cosine_basis(len(phases), terms).T @ cosines(phases + shifts, terms) / len(phases)
+        posture = POSTURE * body.pose.reach
+        posture[body.chain.root] /= 4
+        # Legs carry the trunk, so the two are borrowed together; each arm and the head are free.
+        names = np.array(list(body.parts))[body.part_of]
+        limbs = np.select([names == "head", names == "arms"], [1, 2 + (body.reference[:, 0] > 0)])
+        tensors = {
+            "warps": warps,
+            "starts": cosines(np.array([0.0, 1.0]), terms).mean(0),
+            "posture": posture[:, None],
+        }
+        for name, values in tensors.items():
+            self.register_buffer(name, torch.tensor(values, dtype=torch.float32), persistent=False)
+        self.register_buffer("limbs", torch.tensor(limbs), persistent=False)
+
+    def forward(self, spectra: Tensor, partners: Tensor, gentle: Tensor) -> Tensor:
+        """`spectra` and `partners` (clips, spectrum) have the same categories. Clips with a place
+        on a scale are `gentle` (clips,): nothing is done that may change that place."""
+        count, device = len(spectra), spectra.device
+        free = (~gentle).float()[:, None]
+        terms, others = (
+            each[:, :-1].view(count, len(self.starts), -1, 3) for each in (spectra, partners)
+        )
+        chance, share = torch.rand(2, count, 4, device=device)
+        share = (share * (chance < BORROWED) * free)[:, self.limbs]
+        terms = terms.lerp(others, share[:, None, :, None]).flatten(2)
+        terms = self.warps[torch.randint(_WARPS, (count,), device=device)] @ terms
+        gain = AMPLITUDE * torch.randn(count, 1, device=device) * free
+        offsets = (torch.randn(count, len(self.limbs), 3, device=device) * self.posture).flatten(1)
+        offsets = offsets * (0.25 + 0.75 * free) - gain * (self.starts @ terms)
+        terms = terms * (1 + gain[:, None])
+        terms[:, 0] += offsets
+        tempo = DURATION_WEIGHT * TEMPO * torch.randn(count, 1, device=device) * free
+        return torch.cat([terms.flatten(1), spectra[:, -1:] + tempo], 1)

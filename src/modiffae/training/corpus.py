@@ -1,0 +1,131 @@
+"""The clips of a label table, read, placed and held on disk."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from modiffae.body.axes import guess_scale
+from modiffae.body.body import Body
+from modiffae.body.discovery import POSES_PER_CLIP, discover_body, discover_layout, usual_up
+from modiffae.body.placement import Clip
+from modiffae.body.recognition import FEWEST_FRAMES, recognise
+from modiffae.body.timing import bridge_gaps
+from modiffae.data.labels import Row
+from modiffae.errors import ModiffaeError
+from modiffae.files import write_atomically
+from modiffae.formats import read
+from modiffae.model.records import pack
+from modiffae.motion import Array, Motion
+from modiffae.training.cache import Cache
+
+_SURVEYED = 400  # clips from which the body is worked out
+_SURVEYED_FRAMES = 400_000
+LONGEST_SECONDS = 30.0
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    body: Body
+    rows: tuple[Row, ...]
+    skipped: tuple[str, ...]  # each names a file and the reason
+    frames: Array  # (all frames, points, 3)
+    starts: Array  # (rows + 1,): where each clip's frames begin
+    rates: Array  # (rows,)
+    cache: Cache
+
+    def clip(self, index: int) -> Clip:
+        points = self.frames[self.starts[index] : self.starts[index + 1]]
+        return Clip(points.astype(float), float(self.rates[index]))
+
+
+def evenly(count: int, most: int) -> Array:
+    """At most `most` of the indices below `count`, the same each time, and in no rhythm."""
+    return np.sort(np.random.default_rng(0).permutation(count)[:most])
+
+
+def survey(rows: Sequence[Row], rate: float | None) -> list[tuple[Row, Motion]]:
+    """A sample of the readable clips, small enough to hold in memory."""
+    sample, frames, problem = [], 0, ModiffaeError("there are no clips to train on")
+    for index in np.random.default_rng(0).permutation(len(rows)):
+        try:
+            motion = _read_clip(rows[index].path, rate)
+        except ModiffaeError as error:
+            problem = error
+            continue
+        sample.append((rows[index], motion))
+        frames += motion.frames
+        if len(sample) == _SURVEYED or frames > _SURVEYED_FRAMES:
+            break
+    if not sample:
+        raise problem
+    return sample
+
+
+def find_body(sample: Sequence[tuple[Row, Motion]]) -> Body:
+    motions = [motion for _, motion in sample]
+    layout = discover_layout(motions)
+    poses, performers, marks = [], [], None
+    for row, motion in sample:
+        with suppress(ModiffaeError):
+            points = layout.find(motion).points
+            if np.isnan(points[..., 0]).mean(0).max() < 0.2:
+                moments = np.linspace(0, motion.frames - 1, POSES_PER_CLIP).astype(int)
+                poses.append(bridge_gaps(points)[moments] * guess_scale(motion))
+                performers.append(row.performer)
+                marks = marks or (layout.skeleton.landmarks(motion) if layout.skeleton else None)
+    if not poses:
+        raise ModiffaeError(
+            f"{motions[0].source}: neither it nor any other clip shows every marker"
+        )
+    return discover_body(layout, np.array(poses), np.array(performers), usual_up(motions), marks)
+
+
+def load_corpus(rows: Sequence[Row], body: Body, rate: float | None = None) -> Corpus:
+    arrays: dict[str, Array] = {}
+    cache = Cache([row.path for row in rows], rate, pack(body, "body", arrays), arrays)
+    index_file = cache.folder / "clips.json"
+
+    def place_all() -> Iterator[Array]:
+        outcomes: list[str | tuple[int, float]] = []
+        for row in rows:
+            try:
+                motion = _read_clip(row.path, rate)
+                clip, _ = body.place(recognise(body, motion, None, None).points, motion.rate)
+            except ModiffaeError as error:
+                outcomes.append(str(error))
+                continue
+            outcomes.append((motion.frames, motion.rate))
+            yield clip.points
+        write_atomically(index_file, json.dumps(outcomes))
+
+    frames = cache.rows("clips", (body.size, 3), place_all)
+    outcomes = json.loads(index_file.read_text())
+    usable = [at for at, outcome in enumerate(outcomes) if not isinstance(outcome, str)]
+    counts, rates = np.array([outcomes[at] for at in usable]).reshape(-1, 2).T
+    return Corpus(
+        body=body,
+        rows=tuple(rows[at] for at in usable),
+        skipped=tuple(outcome for outcome in outcomes if isinstance(outcome, str)),
+        frames=frames,
+        starts=np.append(0, np.cumsum(counts)).astype(int),
+        rates=rates,
+        cache=cache,
+    )
+
+
+def _read_clip(path: Path, rate: float | None) -> Motion:
+    motion = read(path, rate=rate)
+    if motion.frames < FEWEST_FRAMES:
+        raise ModiffaeError(
+            f"{path}: has only {motion.frames} of the {FEWEST_FRAMES} frames needed"
+        )
+    if motion.seconds > LONGEST_SECONDS:
+        raise ModiffaeError(
+            f"{path}: lasts {motion.seconds:.0f} s, over the {LONGEST_SECONDS:.0f} s of a "
+            "repetition; cut it with `modiffae prepare`"
+        )
+    return motion

@@ -1,0 +1,168 @@
+"""The default recipe: compact networks, much noise, a supervised z and made-up people."""
+
+import math
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from modiffae.body.body import Body
+from modiffae.body.contacts import foot_contacts
+from modiffae.body.geometry import length
+from modiffae.body.placement import Clip
+from modiffae.body.pose import reconstruct
+from modiffae.body.timing import cosine_basis, from_terms, resample, to_terms
+from modiffae.model.autoencoder import Features
+from modiffae.model.combinations import Combinations
+from modiffae.model.compact import CompactAutoencoder
+from modiffae.training.augmentation import Augmentation
+from modiffae.training.corpus import evenly
+from modiffae.training.examples import Examples
+from modiffae.training.recipe import Recipe
+
+SIZES = {"components": 256, "width": 384, "latent": 96, "blocks": 3}
+LOG_SIGMA = (1.2, 1.6)  # mean and standard deviation: far more noise than images need
+Z_NOISE = 0.1
+WEIGHTS = {"position": 1.0, "velocity": 0.3, "foot": 1.0, "heads": 0.1}
+_FOOT_MOMENTS = 16
+_DETAIL_LOST = 0.008  # metres that the cosine terms may leave out, on average
+_PRINCIPAL_SAMPLE = 12_000
+
+
+class DefaultRecipe(Recipe):
+    steps = 4000
+    batch_size = 256
+    network: CompactAutoencoder
+    geometry: Tensor  # (components, components): the simple, position and velocity losses in one
+    foot_steps: Tensor  # (components + 1, moments * feet * 3): features and 1, to foot velocity
+
+    def __init__(self, examples: Examples, network: CompactAutoencoder | None = None) -> None:
+        """A given `network` is trained further."""
+        body, fresh = examples.body, network is None
+        if network is None:
+            terms = choose_terms(examples)
+            components = min(SIZES["components"], terms * body.size * 3 // 2)
+            config = {**SIZES, "terms": terms, "components": components}
+            network = CompactAutoencoder(body, examples.attributes, config)
+        super().__init__(network, examples)
+        self.augment = Augmentation(body, network.config["terms"])
+        spectra = examples.cached("spectra", (len(network.centre),), network.spectrum)
+        contacts = examples.cached(
+            "contacts", (_FOOT_MOMENTS, max(1, len(body.feet))), lambda clip: _contacts(body, clip)
+        )
+        combinations = Combinations.of(examples.attributes, examples.codes)
+        groups = combinations.members(examples.codes).argmax(1)
+        sizes = np.bincount(groups)
+        gentle = np.isfinite(examples.codes[:, ~combinations.categorical]).any(1)
+        gentle |= (combinations.seen < 0).any(1)[groups]
+        self.data = [
+            torch.from_numpy(each)
+            for each in (
+                spectra,
+                contacts,
+                examples.codes.astype(np.float32),
+                gentle,
+                np.column_stack([(np.cumsum(sizes) - sizes)[groups], sizes[groups]]),
+                np.argsort(groups, kind="stable"),
+            )
+        ]
+        if fresh:
+            self._find_components()
+        self.fit_geometry()
+
+    def draw(self, count: int) -> list[Tensor]:
+        spectra, contacts, codes, gentle, ranges, by_group = self.data
+        chosen = torch.randint(len(spectra), (count,), device=spectra.device)
+        first, size = ranges[chosen].T
+        partners = by_group[first + torch.randint_like(first, 2**30) % size]
+        return [spectra[chosen], spectra[partners], gentle[chosen], contacts[chosen], codes[chosen]]
+
+    def forward(self, *batch: Tensor) -> Tensor:
+        spectra, partners, gentle, contacts, codes = batch
+        network, count = self.network, len(spectra)
+        with torch.autocast(spectra.device.type, enabled=False):
+            clean = network.project(self.augment(spectra, partners, gentle))
+        z = network.encode(Features(clean)).float()
+        z = z + Z_NOISE * torch.randn_like(z)
+        sigma = (LOG_SIGMA[0] + LOG_SIGMA[1] * torch.randn(count, device=z.device)).exp()
+        noisy = clean + sigma[:, None] * torch.randn_like(clean)
+        predicted = network.denoise(Features(noisy), sigma, z).float()
+        error = predicted - clean
+        steps = (predicted @ self.foot_steps[:-1] + self.foot_steps[-1]).view(*contacts.shape, 3)
+        return (
+            (error @ self.geometry * error).mean()
+            + WEIGHTS["foot"] * (steps.square().sum(-1) * contacts).mean() / clean.shape[1]
+            + WEIGHTS["heads"] * network.heads.loss(z, codes)
+        )
+
+    def optimizer(self) -> torch.optim.Optimizer:
+        return torch.optim.AdamW(
+            self.parameters(), 2e-3, (0.9, 0.98), weight_decay=0.05, fused=True
+        )
+
+    def learning_rate_factor(self, progress: float) -> float:
+        return (1 + math.cos(math.pi * progress)) / 2
+
+    def augmented_sample(self) -> Tensor:
+        """Spectra (clips, spectrum) as training sees them."""
+        return torch.cat(
+            [self.augment(*self.draw(500)[:3]) for _ in range(_PRINCIPAL_SAMPLE // 500)]
+        )
+
+    def _find_components(self) -> None:
+        network, sample = self.network, self.augmented_sample()
+        network.centre.copy_(sample.mean(0))
+        count = len(network.spread)
+        _, singular, axes = torch.svd_lowrank(sample - network.centre, count + 32, niter=3)
+        spread = singular[:count] / len(sample) ** 0.5
+        network.axes.copy_(axes.T[:count])
+        network.unit.copy_(spread.square().mean().sqrt())
+        network.spread.copy_((spread / network.unit).clamp(min=0.01))
+
+    def fit_geometry(self) -> None:
+        """Positions are linear in the features, so the geometric losses are quadratic forms."""
+        network, body = self.network, self.examples.body
+        terms = network.config["terms"]
+        spectra = torch.cat([network.axes, network.centre[None] / network.unit])
+        directions = (
+            spectra[:, :-1].view(len(spectra), terms, -1, 3).numpy() / body.pose.reach[:, None]
+        )
+        positions = reconstruct(body.chain.paths, directions, body.pose.usual_lengths)
+        moved = positions[:-1] / np.sqrt(body.size)
+        sped = moved * (np.arange(terms) / 4)[:, None, None]
+        geometry = np.eye(len(moved))
+        for name, each in (("position", moved), ("velocity", sped)):
+            flat = each.reshape(len(each), -1)
+            geometry += WEIGHTS[name] * flat @ flat.T
+        feet = positions[:, :, list(body.feet) or [0]].reshape(len(spectra), terms, -1)
+        steps = (
+            np.diff(
+                cosine_basis(4 * terms, terms)[
+                    np.linspace(0, 4 * terms - 1, _FOOT_MOMENTS + 1).astype(int)
+                ],
+                axis=0,
+            )
+            @ feet
+        )
+        for name, values in (("geometry", geometry), ("foot_steps", steps.reshape(len(steps), -1))):
+            self.register_buffer(name, torch.tensor(values, dtype=torch.float32), persistent=False)
+
+
+def choose_terms(examples: Examples) -> int:
+    """Enough cosine terms for the movements: few for slow ones, more for kicks."""
+    clips = [examples.clip(index).points for index in evenly(len(examples), 100)]
+    for terms in (16, 20, 24, 28):
+        lost = [
+            length(clip - from_terms(to_terms(clip, terms), len(clip))).mean() for clip in clips
+        ]
+        if np.quantile(lost, 0.8) < _DETAIL_LOST:
+            return terms
+    return 32
+
+
+def _contacts(body: Body, clip: Clip) -> np.ndarray:
+    """(moments, feet): how firmly each foot stands between evenly spaced moments."""
+    if not body.feet:
+        return np.zeros((_FOOT_MOMENTS, 1))
+    down = resample(foot_contacts(body, clip.points, clip.rate), _FOOT_MOMENTS + 1).clip(0, 1)
+    return np.asarray(np.minimum(down[1:], down[:-1]))

@@ -1,0 +1,125 @@
+"""The training loop, on Lightning Fabric."""
+
+import logging
+import math
+import os
+import time
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+import torch
+from lightning_fabric import Fabric
+
+from modiffae.errors import ModiffaeError
+from modiffae.training import checkpoint
+from modiffae.training.checkpoint import Position
+from modiffae.training.recipe import Recipe
+
+CHECKPOINT_SECONDS = 15.0
+_WARM_UP = 50  # steps over which the learning rate rises
+_LOOK_SECONDS = 0.5  # between looks at the loss and the clock, each of which waits for a GPU
+
+
+def start_fabric(devices: int | None) -> Fabric:
+    """One process on the best device, `devices` of them, or those that torchrun started."""
+    logging.getLogger("lightning_fabric").setLevel(logging.ERROR)
+    local = int(os.environ.get("LOCAL_WORLD_SIZE", devices or 1))
+    nodes = int(os.environ.get("WORLD_SIZE", local)) // local
+    on_gpu = torch.cuda.is_available()
+    fabric = Fabric(
+        accelerator="cuda" if on_gpu else "cpu",
+        devices=local,
+        num_nodes=nodes,
+        strategy="ddp" if local * nodes > 1 else "auto",
+    )
+    fabric.launch()
+    return fabric
+
+
+def _has_bfloat16(on_gpu: bool) -> bool:
+    """Only hardware with its own instructions for it gains; emulation is slower than float32."""
+    if on_gpu:
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+def fit(
+    fabric: Fabric,
+    recipe: Recipe,
+    position: Position,
+    *,
+    seed: int,
+    seconds: float,
+    folder: Path,
+    saved: dict[str, torch.Tensor] | None,
+    report: Callable[[Position, float], None],
+) -> None:
+    """Train until `position` is as planned, shortening the plan if `seconds` would not do.
+
+    `saved` holds a checkpoint's tensors. `report` gets the position and the loss.
+    """
+    recipe.to(fabric.device).train()
+    recipe.hold_data_on(fabric.device)
+    optimizer = recipe.optimizer()
+    full_rates = [group["lr"] for group in optimizer.param_groups]
+    if saved:
+        checkpoint.restore_network(saved, recipe.network)
+        checkpoint.restore_optimizer(saved, optimizer)
+    compiles = fabric.device.type == "cuda" and find_spec("triton") is not None
+    module = torch.compile(recipe, mode="reduce-overhead") if compiles else recipe
+    loss_of = fabric.setup_module(module)  # type: ignore[arg-type]
+    stepper = fabric.setup_optimizers(optimizer)
+    # Not Fabric's own mixed precision, which would round the clips themselves.
+    mixed = _has_bfloat16(fabric.device.type == "cuda")
+    share = math.ceil(recipe.batch_size / fabric.world_size)
+    looked = stored = time.monotonic()
+    stride = 1
+    while position.step < position.planned:
+        stride = min(stride, position.planned - position.step)
+        losses = torch.zeros((), device=fabric.device)
+        for _ in range(stride):
+            # Seeded by the step, so that a resumed run draws what the first would have.
+            _seed(hash((seed, position.step, fabric.global_rank)), fabric.device)
+            factor = recipe.learning_rate_factor(position.progress)
+            for group, rate in zip(optimizer.param_groups, full_rates, strict=True):
+                group["lr"] = rate * factor * min(1, (position.step + 1) / _WARM_UP)
+            with torch.autocast(fabric.device.type, torch.bfloat16, enabled=mixed):
+                loss = loss_of(*(each.to(fabric.device) for each in recipe.draw(share)))
+            fabric.backward(loss)
+            stepper.step()
+            stepper.zero_grad()
+            losses += loss.detach()
+            position.progress += (1 - position.progress) / (position.planned - position.step)
+            position.step += 1
+        mean_loss = float(fabric.all_reduce(losses)) / stride  # type: ignore[arg-type]
+        if not math.isfinite(mean_loss):
+            raise ModiffaeError(
+                f"{folder}: the loss is not finite at step {position.step}, so training stopped "
+                "and no model was written; look for clips with wild coordinates"
+            )
+        now = time.monotonic()
+        spent, looked = fabric.broadcast(now - looked), now
+        position.seconds += spent
+        position.planned = _replan(position, seconds)
+        stride = max(1, min(2 * stride, int(_LOOK_SECONDS * stride / spent)))
+        if fabric.is_global_zero:
+            report(position, mean_loss)
+            if now - stored > CHECKPOINT_SECONDS:
+                checkpoint.save_checkpoint(folder, position, recipe.network, optimizer)
+                stored = time.monotonic()
+    recipe.eval()
+
+
+def _seed(seed: int, device: torch.device) -> None:
+    torch.default_generator.manual_seed(seed % 2**63)
+    if device.type == "cuda":
+        torch.cuda.manual_seed(seed % 2**63)
+
+
+def _replan(position: Position, seconds: float) -> int:
+    """The plan stands while it fits; the first steps are slow, and say little about the pace."""
+    if position.seconds < 0.1 * seconds:
+        return position.planned
+    fitting = int(seconds * position.step / position.seconds)
+    return max(position.step, min(position.planned, fitting))

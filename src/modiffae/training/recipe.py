@@ -1,0 +1,46 @@
+"""What the training loop needs from a recipe."""
+
+from abc import ABC, abstractmethod
+
+import torch
+from torch import Tensor, nn
+
+from modiffae.model.autoencoder import Autoencoder
+from modiffae.training.examples import Examples
+
+
+class Recipe(nn.Module, ABC):
+    """A network with its data, loss and optimiser. All its randomness is PyTorch's global one."""
+
+    steps: int  # how long it trains when time is no object
+    batch_size: int
+
+    def __init__(self, network: Autoencoder, examples: Examples) -> None:
+        super().__init__()
+        self.network, self.examples = network, examples
+        self.data: list[Tensor] = []  # each (examples, ...), mapped from disk
+
+    def hold_data_on(self, device: torch.device) -> None:
+        """Move the data to a GPU that has room for it; otherwise each batch goes there."""
+        size = sum(each.nbytes for each in self.data)
+        if device.type == "cuda" and size < torch.cuda.mem_get_info(device)[0] / 2:
+            self.data = [each.to(device) for each in self.data]
+
+    def draw(self, count: int) -> list[Tensor]:
+        """The arguments of `forward` for a random batch."""
+        chosen = torch.randint(len(self.examples), (count,), device=self.data[0].device)
+        return [each[chosen] for each in self.data]
+
+    @abstractmethod
+    def forward(self, *batch: Tensor) -> Tensor:
+        """The loss."""
+
+    @abstractmethod
+    def optimizer(self) -> torch.optim.Optimizer: ...
+
+    def learning_rate_factor(self, progress: float) -> float:
+        """For `progress` from 0 to 1."""
+        return 1.0
+
+    def finish(self) -> None:
+        """Whatever follows the last step."""
