@@ -116,7 +116,7 @@ class Model:
         ]
 
     def example(self) -> Motion:
-        """One generated clip, always the same: the first attribute's first value, the others' last."""
+        """One generated clip, always the same: the first attribute's first value, others' last."""
         named = [one for one in self.attributes if one.kind == "categorical"]
         targets = {one.name: one.values[-1 if at else 0] for at, one in enumerate(named)}
         return self.generate(targets, seed=0)[0]

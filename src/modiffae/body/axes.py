@@ -55,7 +55,7 @@ def _bounds(motion: Motion) -> tuple[Array, Array]:
         # Roots parked at the origin are no part of the body.
         points = [at for at in everything if motion.positions[:, at].any()] or everything
     sample = motion.positions[:: max(1, motion.frames // 200), points]
-    sample = sample[np.isfinite(sample).all(-1).any(1)]
+    sample = sample[np.isfinite(sample).any((1, 2))]
     if not len(sample):
         return np.zeros((1, 3)), np.ones((1, 3))
     return np.fmin.reduce(sample, axis=1), np.fmax.reduce(sample, axis=1)

@@ -37,7 +37,7 @@ class Limb:
     side: Side
     radius: float  # metres, at the start
     end_radius: float
-    in_trunk: bool = False  # a picture that draws the trunk and neck whole leaves it out
+    inner: bool = False  # a picture that draws the trunk, neck and head whole leaves it out
 
 
 @dataclass(frozen=True)
@@ -177,10 +177,11 @@ def _bones(motion: Motion, marks: Landmarks) -> list[Limb]:
         if joint.parent < 0 or (parked[joint.parent] and floats):
             continue
         side = sides[at][0]
+        in_head = not _towards_root(motion, (joint.parent,)).isdisjoint(marks.get("head", ()))
         if joint.parent in small:
             small.add(at)
         radius, end_radius = (0.01, 0.01) if joint.parent in small else radii.get(at, (0.04, 0.04))
-        limbs.append(Limb((joint.parent,), (at,), side, radius, end_radius, at in trunk))
+        limbs.append(Limb((joint.parent,), (at,), side, radius, end_radius, at in trunk or in_head))
     return limbs
 
 

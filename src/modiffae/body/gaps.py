@@ -29,7 +29,7 @@ class PosePrior:
         A point in a gap is predicted from the rest of the body, plus the prediction's error at
         the gap's two edges, so that it leaves and rejoins its track without a jump.
         """
-        missing = np.isnan(points).any(-1)
+        missing = np.isnan(points[..., 0])
         if not missing.any():
             return points
         filled = bridge_gaps(points).copy()

@@ -77,7 +77,7 @@ def landmarks_of(motion: Motion) -> dict[str, Landmarks]:
     """Each subject's landmarks, as indices into the motion's points."""
     if motion.rig:
         return {"": joint_landmarks(motion.rig.joints)}
-    seen = (motion.positions[:: max(1, motion.frames // 100), :, 0] ** 2 >= 0).any(0)
+    seen = np.isfinite(motion.positions[:: max(1, motion.frames // 100), :, 0]).sum(0) > 0
     result = {}
     for subject, named in subjects_of(motion).items():
         points = [at for at in named if seen[at]]

@@ -43,7 +43,7 @@ class Layout:
         if self.skeleton:
             points = self.skeleton.points(motion, mapping or {})
             return Found(points, np.full(len(self.names), -1), {}, "", False)
-        seen = np.isfinite(motion.positions[..., 0]).any(0)
+        seen = np.isfinite(motion.positions[..., 0]).sum(0) > 0
         people = {
             name: self._named(motion, [at for at in columns if seen[at]], mapping or {})
             for name, columns in subjects_of(motion).items()

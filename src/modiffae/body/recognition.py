@@ -48,7 +48,7 @@ def stand_up(body: Body, points: Array, up: Array | None, source: str) -> tuple[
     missing = np.isnan(points[..., 0])
     if missing.mean() > _MOST_UNSEEN:
         raise ModiffaeError(f"{source}: {missing.mean():.0%} of the body's samples are gaps")
-    seen = ~missing.all(0)
+    seen = missing.mean(0) < 1
     sample = bridge_gaps(points)[np.linspace(0, len(points) - 1, 24).astype(int)]
     axes = to_z_up(up_by_pose(sample[::3, seen], body.reference[seen]) if up is None else up)
     parents = np.array(body.chain.parents)

@@ -37,7 +37,7 @@ def resample(tracks: Array, frames: int) -> Array:
 
 def bridge_gaps(tracks: Array) -> Array:
     """`tracks` (frames, points, 3) with straight lines across gaps; never-seen points stay NaN."""
-    missing = np.isnan(tracks).any(-1)
+    missing = np.isnan(tracks[..., 0])
     broken = np.flatnonzero(missing.any(0) & ~missing.all(0))
     if not len(broken):
         return tracks

@@ -28,7 +28,8 @@ def training_progress() -> Iterator[Callable[[Position, float], None]]:
     def report(position: Position, loss: float) -> None:
         nonlocal logged
         left = round(position.seconds * (position.planned / position.step - 1))
-        line = f"step {position.step} of {position.planned}, loss {loss:.3f}, {left // 60}:{left % 60:02} left"
+        line = f"step {position.step} of {position.planned}, loss {loss:.3f}, "
+        line += f"{left // 60}:{left % 60:02} left"
         bar.update(
             task,
             description=line,

@@ -45,7 +45,7 @@ def postures(body: Body, points: Array) -> Array:
 
 
 def movement(sampled: Array) -> Array:
-    """(..., moments * width): postures `sampled` (..., moments, width) less their two ends' mean."""
+    """(..., moments * width): postures `sampled` (..., moments, width) less their ends' mean."""
     moved = sampled - (sampled[..., :1, :] + sampled[..., -1:, :]) / 2
     return np.asarray(moved.reshape(*moved.shape[:-2], -1) / np.sqrt(MOMENTS))
 

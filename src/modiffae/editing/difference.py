@@ -48,7 +48,7 @@ def edit_by_difference(
         spectra = usual + np.repeat(shares, 3, 1)[:, :-2] * (spectra - usual)
         spectra = _move_to_category(model, network, spectra, codes, wanted, targets, reads)
     for at in np.flatnonzero(np.isfinite(targets).any(0) & ~categorical):
-        spectra = _move_along_scale(model, network, spectra, wanted, at, targets[:, at])
+        spectra = _move_along_scale(model, network, spectra, wanted, int(at), targets[:, at])
 
     edited = []
     for read, (directions, lengths), before, after, share in zip(

@@ -112,14 +112,14 @@ def split(model: Trained, person: Person, window: Span) -> list[Span]:
         return close_pauses(marked, motion.frames, 3)
     points = person.points[first:last]
     whole = likeness(movement_of(model.body, points)[None], atlas.movements)[0]
-    if len(points) <= longest / 1.5 and whole > _PLAINLY_ONE:
+    short = len(points) <= longest / 1.5
+    if short and whole > _PLAINLY_ONE:
         return [window]
     found = find_repetitions(model.body, points, motion.rate, atlas.seconds, atlas.movements)
     moved = np.array([movement_of(model.body, points[start:end]) for start, end in found])
-    if len(points) <= longest / 1.5 and found:
-        # A wobble in one poor repetition is not a second one: the parts must fit far better.
-        if likeness(moved, atlas.movements).min() < whole + 0.2:
-            return [window]
+    # A wobble in one poor repetition is not a second one: the parts must fit far better.
+    if short and found and likeness(moved, atlas.movements).min() < whole + 0.2:
+        return [window]
     return [(first + start, first + end) for start, end in found] or [window]
 
 

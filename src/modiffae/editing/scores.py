@@ -72,7 +72,7 @@ def _summarise(model: Trained, repetitions: list[Repetition]) -> tuple[Values, d
             votes = np.bincount(
                 codes.astype(int), [one.read.confidences[at] for one in repetitions]
             )
-            values[attribute.name] = attribute.label(votes.argmax())
+            values[attribute.name] = attribute.label(int(votes.argmax()))
             confidence[attribute.name] = round(float(votes.max() / len(codes)), 3)
         else:
             values[attribute.name] = attribute.label(codes.mean())

@@ -1,6 +1,7 @@
 """The default recipe: compact networks, much noise, a supervised z and made-up people."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 import torch
@@ -18,7 +19,7 @@ from modiffae.model.compact import CompactAutoencoder
 from modiffae.training.augmentation import Augmentation
 from modiffae.training.corpus import evenly
 from modiffae.training.examples import Examples
-from modiffae.training.recipe import Recipe
+from modiffae.training.recipe import Recipe, resized
 
 SIZES = {"components": 256, "width": 384, "latent": 96, "blocks": 3}
 LOG_SIGMA = (1.2, 1.6)  # mean and standard deviation: far more noise than images need
@@ -36,13 +37,17 @@ class DefaultRecipe(Recipe):
     geometry: Tensor  # (components, components): the simple, position and velocity losses in one
     foot_steps: Tensor  # (components + 1, moments * feet * 3): features and 1, to foot velocity
 
-    def __init__(self, examples: Examples, network: CompactAutoencoder | None = None) -> None:
+    def __init__(
+        self,
+        examples: Examples,
+        sizes: Mapping[str, int],
+        network: CompactAutoencoder | None = None,
+    ) -> None:
         """A given `network` is trained further."""
         body, fresh = examples.body, network is None
         if network is None:
-            terms = choose_terms(examples)
-            components = min(SIZES["components"], terms * body.size * 3 // 2)
-            config = {**SIZES, "terms": terms, "components": components}
+            config = resized({**SIZES, "terms": choose_terms(examples)}, sizes)
+            config["components"] = min(config["components"], config["terms"] * body.size * 3 // 2)
             network = CompactAutoencoder(body, examples.attributes, config)
         super().__init__(network, examples)
         self.augment = Augmentation(body, network.config["terms"])
@@ -54,7 +59,7 @@ class DefaultRecipe(Recipe):
         groups = combinations.members(examples.codes).argmax(1)
         sizes = np.bincount(groups)
         gentle = np.isfinite(examples.codes[:, ~combinations.categorical]).any(1)
-        gentle |= (combinations.seen < 0).any(1)[groups]
+        gentle |= (combinations.seen[groups] < 0).any(1)
         self.data = [
             torch.from_numpy(each)
             for each in (

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import torch
 from lightning_fabric import Fabric
@@ -69,7 +70,7 @@ def fit(
     compiles = fabric.device.type == "cuda" and find_spec("triton") is not None
     module = torch.compile(recipe, mode="reduce-overhead") if compiles else recipe
     loss_of = fabric.setup_module(module)  # type: ignore[arg-type]
-    stepper = fabric.setup_optimizers(optimizer)
+    stepper: Any = fabric.setup_optimizers(optimizer)
     # Not Fabric's own mixed precision, which would round the clips themselves.
     mixed = _has_bfloat16(fabric.device.type == "cuda")
     share = math.ceil(recipe.batch_size / fabric.world_size)

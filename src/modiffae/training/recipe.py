@@ -1,12 +1,21 @@
 """What the training loop needs from a recipe."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
 
+from modiffae.errors import ModiffaeError
 from modiffae.model.autoencoder import Autoencoder
 from modiffae.training.examples import Examples
+
+
+def resized(own: Mapping[str, int], asked: Mapping[str, int]) -> dict[str, int]:
+    """A recipe's `own` sizes with those that a user `asked` for."""
+    if unknown := sorted(set(asked) - set(own)):
+        raise ModiffaeError(f"this recipe has no size '{unknown[0]}'; use {', '.join(own)}")
+    return {**own, **asked}
 
 
 class Recipe(nn.Module, ABC):

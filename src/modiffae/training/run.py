@@ -140,7 +140,11 @@ def train(
 
 
 def _recipe(examples: Examples, settings: Settings) -> Recipe:
-    return DefaultRecipe(examples)
+    if settings.recipe == "paper":
+        from modiffae.training.paper_recipe import PaperRecipe
+
+        return PaperRecipe(examples, settings.sizes)
+    return DefaultRecipe(examples, settings.sizes)
 
 
 def _stratified(examples: Examples) -> np.ndarray:

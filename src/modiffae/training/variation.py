@@ -1,4 +1,4 @@
-"""Splitting the training clips' variation into the person's, the movement's and the repetition's."""
+"""Splitting the clips' variation into the person's, the movement's and the repetition's."""
 
 import numpy as np
 

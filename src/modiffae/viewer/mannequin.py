@@ -36,7 +36,7 @@ def mannequin_of(
 
     solids: list[tuple[Side, list[Ball]]] = []
     for limb in figure.limbs:
-        if limb.in_trunk:
+        if limb.inner:
             continue
         end = (track(limb.end), limb.end_radius)
         solids.append((limb.side, [(track(limb.start), limb.radius), end]))
@@ -48,9 +48,7 @@ def mannequin_of(
         solids += [("centre", balls) for balls in _trunk(trunk, shoulders, hips, positions)]
         necks[trunk.head] = (shoulders[0] + shoulders[1]) / 2
     for head in figure.heads:
-        solids.append(("centre", _head(track(head), necks.get(head), jointed)))
-        if head in necks:
-            solids.append(("centre", [(necks[head], 0.044), (track(head), 0.04)]))
+        solids += [("centre", balls) for balls in _head(track(head), necks.get(head), jointed)]
     # A skeleton that stops at the wrist or ankle does not say where the hand or foot points.
     stumps = [(limb.side, limb.end) for limb in figure.limbs if limb.end in figure.stumps]
     solids += [(side, [(track(at), 0.045)]) for side, at in stumps if at[0] not in ends]
@@ -69,13 +67,14 @@ def _trunk(
     return [[*pelvis, *flanks], [*flanks, *blades, (top + 0.36 * (waist - top), 0.105)]]
 
 
-def _head(head: Array, neck: Array | None, jointed: bool) -> list[Ball]:
-    """A head joint is at the base of the skull, and head markers are around its top."""
+def _head(head: Array, neck: Array | None, jointed: bool) -> list[list[Ball]]:
+    """With its neck. A head joint is at the base of the skull, and head markers are around its top."""
     if neck is None:
-        return [(head, 0.09)]
+        return [[(head, 0.09)]]
     upward = np.nan_to_num(_unit(head - neck))
     crown = head + (0.09 if jointed else -0.01) * upward
-    return [(crown, 0.088), (crown - 0.06 * upward, 0.066)]
+    skull = [(crown, 0.088), (crown - 0.06 * upward, 0.066)]
+    return [skull, [(neck, 0.046), (crown - 0.11 * upward, 0.038)]]
 
 
 def _unit(vectors: Array) -> Array:
