@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+import numpy as np
+
 from modiffae.body.names import split_sides, subjects_of
 from modiffae.body.plug_in_gait import KNOWN_SETS
 from modiffae.motion import Array, Motion

@@ -16,6 +16,7 @@ from modiffae.body.timing import cosine_basis, from_terms, resample, to_terms
 from modiffae.model.autoencoder import Features
 from modiffae.model.combinations import Combinations
 from modiffae.model.compact import CompactAutoencoder
+from modiffae.motion import Array
 from modiffae.training.augmentation import Augmentation
 from modiffae.training.corpus import evenly
 from modiffae.training.examples import Examples
@@ -56,7 +57,7 @@ class DefaultRecipe(Recipe):
             "contacts", (_FOOT_MOMENTS, max(1, len(body.feet))), lambda clip: _contacts(body, clip)
         )
         combinations = Combinations.of(examples.attributes, examples.codes)
-        groups = combinations.members(examples.codes).argmax(1)
+        groups: Array = combinations.members(examples.codes).argmax(1)
         sizes = np.bincount(groups)
         gentle = np.isfinite(examples.codes[:, ~combinations.categorical]).any(1)
         gentle |= (combinations.seen[groups] < 0).any(1)
