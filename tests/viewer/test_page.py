@@ -17,7 +17,7 @@ def picture(page):
 
 @pytest.fixture
 def address(squat, tmp_path):
-    made = replace(squat, positions=squat.positions * [1, 1, 0.9], provenance="edited")
+    made = replace(squat, positions=squat.positions[:80] * [1, 1, 0.9], provenance="edited")
     view([squat, made], tmp_path / "page.html", [HOSTILE, "After"])
     return (tmp_path / "page.html").as_uri()
 
@@ -40,6 +40,7 @@ def test_every_control_changes_the_picture(page, address):
         lambda: page.get_by_label("Time", exact=True).fill("1"),
         lambda: page.get_by_label("Trails").uncheck(),
         lambda: page.get_by_label("Layout").select_option("overlaid"),
+        lambda: page.get_by_label("In step").check(),
         lambda: page.locator("figure").drag_to(page.locator("figcaption b")),
         lambda: page.locator("figure").dispatch_event("wheel", {"deltaY": -200}),
     ):

@@ -44,7 +44,7 @@ class StandIn:
     def example(self):
         return self.motion
 
-    def score(self, motion, subject=None):
+    def score(self, motion, **_):
         self.scored.append(weakref.ref(motion))
         read = {"familiar": True, "values": {HOSTILE: HOSTILE}, "confidence": {HOSTILE: 0.9}}
         return SimpleNamespace(**read, repetitions=[SimpleNamespace(**read, start=0, end=1)])
@@ -54,7 +54,7 @@ class StandIn:
             raise RuntimeError("a fault in the model")
         self.requests.append((targets, strength, options))
         edited = replace(motion, positions=motion.positions * (1 - strength / 10))
-        change = SimpleNamespace(name=HOSTILE, unit=HOSTILE, before=1.0, after=2.0)
+        change = SimpleNamespace(name=HOSTILE, unit=HOSTILE, before=1.0, after=2.0, size=1)
         return SimpleNamespace(
             motion=edited, after=self.score(edited), changes=[change], notes=(HOSTILE,)
         )
@@ -176,7 +176,7 @@ def test_controls_become_the_arguments_of_the_edit(tab, model):
     ):
         tab.set(label, value)
         tab.next("edit")
-    options = {"keep": ("arms",), "subject": None, "force": False}
+    options = {"keep": ("arms",), "subject": None, "mapping": None, "force": False}
     assert model.requests[-1] == ({"age": 30.5}, 0.5, options)
 
 
@@ -215,7 +215,7 @@ def test_names_and_labels_stay_text(studio, page, squat_path):
     page.get_by_label(HOSTILE).first.click()
     page.get_by_role("option", name=HOSTILE).click()
     expect(page.locator(".message")).to_contain_text(f"{HOSTILE} → {HOSTILE}")
-    expect(page.locator(".report p").last).to_have_text(HOSTILE)
+    expect(page.locator(".report p").last).to_have_text(f"{HOSTILE}.")
     assert page.locator("#root script, #root img[src=x]").count() == 0
     assert page.title() == "modiffae studio"
 

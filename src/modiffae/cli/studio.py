@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from modiffae.cli import options
 from modiffae.cli.console import say, show
 
 
@@ -12,16 +13,13 @@ def command(
     clip: Annotated[
         Path | None, typer.Argument(help="The recording to start with; else, an example.")
     ] = None,
-    model: Annotated[
-        Path | None, typer.Option(help="A trained model's folder; else, the packaged one.")
-    ] = None,
+    model: options.ModelFolder = None,
     port: Annotated[
         int | None,
         typer.Option(min=0, max=65535, help="Else 8080, or a free one if that is taken."),
     ] = None,
-    rate: Annotated[
-        float | None, typer.Option(help="Frames a second, where the clip's is absent or wrong.")
-    ] = None,
+    mapping: options.MappingFile = None,
+    rate: options.Rate = None,
     browser: Annotated[bool, typer.Option(help="Open the studio in the web browser.")] = True,
 ) -> None:
     """Edit recordings in a browser app that runs on this computer only, offline."""
@@ -32,7 +30,9 @@ def command(
     from modiffae.viewer.studio import Studio
 
     motion = modiffae.read(clip, rate=rate) if clip else None
-    with Studio(modiffae.load(model), motion, port=port) as studio, suppress(KeyboardInterrupt):
+    names = options.selection(None, mapping)["mapping"]
+    studio = Studio(modiffae.load(model), motion, port=port, mapping=names)
+    with studio, suppress(KeyboardInterrupt):
         show(studio.url)
         say("The studio is running at that address. Press Ctrl+C to stop it.")
         if browser:

@@ -5,14 +5,17 @@ from typing import Annotated
 
 import typer
 
+from modiffae.cli import options
+
 
 def command(
-    clips: Annotated[list[Path], typer.Argument(help="The recordings to show together.")],
+    clips: options.Clips,
     out: Annotated[
         Path,
         typer.Option(
-            "--out",
+            "--output",
             "-o",
+            metavar="FILE",
             help="A keyframe strip (.png, .svg, .pdf), an animation (.gif) or a page (.html).",
         ),
     ],
@@ -20,9 +23,7 @@ def command(
         list[str] | None,
         typer.Option(help="A title; give one for each clip. File names are never shown."),
     ] = None,
-    rate: Annotated[
-        float | None, typer.Option(help="Frames a second, where a file's is absent or wrong.")
-    ] = None,
+    rate: options.Rate = None,
 ) -> None:
     """Draw recordings as a strip, an animation, or an interactive page that works offline."""
     from modiffae import formats, viewer

@@ -59,9 +59,11 @@ def cast(motions: Sequence[Motion], titles: Sequence[str] | None = None) -> list
 
 
 def ghost_for(actor: Actor, actors: Sequence[Actor]) -> Actor | None:
-    """The first motion, if `actor` is a version of it that can be compared frame by frame."""
+    """The first motion, if `actor` is a version of it: an edit, or the same frames altered."""
     first = actors[0]
-    comparable = actor.placement is first.placement and actor.frames == first.frames
+    comparable = actor.placement is first.placement and (
+        actor.synthetic or actor.frames == first.frames
+    )
     return first if comparable and actor is not first else None
 
 

@@ -51,7 +51,8 @@ def _pictures(actors: Sequence[Actor], times: list[float], speed: int) -> Iterat
         for at, (actor, ghost) in enumerate(zip(actors, ghosts, strict=True)):
             corner = _PANEL * [at % columns, at // columns]
             cell = Cell(camera, corner + centre, scale)
-            draw_pose(drawing, cell, actor, actor.frame_at(time), ghost=ghost, trails=True)
+            behind = (ghost, ghost.frame_at(time)) if ghost else None
+            draw_pose(drawing, cell, actor, actor.frame_at(time), ghost=behind, trails=True)
             left, top = corner + [_MARGIN, 28]
             drawing.heading(actor.title, actor.synthetic, left, top, room[0])
         baseline = drawing.height - 14

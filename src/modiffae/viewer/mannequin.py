@@ -68,7 +68,7 @@ def _trunk(
 
 
 def _head(head: Array, neck: Array | None, jointed: bool) -> list[list[Ball]]:
-    """With its neck. A head joint is at the base of the skull, and head markers are around its top."""
+    """Skull and neck. A head joint is at the skull's base; head markers are around its top."""
     if neck is None:
         return [[(head, 0.09)]]
     upward = np.nan_to_num(_unit(head - neck))

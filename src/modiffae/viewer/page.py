@@ -87,17 +87,17 @@ def camera_data(actors: Sequence[Actor]) -> dict[str, float]:
 
 def actor_data(actor: Actor, actors: Sequence[Actor]) -> dict[str, Any]:
     """What the player's class `Actor` reads."""
-    focus = (ghost_for(actor, actors) or actor).focus
-    steps = (actor.body.points - focus[:, None]) / _STEP
+    steps = (actor.body.points - actor.focus[:, None]) / _STEP
     seen = (np.abs(steps) < -_GAP - 1).all(-1, keepdims=True)
     return {
         "title": actor.title,
         "synthetic": actor.synthetic,
+        "isVersion": ghost_for(actor, actors) is not None,
         "rate": actor.rate,
         "frames": actor.frames,
         "step": _STEP,
         "points": _packed(np.where(seen, steps.round(), _GAP), "<i2"),
-        "focus": _packed(focus, "<f4"),
+        "focus": _packed(actor.focus, "<f4"),
         "solids": [
             {"side": side, "balls": list(dict(zip(balls, radii, strict=True)).items())}
             for side, balls, radii in zip(

@@ -31,16 +31,18 @@ def draw_pose(
     actor: Actor,
     frame: int,
     *,
-    ghost: Actor | None = None,
+    ghost: tuple[Actor, int] | None = None,
     trails: bool = False,
 ) -> None:
+    """`ghost` is another actor and its frame, to be drawn in grey behind."""
     body, focus = actor.body, actor.focus[frame]
     _draw_floor(drawing, cell, focus)
     balls = (body.points[frame] - focus)[body.balls]
     _draw_shadow(drawing, cell, balls, body.radii)
     if ghost:
-        centres, zoom = cell.project((ghost.body.points[frame] - focus)[ghost.body.balls])
-        drawing.fill(hulls(centres, ghost.body.radii * zoom), style.GHOST)
+        other, other_frame = ghost[0].body, ghost[1]
+        centres, zoom = cell.project((other.points[other_frame] - focus)[other.balls])
+        drawing.fill(hulls(centres, other.radii * zoom), style.GHOST)
     if trails:
         _draw_trails(drawing, cell, actor, frame)
     centres, zoom = cell.project(balls)

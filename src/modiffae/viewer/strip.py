@@ -18,11 +18,21 @@ _MARGIN, _HEADING, _CAPTION, _GUTTER = 18, 44, 28, 6  # pixels
 
 
 def strip(actors: Sequence[Actor]) -> Drawing:
-    actors = [_centred(actor, ghost_for(actor, actors) or actor) for actor in actors]
+    # Each keyframe has a floor of its own, so it needs no room to move about on.
+    actors = [replace(actor, focus=footing(actor.body.points)) for actor in actors]
     camera = camera_for(actors)
     ghosts = [ghost_for(actor, actors) for actor in actors]
-    rows = [keyframes(ghost or actor) for actor, ghost in zip(actors, ghosts, strict=True)]
+    leading = keyframes(actors[0])
+    rows = [
+        _matching(leading, ghost, actor) if ghost else keyframes(actor)
+        for actor, ghost in zip(actors, ghosts, strict=True)
+    ]
     poses = [actor.around_focus(row) for actor, row in zip(actors, rows, strict=True)]
+    poses += [
+        ghost.body.points[leading] - actor.focus[row, None]
+        for actor, ghost, row in zip(actors, ghosts, rows, strict=True)
+        if ghost
+    ]
     low, high = camera.bounds(poses)
     scale = float((_LARGEST_POSE / (high - low)).min())
     across, down = (high - low) * scale
@@ -35,16 +45,18 @@ def strip(actors: Sequence[Actor]) -> Drawing:
         for column, frame in enumerate(row):
             left = _MARGIN + column * (across + _GUTTER)
             cell = Cell(camera, np.array([left, top]) - low * scale, scale)
-            draw_pose(drawing, cell, actor, frame, ghost=ghost)
+            draw_pose(
+                drawing, cell, actor, frame, ghost=(ghost, leading[column]) if ghost else None
+            )
             time = f"{frame / actor.rate:.2f} s"
             drawing.texts.append(Text(time, cell.centre[0], top + down + 18, align="center"))
     drawing.legend(drawing.height - 14, actors[0].title if any(ghosts) else None)
     return drawing
 
 
-def _centred(actor: Actor, leader: Actor) -> Actor:
-    """Each keyframe has a floor of its own, so it needs no room to move about on."""
-    return replace(actor, focus=footing(leader.body.points))
+def _matching(frames: Array, ghost: Actor, actor: Actor) -> Array:
+    """The frames of `actor` that are as far through it as `frames` are through `ghost`."""
+    return np.asarray((frames * (actor.frames - 1) / max(ghost.frames - 1, 1)).round().astype(int))
 
 
 def keyframes(actor: Actor) -> Array:

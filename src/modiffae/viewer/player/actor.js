@@ -17,9 +17,18 @@ class Actor {
     this.seconds = (this.frames - 1) / this.rate;
   }
 
+  /** `pace` holds pairs of [the player's time, this motion's], between which it is stretched. */
+  ownTime(time) {
+    return along(this.pace, time, 0);
+  }
+
+  playerTime(time) {
+    return along(this.pace, time, 1);
+  }
+
   /** Blends the two nearest frames, which keeps slow motion smooth. */
   blend(time, valueAt) {
-    const place = clamp(time * this.rate, 0, this.frames - 1);
+    const place = clamp(this.ownTime(time) * this.rate, 0, this.frames - 1);
     const before = Math.floor(place);
     const share = place - before;
     return share ? valueAt(before) * (1 - share) + valueAt(before + 1) * share : valueAt(before);
@@ -41,15 +50,27 @@ class Actor {
     );
   }
 
-  /** The solids that are seen, each with its balls as [x, y, z, radius]. */
-  solidsAt(time) {
+  /** The solids that are seen, each with balls [x, y, z, radius] measured from `origin`. */
+  solidsAt(time, origin = this.focusAt(time)) {
+    const focus = this.focusAt(time);
+    const place = (point) => this.pointAt(point, time).map((v, i) => v + focus[i] - origin[i]);
     return this.solids
       .map(({ side, balls }) => ({
         side,
-        balls: balls.map(([point, radius]) => [...this.pointAt(point, time), radius]),
+        balls: balls.map(([point, radius]) => [...place(point), radius]),
       }))
       .filter(({ balls }) => balls.every(([x]) => Number.isFinite(x)));
   }
+}
+
+/** Reads off the line through `pairs`, from column `from` to the other. No pairs change nothing. */
+function along(pairs, value, from) {
+  if (!pairs) return value;
+  const next = pairs.findIndex((pair) => pair[from] > value);
+  if (next <= 0) return pairs.at(next)[1 - from];
+  const [low, high] = [pairs[next - 1], pairs[next]];
+  const share = (value - low[from]) / (high[from] - low[from]);
+  return low[1 - from] + share * (high[1 - from] - low[1 - from]);
 }
 
 function clamp(value, low, high) {

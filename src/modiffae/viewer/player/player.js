@@ -19,6 +19,9 @@ const PLAYER_HTML = `
       <option value="overlaid">Overlaid</option>
     </select>
     <label><input class="trails" type="checkbox" checked />Trails</label>
+    <label class="stepping" title="Stretch the timing to match the first motion's">
+      <input class="in-step" type="checkbox" />In step
+    </label>
   </div>
   <div class="angles">
     <div class="bar">
@@ -62,8 +65,7 @@ class Player {
   /** `continuing` keeps the time and the view, for a new version of the same motion. */
   show({ camera, actors, spans = [] }, continuing = false) {
     this.actors = actors.map((data) => (data instanceof Actor ? data : new Actor(data)));
-    this.seconds = Math.max(...this.actors.map((actor) => actor.seconds));
-    Object.assign(this, { camera, spans, time: continuing ? Math.min(this.time, this.seconds) : 0 });
+    Object.assign(this, { camera, spans, time: continuing ? this.time : 0 });
     if (!continuing) {
       const joints = new Set(this.actors.flatMap((actor) => [...actor.angles.keys()]));
       this.part("joint").replaceChildren(...[...joints].map((joint) => new Option(joint)));
@@ -71,10 +73,29 @@ class Player {
       this.jointIsChosen = false;
       this.resetView();
     }
-    this.part("scrub").max = this.seconds;
     this.part("layout").hidden = this.actors.length !== 2;
     if (!this.jointIsChosen) this.part("joint").value = Plot.mostTelling(this.actors) ?? "";
     this.arrange();
+    this.retime();
+  }
+
+  /** In step, each motion is stretched over the first: by repetitions, if it has `spans`. */
+  retime() {
+    const first = this.actors[0];
+    const differ = this.actors.some((actor) => actor.seconds !== first.seconds);
+    const inStep = differ && this.part("in-step").checked;
+    const marks = (actor, spans) =>
+      [0, ...spans.flat(), actor.seconds].map((time) => Math.min(time, actor.seconds));
+    for (const actor of this.actors) {
+      const paired = actor.spans?.length === this.spans.length;
+      const own = marks(actor, paired ? actor.spans : []);
+      const pace = marks(first, paired ? this.spans : []).map((time, at) => [time, own[at]]);
+      actor.pace = inStep ? pace : null;
+    }
+    this.seconds = Math.max(...this.actors.map((actor) => actor.playerTime(actor.seconds)));
+    this.time = Math.min(this.time, this.seconds);
+    this.part("scrub").max = this.seconds;
+    this.part("stepping").hidden = !differ;
     this.replot();
   }
 
@@ -143,7 +164,8 @@ class Player {
       const solids = actor.solidsAt(this.time);
       stage.drawFloor(actor.focusAt(this.time));
       stage.drawShadow(solids);
-      if (ghost) stage.drawGhost(ghost.solidsAt(this.time));
+      const origin = (actor.isVersion ? actor : ghost)?.focusAt(this.time);
+      if (ghost) stage.drawGhost(ghost.solidsAt(this.time, origin));
       if (this.part("trails").checked) stage.drawTrails(actor, this.time);
       stage.drawBody(solids);
     }
@@ -169,6 +191,7 @@ class Player {
     on("play", "click", () => this.play(!this.playing));
     on("scrub", "input", (event) => this.seek(event.target.valueAsNumber));
     on("layout", "change", () => this.arrange());
+    on("in-step", "change", () => this.retime());
     on("trails", "change", () => this.redraw());
     on("joint", "change", () => {
       this.jointIsChosen = true;

@@ -55,7 +55,7 @@ class Plot {
       const stride = Math.ceil(degrees.length / (2 * width));
       const points = [];
       for (let frame = 0; frame < degrees.length; frame += stride) {
-        points.push([x(frame / actor.rate), y(degrees[frame])]);
+        points.push([x(actor.playerTime(frame / actor.rate)), y(degrees[frame])]);
       }
       pen.setLineDash(index === 0 && this.curves.length > 1 ? [5, 5] : []);
       strokeThrough(pen, points, Plot.colour(index), 2);

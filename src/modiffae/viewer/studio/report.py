@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING
@@ -9,9 +10,17 @@ from typing import TYPE_CHECKING
 from modiffae.motion import Motion
 
 if TYPE_CHECKING:
-    from modiffae.api import Edit, Score
+    from modiffae.editing.editor import Edit
+    from modiffae.editing.scores import Score
 
-_MOST_CHANGES, _MOST_REPETITIONS = 8, 100
+_MOST_CHANGES, _MOST_REPETITIONS = 5, 100
+_SMALLEST_CHANGE = 0.02  # in the terms of `Change.size`
+_ADVICE_TO_FORCE = re.compile(r"[;.] (?:(?![;.] ).)*--force[^;.]*$")
+
+
+def without_flags(message: str) -> str:
+    """Drop closing advice about the command's `--force`, for which the studio has a tick box."""
+    return _ADVICE_TO_FORCE.sub("", message)
 
 
 def report(name: str, motion: Motion, score: Score | None, edit: Edit | None) -> str:
@@ -19,9 +28,11 @@ def report(name: str, motion: Motion, score: Score | None, edit: Edit | None) ->
     parts = [f"<h2>{escape(name)}</h2><p>{facts}</p>"]
     if score and score.values:
         parts.append(_attributes(score, edit))
+    if not score or not score.familiar:
+        parts.append("<p>The model does not recognise this recording.</p>")
     if edit:
         parts.append(_changes(edit))
-    if score and score.repetitions:
+    if score and score.familiar:
         parts.append(_repetitions(score))
     return "".join(parts)
 
@@ -29,13 +40,12 @@ def report(name: str, motion: Motion, score: Score | None, edit: Edit | None) ->
 def _attributes(score: Score, edit: Edit | None) -> str:
     scores = [score, edit.after] if edit else [score]
     rows = ([escape(name), *(_reading(each, name) for each in scores)] for name in score.values)
-    heading = "Reads as" if score.familiar else "Reads as (unreliable)"
-    return _table(heading, ["original", "edit"] if edit else [], rows)
+    return _table("Reads as", ["original", "edit"] if edit else [], rows)
 
 
 def _reading(score: Score, name: str) -> str:
     if name not in score.values:
-        return "–"
+        return "unfamiliar"
     sure = f"<small>{score.confidence[name]:.0%} sure</small>" if name in score.confidence else ""
     return f"<b>{_value(score.values[name])}</b>{sure}"
 
@@ -44,10 +54,11 @@ def _changes(edit: Edit) -> str:
     rows = [
         [escape(change.name), *(_amount(at, change.unit) for at in (change.before, change.after))]
         for change in edit.changes[:_MOST_CHANGES]
+        if change.size >= _SMALLEST_CHANGE
     ]
     table = _table("What changed", ["original", "edit"] if rows else [], rows)
-    notes = edit.notes if rows else ("Nothing changed by much.", *edit.notes)
-    return table + "".join(f"<p>{escape(note)}</p>" for note in notes)
+    notes = edit.notes if rows else ("nothing changed by much", *edit.notes)
+    return table + "".join(f"<p>{escape(_sentence(note))}</p>" for note in notes)
 
 
 def _repetitions(score: Score) -> str:
@@ -60,7 +71,11 @@ def _repetitions(score: Score) -> str:
     ]
     count = len(score.repetitions)
     more = f"<p>and {count - len(rows)} more</p>" if count > len(rows) else ""
-    return _table(f"{count} repetition{'' if count == 1 else 's'}", [], rows) + more
+    return _table(f"{count} repetition{'' if count == 1 else 's'} in the original", [], rows) + more
+
+
+def _sentence(note: str) -> str:
+    return f"{note[:1].upper()}{without_flags(note)[1:]}."
 
 
 def _value(value: str | float) -> str:
@@ -70,9 +85,9 @@ def _value(value: str | float) -> str:
 
 
 def _amount(value: float, unit: str) -> str:
-    if unit in ("°", "deg", "degrees"):
+    if unit == "°":
         return f"<span>{value:.0f}°</span>"
-    return f"<span>{_value(value)} {escape(unit)}</span>"
+    return f"<span>{value:.2f} {escape(unit)}</span>"
 
 
 def _table(heading: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -13,6 +13,7 @@ from modiffae.viewer.page import actor_data, camera_data
 from modiffae.viewer.studio.uploads import too_large
 
 Tone = Literal["hint", "warning", "error"]
+Spans = Sequence[tuple[float, float]]  # the seconds at which each repetition starts and ends
 _WIDTH = 290  # pixels
 
 
@@ -30,12 +31,12 @@ class Screen:
         panel.set_width(_WIDTH)
         self._feed("limit", bytes=upload_limit, refusal=too_large(upload_limit))
 
-    def show_original(self, actor: Actor, spans: Sequence[tuple[float, float]]) -> None:
+    def show_original(self, actor: Actor, spans: Spans) -> None:
         self._clip = secrets.token_hex(4)
         self._show("original", [actor], spans=spans)
 
-    def show_edit(self, original: Actor, edit: Actor, strength: float) -> None:
-        self._show("edit", [original, edit], strength=strength)
+    def show_edit(self, original: Actor, edit: Actor, spans: Spans, strength: float) -> None:
+        self._show("edit", [original, edit], spans=spans, strength=strength)
 
     def clear_edit(self) -> None:
         self._feed("edit", clip=self._clip)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Self
 
 import viser
@@ -30,6 +31,7 @@ class Studio:
         clip: Motion | None = None,
         *,
         port: int | None = None,
+        mapping: Mapping[str, str] | None = None,
         upload_limit: int = MOST_BYTES,
     ) -> None:
         self._tabs: dict[int, Tab] = {}
@@ -43,7 +45,7 @@ class Studio:
 
         @self._server.on_client_connect
         async def _(client: viser.ClientHandle) -> None:
-            self._tabs[client.client_id] = Tab(client, model, clip, turn, upload_limit)
+            self._tabs[client.client_id] = Tab(client, model, clip, turn, upload_limit, mapping)
 
         @self._server.on_client_disconnect
         async def _(client: viser.ClientHandle) -> None:

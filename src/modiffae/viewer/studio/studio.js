@@ -20,13 +20,14 @@ const FEEDS = {
     original = { ...data, actor: new Actor(data.actor) };
     player.show({ ...original, actors: [original.actor] });
   },
-  edit({ clip, actor, camera, strength }) {
+  edit({ clip, actor, camera, spans, strength }) {
     if (clip !== original?.clip) return;
     // The camera only ever draws back, so that the picture holds still under a dragged slider.
     for (const size of ["across", "above", "below"]) {
       original.camera[size] = Math.max(original.camera[size], camera?.[size] ?? 0);
     }
-    player.show({ ...original, actors: [original.actor, ...(actor ? [actor] : [])] }, true);
+    const edits = actor ? [{ ...actor, spans }] : [];
+    player.show({ ...original, actors: [original.actor, ...edits] }, true);
     room.dataset.strength = strength ?? "";
   },
 };
@@ -35,7 +36,8 @@ customElements.define(
   "studio-feed",
   class extends HTMLElement {
     connectedCallback() {
-      FEEDS[this.getAttribute("name")](JSON.parse(this.textContent));
+      if (this.textContent) FEEDS[this.getAttribute("name")](JSON.parse(this.textContent));
+      this.textContent = "";
     }
   },
 );

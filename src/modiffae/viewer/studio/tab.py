@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
@@ -16,13 +17,15 @@ from modiffae.motion import Motion
 from modiffae.viewer.actor import Actor, actor_of
 from modiffae.viewer.placement import place
 from modiffae.viewer.studio.controls import Controls, Request
-from modiffae.viewer.studio.report import report
-from modiffae.viewer.studio.screen import Screen
+from modiffae.viewer.studio.report import report, without_flags
+from modiffae.viewer.studio.screen import Screen, Spans
 from modiffae.viewer.studio.uploads import Uploads
 from modiffae.viewer.studio.worker import Job, Worker
 
 if TYPE_CHECKING:
-    from modiffae.api import Edit, Model, Score
+    from modiffae.api import Model
+    from modiffae.editing.editor import Edit
+    from modiffae.editing.scores import Score
 
 TITLES = ("Original", "Edit")
 _QUICK_REPETITIONS = 12  # an edit of more takes long enough to need announcing
@@ -37,6 +40,7 @@ class Clip:
     name: PurePath
     motion: Motion
     actor: Actor
+    mapping: Mapping[str, str] | None  # from the file's marker names to the model's
     subject: str | None = None
     score: Score | None = None
     refusal: str = ""  # why the model cannot read it
@@ -53,8 +57,9 @@ class Tab:
         first: Motion | None,
         turn: threading.Lock,
         upload_limit: int,
+        mapping: Mapping[str, str] | None,
     ) -> None:
-        self._client, self._model, self._turn = client, model, turn
+        self._client, self._model, self._turn, self._mapping = client, model, turn, mapping
         self._clip: Clip | None = None
         self._screen = Screen(client, upload_limit)
         self._controls = Controls(client.gui, model.attributes, model.parts, upload_limit)
@@ -108,7 +113,8 @@ class Tab:
 
     def _open(self, motion: Motion, name: PurePath | None = None) -> None:
         actor = actor_of(motion, TITLES[0], place(motion))
-        self._clip = clip = Clip(name or PurePath(motion.source), motion, actor)
+        mapping = None if name == _EXAMPLE else self._mapping
+        self._clip = clip = Clip(name or PurePath(motion.source), motion, actor, mapping)
         self._controls.start_over(motion, clip.name.suffix.lower())
         self._assess(clip, None)
         self._refresh()
@@ -117,7 +123,7 @@ class Tab:
         clip.subject, clip.score, clip.refusal = subject, None, ""
         try:
             with self._turn:
-                clip.score = self._model.score(clip.motion, subject=subject)
+                clip.score = self._model.score(clip.motion, subject=subject, mapping=clip.mapping)
         except ModiffaeError as error:
             if isinstance(error, SubjectNeeded) and error.subjects and subject is None:
                 self._controls.offer_subjects(error.subjects)
@@ -125,9 +131,7 @@ class Tab:
             clip.refusal = str(error)
         if subject is not None:
             clip.actor = actor_of(clip.motion, TITLES[0], place(clip.motion, subject))
-        repetitions = clip.score.repetitions if clip.score else ()
-        spans = [(float(each.start), float(each.end)) for each in repetitions]
-        return self._screen.show_original(clip.actor, spans)
+        return self._screen.show_original(clip.actor, _spans(clip.score))
 
     def _refresh(self) -> None:
         """Make the screen show what the controls ask for now."""
@@ -141,7 +145,7 @@ class Tab:
             self._edit(clip, request)
         except (UnfamiliarMotion, EditFailed) as error:
             self._controls.offer_force()
-            self._screen.say(f"{str(error).rstrip('.')}. {_ANYWAY}", "warning")
+            self._screen.say(f"{without_flags(str(error))}. {_ANYWAY}", "warning")
         finally:
             if clip.edit is None:
                 self._screen.clear_edit()
@@ -153,7 +157,9 @@ class Tab:
         if clip.score is None:
             raise ModiffaeError(clip.refusal)
         if not clip.score.familiar and not request.force:
-            raise UnfamiliarMotion(f"{clip.name.name}: {clip.score.reason}")
+            raise UnfamiliarMotion(f"{clip.name.name}: unfamiliar: {clip.score.reason}")
+        if not all(each.familiar for each in clip.score.repetitions):
+            self._controls.offer_force()
         if not request.targets:
             self._screen.say(_WELCOME if clip.name == _EXAMPLE else _NEXT_STEP)
             return
@@ -166,10 +172,11 @@ class Tab:
                 request.strength,
                 keep=request.keep,
                 subject=request.subject,
+                mapping=clip.mapping,
                 force=request.force,
             )
         edited = actor_of(clip.edit.motion, TITLES[1], clip.actor.placement)
-        self._screen.show_edit(clip.actor, edited, request.strength)
+        self._screen.show_edit(clip.actor, edited, _spans(clip.edit.after), request.strength)
         asked = ", ".join(f"{name} → {value}" for name, value in request.targets.items())
         self._screen.say(f"Showing {asked}, at strength {request.strength:g}.")
 
@@ -188,3 +195,8 @@ class Tab:
         self._screen.say(
             "; ".join([f"Downloaded {name}", *losses]) + ".", "warning" if losses else "hint"
         )
+
+
+def _spans(score: Score | None) -> Spans:
+    found = score.repetitions if score and score.familiar else ()
+    return [(float(each.start), float(each.end)) for each in found]
