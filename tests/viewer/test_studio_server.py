@@ -75,6 +75,7 @@ def studio(model):
 def tab(studio):
     with Remote(studio.url) as remote:
         remote.next("message")
+        remote.next("edit")
         yield remote
 
 

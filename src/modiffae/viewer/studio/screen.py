@@ -15,6 +15,7 @@ from modiffae.viewer.studio.uploads import too_large
 Tone = Literal["hint", "warning", "error"]
 Spans = Sequence[tuple[float, float]]  # the seconds at which each repetition starts and ends
 _WIDTH = 290  # pixels
+_NARROW = 1.25  # width over height of a window in which two panels would squeeze the player
 
 
 class Screen:
@@ -29,6 +30,8 @@ class Screen:
             self._report = client.gui.add_html("")
         panel.dock_right()
         panel.set_width(_WIDTH)
+        if client.camera.aspect < _NARROW:
+            panel.minimize()
         self._feed("limit", bytes=upload_limit, refusal=too_large(upload_limit))
 
     def show_original(self, actor: Actor, spans: Spans) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Self
 
@@ -34,6 +35,8 @@ class Studio:
         mapping: Mapping[str, str] | None = None,
         upload_limit: int = MOST_BYTES,
     ) -> None:
+        # A tab may be closed while its edit is still being made.
+        warnings.filterwarnings("ignore", "Queued a .* on a closed connection")
         self._tabs: dict[int, Tab] = {}
         self._server = gate.start(port)
         self.url = f"http://{gate.LOOPBACK}:{self._server.get_port()}"

@@ -43,12 +43,12 @@ customElements.define(
 );
 
 // The player takes the place of viser's 3D view, between whatever panels are docked.
-new MutationObserver((_, observer) => {
+new MutationObserver(() => {
+  if (room.isConnected) return;
   const view = document.querySelector("#root canvas[data-engine]")?.parentElement.parentElement;
   if (!view) return;
   view.classList.add("covered");
   view.after(room);
-  observer.disconnect();
 }).observe(document.body, { childList: true, subtree: true, attributeFilter: ["data-engine"] });
 
 // The server refuses a large file too, but the browser would still read and send all of it.
