@@ -1,0 +1,184 @@
+"""The figures of one attribute's edits, for the model and for what it is compared with."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from modiffae.evaluation.attempts import Attempts
+from modiffae.evaluation.baselines import template_and_mean_shift
+from modiffae.evaluation.classes import agree, class_codes
+from modiffae.evaluation.distances import KernelDistance
+from modiffae.evaluation.intervals import Estimate, estimate, mean_of, share_of
+from modiffae.evaluation.plan import Plan
+from modiffae.evaluation.sketches import Sketches, foot_slide
+from modiffae.evaluation.study import Study
+from modiffae.motion import Array
+from modiffae.training.corpus import evenly
+
+_KERNEL_CLIPS = 200  # training clips that stand for one target
+# Of the median distance between training clips. A wide kernel alone compares only the means, and
+# would find a template perfect.
+_KERNEL_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class _Results:
+    """One method's answer to every trial."""
+
+    sketches: Sketches
+    origins: Array  # (trials,): the unseen clip that each came from; -1 where there is no answer
+    delivered: Array | bool = True  # (trials,): where not, the target counts as missed
+
+
+class EditFigures:
+    def __init__(self, study: Study, plan: Plan) -> None:
+        self._study, self._plan = study, plan
+        self._sources = np.array([trial.source for trial in plan.trials])
+        self._targets = np.array([trial.target for trial in plan.trials])
+        self._people = study.unseen.people[self._sources]
+        self._unedited = study.unseen.sketches[self._sources]
+
+    @cached_property
+    def real_targets(self) -> list[Array]:
+        """For each trial, the unseen clips in which the same person really does its target."""
+        study, unseen = self._study, self._study.unseen
+        return [
+            np.flatnonzero(
+                unseen.matching(study.like(trial.source, self._plan.at, trial.target))
+                & (unseen.people == person)
+            )
+            for trial, person in zip(self._plan.trials, self._people, strict=True)
+        ]
+
+    def measure(self, attempts: Attempts, random: np.random.Generator) -> dict[str, Any]:
+        sources, delivered = self._sources, attempts.delivered
+        template, shifted = template_and_mean_shift(self._study, self._plan.at, self._plan.trials)
+        methods = {
+            "model": _Results(
+                attempts.results.where(delivered, self._unedited), sources, delivered
+            ),
+            "forced": _Results(attempts.results, sources, attempts.made),
+            "no_edit": _Results(self._unedited, sources),
+            "template": _Results(template, sources),
+            "mean_shift": _Results(shifted, sources),
+            "real": self._real(random),
+        }
+        verdicts = {name: self._verdicts(results) for name, results in methods.items()}
+        size = len(class_codes(self._study.attributes[self._plan.at]))
+        tried, reached = np.zeros((2, size, size), int)
+        cells = self._study.unseen.classes[sources, self._plan.at], self._targets
+        np.add.at(tried, cells, 1)
+        np.add.at(reached, cells, verdicts["model"][0].astype(int))
+        return {
+            "edits": len(sources),
+            "possible": self._plan.possible,
+            "refused": int(attempts.refused.sum()),
+            "failed": int(attempts.failed.sum()),
+            "methods": {name: self._figures(methods[name], *verdicts[name]) for name in methods},
+            "tried": tried.tolist(),
+            "reached": reached.tolist(),
+        }
+
+    def _real(self, random: np.random.Generator) -> _Results:
+        """A perfect editor: it answers with a recording, and with another for the next trial."""
+        start = random.integers(len(self._study.unseen))
+        origins = np.array(
+            [
+                real[(start + number) % len(real)] if len(real) else -1
+                for number, real in enumerate(self.real_targets)
+            ]
+        )
+        return _Results(self._study.unseen.sketches[origins], origins)
+
+    def _verdicts(self, results: _Results) -> tuple[Array, Array]:
+        """(trials,) each: whether the judge reads the target, and the other labels as before."""
+        study, at = self._study, self._plan.at
+        said, wanted = study.judge.read(results.sketches), study.unseen.codes[self._sources]
+        wanted[:, at] = class_codes(study.attributes[at])[self._targets]
+        right = np.array(
+            [agree(*each) for each in zip(study.attributes, said.T, wanted.T, strict=True)]
+        )
+        kept = np.fmin.reduce(np.delete(right, at, 0), initial=np.nan)
+        return right[at] * results.delivered, kept
+
+    def _figures(self, results: _Results, reached: Array, kept: Array) -> dict[str, Any]:
+        answered = np.where(results.origins < 0, np.nan, 1.0)
+        whose = self._people, results.origins
+        slide = foot_slide(self._study.corpus.body, results.sketches)
+        return {
+            "reached": share_of(reached * answered, *whose),
+            "kept": share_of(kept * answered, *whose),
+            "distance_mm": mean_of(self._to_real_target(results), *whose),
+            "variety": self._variety(results),
+            "slide_mm": mean_of(slide * answered, *whose),
+            "kernel_distance": self._kernel_distance(results),
+        }
+
+    def _to_real_target(self, results: _Results) -> Array:
+        """(trials,) in mm, to the nearest one that is not the result itself."""
+        distances = np.full(len(results.origins), np.nan)
+        for number, real in enumerate(self.real_targets):
+            if len(others := real[real != results.origins[number]]):
+                recorded = self._study.unseen.sketches[others]
+                apart = self._study.ruler.between(results.sketches[[number]], recorded)
+                distances[number] = apart.min()
+        return distances
+
+    def _variety(self, results: _Results) -> Estimate | None:
+        """How far apart two repetitions are after the same edit, over how far they were."""
+        trials, origins = self._plan.trials, results.origins
+        firsts = [
+            number
+            for number, (one, other) in enumerate(zip(trials, trials[1:], strict=False))
+            if (one.partner, one.target) == (other.source, other.target)
+            and origins[number] != origins[number + 1]
+        ]
+        before, after = (
+            np.array([self._study.ruler.between(each[[n]], each[[n + 1]])[0, 0] for n in firsts])
+            for each in (self._unedited, results.sketches)
+        )
+
+        def ratio(kept: Array) -> float:
+            return float(after[kept].sum() / before[kept].sum()) if before[kept].any() else math.nan
+
+        couples = np.minimum(origins[:-1], origins[1:])[firsts]
+        return estimate(ratio, self._people[firsts], couples, lowest=0.0)
+
+    def _kernel_distance(self, results: _Results) -> Estimate | None:
+        """To the training people's clips of each target, as a mean over the targets."""
+        answered, parts = results.origins >= 0, []
+        for target, (anchor, rows) in self._references.items():
+            numbers = np.flatnonzero(answered & (self._targets == target))
+            # A recording that answers two trials is one sample, not two that happen to agree.
+            numbers = numbers[np.unique(results.origins[numbers], return_index=True)[1]]
+            turned = self._study.ruler.turned_to(results.sketches[numbers], anchor)
+            places = (np.cumsum(answered) - 1)[numbers]
+            parts.append((places, KernelDistance(turned.rows, rows, self._kernel_widths)))
+
+        def mean(kept: Array) -> float:
+            each = np.array([distance.of(kept[places]) for places, distance in parts])
+            return float(np.nanmean(each)) if np.isfinite(each).any() else math.nan
+
+        return estimate(mean, self._people[answered], results.origins[answered])
+
+    @cached_property
+    def _references(self) -> dict[int, tuple[Sketches, Array]]:
+        """By target: the mean of its training clips, and their rows, all on one side."""
+        study, at, references = self._study, self._plan.at, {}
+        for target in np.unique(self._targets).tolist():
+            clips = study.reference({at: target}, at)
+            sketches = study.training.sketches[clips[evenly(len(clips), _KERNEL_CLIPS)]]
+            anchor = study.ruler.average(sketches)
+            references[target] = anchor, study.ruler.turned_to(sketches, anchor).rows
+        return references
+
+    @cached_property
+    def _kernel_widths(self) -> list[float]:
+        """In mm."""
+        training = self._study.training
+        some = training.sketches[evenly(len(training), _KERNEL_CLIPS)]
+        usual = max(1.0, float(np.median(self._study.ruler.between(some, some))))
+        return [share * usual for share in _KERNEL_SHARES]
