@@ -4,7 +4,7 @@ import numpy as np
 
 from modiffae.body.body import Body
 from modiffae.body.placement import mirror
-from modiffae.body.recognition import Person, recognise
+from modiffae.body.recognition import FEWEST_FRAMES, Person, recognise
 from modiffae.body.retarget import pose_rig
 from modiffae.body.timing import sample_at
 from modiffae.errors import ModiffaeError
@@ -25,6 +25,11 @@ def clean_clip(body: Body, person: Person, decision: Decision, to_rate: float) -
         raise ModiffaeError(
             f"{motion.source}: lasts {len(within) / to_rate:.0f} s, over the "
             f"{LONGEST_SECONDS:.0f} s of a repetition; give each repetition a row of its own"
+        )
+    if len(within) < FEWEST_FRAMES:
+        raise ModiffaeError(
+            f"{motion.source}: has only {len(within)} of the {FEWEST_FRAMES} frames needed at "
+            f"{to_rate:g} Hz; a higher --to-rate keeps short clips"
         )
     points = sample_at(low_pass(stretch, motion.rate, to_rate), within)
     points = body.place(points, to_rate)[0].points
@@ -53,7 +58,7 @@ def clean_clip(body: Body, person: Person, decision: Decision, to_rate: float) -
         provenance=motion.provenance,
         source=motion.source,
     )
-    recognise(body, clip, None, None)  # refuses too few frames or too many gaps, as training does
+    recognise(body, clip, None, None)  # refuses too many gaps, as training does
     return clip
 
 

@@ -1,12 +1,23 @@
 """Which stretches of a recording become clips."""
 
+import numpy as np
+
 from modiffae.body.body import Body
 from modiffae.body.recognition import Person
-from modiffae.data.repetitions import Span, find_repetitions, marked_repetitions
+from modiffae.data.repetitions import (
+    Span,
+    find_repetitions,
+    likeness,
+    marked_repetitions,
+    movement_of,
+)
+from modiffae.motion import Array
 from modiffae.preparation.settings import Settings
 from modiffae.preparation.t_pose import without_t_poses
 
 _REPETITION_SECONDS = (0.8, 8.0)
+_PACE = (0.5, 2.5)  # times the duration of the recording's usual repetition
+_ALIKE = 0.6  # the share of most repetitions that their median must explain
 
 
 def stretches(body: Body, person: Person, settings: Settings) -> list[tuple[Span, list[str]]]:
@@ -29,9 +40,26 @@ def stretches(body: Body, person: Person, settings: Settings) -> list[tuple[Span
         return numbered(marked, "the events")
     (first, stop), reasons = trimmed(0, motion.frames)
     if settings.cut and stop - first > settings.cut_over * motion.rate:
-        found = find_repetitions(body, person.points[first:stop], motion.rate, _REPETITION_SECONDS)
+        found = repetitions_in(body, person.points[first:stop], motion.rate)
         if len(found) > 1:
             clips = numbered([(first + start, first + end) for start, end in found], "the motion")
             clips[0][1].extend(reasons)
             return clips
     return [((first, stop), reasons)]
+
+
+def repetitions_in(body: Body, points: Array, rate: float) -> list[Span]:
+    """From upright `points` (frames, points, 3) alone.
+
+    A first search finds any going and coming back. If those are alike, a second one looks for
+    their median, and so passes over a shuffle of the feet or half a repetition.
+    """
+    found = find_repetitions(body, points, rate, _REPETITION_SECONDS)
+    if len(found) < 3:
+        return found
+    movements = np.array([movement_of(body, points[first:stop]) for first, stop in found])
+    usual = np.median(movements, 0, keepdims=True)
+    if np.quantile(likeness(movements, usual), 0.4) < _ALIKE:
+        return found
+    seconds = float(np.median([stop - first for first, stop in found])) / rate
+    return find_repetitions(body, points, rate, (_PACE[0] * seconds, _PACE[1] * seconds), usual)

@@ -16,7 +16,7 @@ from modiffae.preparation.measures import Measures, measure
 from modiffae.preparation.outliers import FEWEST_TO_COMPARE, find_outliers
 from modiffae.preparation.recordings import cause, performer_in
 from modiffae.preparation.settings import Settings
-from modiffae.preparation.siding import find_left_sided, side_label
+from modiffae.preparation.siding import defined_by_side, find_left_sided, side_label
 
 
 class Judge:
@@ -104,4 +104,10 @@ class Judge:
         if left is None:
             self.notes.append("Nothing was mirrored: some classes are each other's mirror images.")
             return nobody
-        return np.flatnonzero(left & free)
+        spared = left & free & defined_by_side(left, classes, usual & free)
+        if spared.any():
+            self.notes.append(
+                f"{spared.sum()} clips were not mirrored: their classes are always done on the "
+                "left, which may be what their labels mean."
+            )
+        return np.flatnonzero(left & free & ~spared)

@@ -18,7 +18,7 @@ class Measures:
 
     duration: float  # seconds
     activity: float
-    head: float  # its lowest height over the body's lowest point
+    head: float  # its lowest height over the lower foot
     sketch: Array  # (moments, points, 3), placed
     travel: Array  # (2,): the longest path of a left and of a right point
 
@@ -28,12 +28,13 @@ def measure(body: Body, points: Array, rate: float) -> Measures:
     clip, _ = body.place(points, rate)
     heights = clip.points[..., 2]
     head = body.parts.get("head") or (int(body.reference[:, 2].argmax()),)
+    legs = body.parts.get("legs", tuple(range(body.size)))
     sketch = resample(clip.points, _SKETCH_MOMENTS).astype(np.float32)
     paths = length(np.diff(sketch, axis=0)).sum(0)
     return Measures(
         duration=clip.seconds,
         activity=activity(clip.points),
-        head=float((heights[:, head].mean(1) - heights.min(1)).min()),
+        head=float((heights[:, head].mean(1) - heights[:, legs].min(1)).min()),
         sketch=sketch,
         travel=paths[np.array(body.pairs, int).reshape(-1, 2)].max(0, initial=0),
     )

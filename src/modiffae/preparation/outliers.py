@@ -31,7 +31,7 @@ RULES = (
     Rule("too long", "duration", "s", 3.0, 1.75, 3.0),
     Rule("too short", "duration", "s", -3.0, 0.55, 0.33),
     Rule("inactive", "activity", "m", -1.8, 0.4, 0.15),
-    Rule("low head", "head", "m", -3.0, 0.75, 0.5),
+    Rule("low head", "head", "m", -3.0, 0.7, 0.4),
 )
 
 

@@ -14,7 +14,10 @@ from modiffae.preparation.measures import Measures
 from modiffae.training.sides import find_sides
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_CLEARLY_MORE = np.log(1.5)  # how much farther the working limb travels than its partner
+# How much farther a working limb travels than any on the other side: usually, and at least.
+_FAR_MORE, _CLEARLY_MORE = np.log(2), np.log(1.5)
+_RESTING = 0.02  # metres that a point at rest travels
+_NEARLY_ALL = 0.9
 _LEAST_LEANING = 0.2  # of the class's usual; a clip nearer to symmetry shows no side
 
 
@@ -45,10 +48,14 @@ def find_left_sided(
     if sides.labelled:
         return None
     signs = np.where(sides.other_side, -1, 1)
-    travel = np.log(np.array([each.travel for each in measures])[usual] + 1e-3)
-    rightness = signs * (travel[:, 1] - travel[:, 0]) * names_tell_sides(body)
+    travel = np.log(np.array([each.travel for each in measures]) + _RESTING)
+    rightness = travel[:, 1] - travel[:, 0]
+    if not names_tell_sides(body) and signs @ rightness[usual] < 0:
+        rightness = -rightness
     one_sided = np.flatnonzero(sides.one_sided)
-    votes = np.array([np.median(rightness[groups == group]) for group in one_sided])
+    votes = np.array(
+        [np.median((signs * rightness[usual])[groups == group]) for group in one_sided]
+    )
     left_sided = np.zeros(len(measures), bool)
     for group, vote in zip(one_sided, votes, strict=True):
         members = classes == known[group]
@@ -59,4 +66,21 @@ def find_left_sided(
         if (vote if abs(vote) > _CLEARLY_MORE else votes.sum()) < 0:
             way = -way
         left_sided[members] = lopsided @ way < -_LEAST_LEANING * (way @ way)
+    # A limb that clearly does the work says more than a posture, which people's builds blur.
+    for group in known:
+        members = classes == group
+        if np.median(np.abs(rightness[members & usual])) > _FAR_MORE:
+            clear = members & (np.abs(rightness) > _CLEARLY_MORE)
+            left_sided[clear] = rightness[clear] < 0
     return left_sided
+
+
+def defined_by_side(left_sided: Array, classes: Array, usual: Array) -> Array:
+    """(clips,): those of a class that is always done on the left, while others are not.
+
+    Its label may name the side in words that are not known here, as "links" or "jab" do.
+    """
+    known = np.unique(classes[usual])
+    shares = np.array([left_sided[usual & (classes == group)].mean() for group in known])
+    always_left = shares >= _NEARLY_ALL
+    return np.isin(classes, known[always_left & ~always_left.all()])
