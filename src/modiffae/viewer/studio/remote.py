@@ -45,6 +45,7 @@ class Remote:
         )
         self._controls: dict[str, str] = {}  # label: viser's id
         self._unread: dict[str, dict[str, Any]] = {}
+        self._tokens: set[str] = set()
         self.send("ViewerCameraMessage", **_CAMERA)
 
     def send(self, kind: str, **fields: object) -> None:
@@ -72,7 +73,10 @@ class Remote:
             if "label" in properties and "value" in message:
                 self._controls[properties["label"]] = message["uuid"]
             if feed := _FEED.fullmatch(properties.get("content", "")):
-                self._unread[feed[1]] = json.loads(html.unescape(feed[2]))
+                data = json.loads(html.unescape(feed[2]))
+                if data["token"] not in self._tokens:  # viser can send a first content twice
+                    self._tokens.add(data["token"])
+                    self._unread[feed[1]] = data
 
     def __enter__(self) -> Self:
         return self
