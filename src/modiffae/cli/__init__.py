@@ -22,6 +22,7 @@ COMMANDS = {
     "train": "train",
     "evaluate": "evaluate",
     "generate": "generate",
+    "reproduce": "reproduce",
     "benchmark": "benchmark",
 }
 

@@ -24,7 +24,7 @@ def frechet_distance(first: Array, second: Array) -> float:
     )
     # The trace of the root of the covariances' product, exact also where they are singular,
     # as they are with fewer clips than dimensions.
-    ours, theirs = (np.linalg.qr(each, mode="r") for each in (ours, theirs))
+    ours, theirs = (np.asarray(np.linalg.qr(each, mode="r")) for each in (ours, theirs))
     shared = np.linalg.svd(ours @ theirs.T, compute_uv=False).sum()
     apart = np.sum((first.mean(0) - second.mean(0)) ** 2)
     return max(0.0, float(apart + (ours**2).sum() + (theirs**2).sum() - 2 * shared))

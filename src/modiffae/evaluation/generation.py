@@ -22,7 +22,8 @@ def measure_generation(
     study: Study, count: int, random: np.random.Generator
 ) -> tuple[dict[str, Any], dict[str, Motion]]:
     """The figures, and a few of the clips by title."""
-    asked, parts, shown = _requests(study, count, random), [], {}
+    asked, parts = _requests(study, count, random), []
+    shown: dict[str, Motion] = {}
     made = np.zeros(len(asked), bool)
     for request in random.permutation(np.unique(asked, axis=0)).tolist():
         numbers = np.flatnonzero((asked == request).all(1))

@@ -1,10 +1,10 @@
-"""A reader of attributes that shares nothing with the model: forests on the points' tracks."""
+"""A reader of attributes that shares nothing with the model: a kernel regression on the tracks."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.utils.class_weight import compute_sample_weight
 
 from modiffae.body.body import Body
 from modiffae.data.attributes import Attribute
@@ -13,7 +13,8 @@ from modiffae.evaluation.sketches import MOMENTS, Sketches
 from modiffae.motion import Array
 
 _PHASES = 4
-_FOREST = {"n_estimators": 200, "max_features": "sqrt", "min_samples_leaf": 2}
+_RIDGE = 0.1
+_LEAST_SPREAD = 1e-3  # metres, so that a point that never moves is not magnified
 _TWIN = 0.5  # a mirror image this much nearer to another value than to its own belongs to that
 
 
@@ -22,44 +23,54 @@ class Judge:
     people work on either side; but not for an attribute whose values say which side it is."""
 
     def __init__(
-        self,
-        body: Body,
-        attributes: Sequence[Attribute],
-        sketches: Sketches,
-        codes: Array,
-        seed: int,
+        self, body: Body, attributes: Sequence[Attribute], sketches: Sketches, codes: Array
     ) -> None:
         views = [features(sketches)]
         if body.symmetric:
             views.append(features(sketches.mirrored(body)))
         self.either_side = body.symmetric
-        self._forests: list[Any] = []
+        self._readers: list[_Reader | None] = []
         for attribute, column in zip(attributes, codes.T, strict=True):
             known, named = np.isfinite(column), attribute.kind == "categorical"
             sided = named and body.symmetric and tells_sides(body, sketches, column)
             self.either_side &= not sided
             shown = [view[known] for view in (views[:1] if sided else views)]
-            forest = (
-                ExtraTreesClassifier(**_FOREST, class_weight="balanced", random_state=seed)
-                if named
-                else ExtraTreesRegressor(**_FOREST, random_state=seed)
-            )
             labels = np.tile(column[known], len(shown))
-            self._forests.append(forest.fit(np.vstack(shown), labels) if known.any() else None)
+            self._readers.append(_Reader(np.vstack(shown), labels, named) if known.any() else None)
 
     def read(self, sketches: Sketches) -> Array:
         """Codes (clips, attributes); NaN for an attribute that no training clip has."""
-        described, codes = features(sketches), np.full((len(sketches), len(self._forests)), np.nan)
-        for at, forest in enumerate(self._forests):
-            if forest is not None:
-                codes[:, at] = forest.predict(described)
+        described, codes = features(sketches), np.full((len(sketches), len(self._readers)), np.nan)
+        for at, reader in enumerate(self._readers):
+            if reader:
+                codes[:, at] = reader.read(described)
         return codes
+
+
+class _Reader:
+    """Of one attribute. Rare categories weigh as much as common ones."""
+
+    def __init__(self, described: Array, codes: Array, categorical: bool) -> None:
+        self._values = np.unique(codes) if categorical else None
+        wanted = (codes[:, None] == self._values if categorical else codes[:, None]).astype(float)
+        weights = compute_sample_weight("balanced", codes) if categorical else None
+        self._usual = np.average(wanted, 0, weights)
+        self._spread = described.std(0) + _LEAST_SPREAD
+        # Two clips' squared distance is then about twice the number of features.
+        ridge = KernelRidge(_RIDGE, kernel="rbf", gamma=0.5 / described.shape[1])
+        self._ridge = ridge.fit(described / self._spread, wanted - self._usual, weights)
+
+    def read(self, described: Array) -> Array:
+        outputs = self._ridge.predict(described / self._spread) + self._usual
+        return np.asarray(
+            outputs[:, 0] if self._values is None else self._values[outputs.argmax(1)]
+        )
 
 
 def features(sketches: Sketches) -> Array:
     """(clips, width): how each point moves from where it starts, which depends less on a person's
     build than where it is; then the mean posture and the duration."""
-    centre = sketches.points.mean(2, keepdims=True) * np.float32([1, 1, 0])
+    centre = sketches.points.mean(2, keepdims=True) * np.array([1, 1, 0], np.float32)
     tracks = np.concatenate([sketches.points - centre, centre], 2).reshape(len(centre), MOMENTS, -1)
     moved = tracks - tracks[:, :1]
     phases = moved.reshape(len(moved), _PHASES, MOMENTS // _PHASES, -1).mean(2).swapaxes(0, 1)

@@ -48,7 +48,7 @@ _NOVELTY = {
 }
 _GLOSSARY = {
     "Reached, rest kept": "The judge reads the target, and every other attribute as it was "
-    "labelled. It is a forest of trees on the points' tracks, fitted on the training people.",
+    "labelled. It is a kernel regression on the points' tracks, fitted on the training people.",
     "To real target": "RMS distance to the nearest recording of the same person doing the target.",
     "Variety": "How far apart two repetitions stay: 1 is as far as they were, 0 is one template.",
     "Foot slide": "How far a foot point travels along the floor while down.",

@@ -52,7 +52,7 @@ def _in_order(study: Study, at: int, random: np.random.Generator) -> list[Trial]
     for source in random.permutation(len(unseen)).tolist():
         if unseen.classes[source, at] != BLANK:
             repetitions[unseen.people[source], *unseen.classes[source]].append(source)
-    couples = [own[first : first + 2] for own in repetitions.values() for first in _evens(own)]
+    couples = [own[n : n + 2] for own in repetitions.values() for n in range(0, len(own), 2)]
     changes = defaultdict(list)
     for target in taught:
         for couple in (couples[index] for index in random.permutation(len(couples))):
@@ -62,12 +62,8 @@ def _in_order(study: Study, at: int, random: np.random.Generator) -> list[Trial]
             if trials := [Trial(one, target, by) for one, by in zip(far, partners, strict=True)]:
                 changes[unseen.classes[far[0], at], target].append(trials)
     queues = list(changes.values())
-    turns = zip_longest(*(queues[index] for index in random.permutation(len(queues))), fillvalue=[])
-    return [trial for couple in chain.from_iterable(turns) for trial in couple]
-
-
-def _evens(items: list[int]) -> range:
-    return range(0, len(items), 2)
+    turns = zip_longest(*(queues[index] for index in random.permutation(len(queues))))
+    return [trial for couple in chain.from_iterable(turns) for trial in couple or ()]
 
 
 def _example(study: Study, trials: list[Trial]) -> list[Trial]:

@@ -65,7 +65,7 @@ def evaluate(
     table = read_labels(Path(data), options.labels, seed=model.training.get("seed", 0))
     cohorts = choose_cohorts(table, model.training["performers"], options.split)
     say("reading the clips and fitting the judge")
-    study = open_study(model, table, cohorts, options.rate, options.seed % 2**32)
+    study = open_study(model, table, cohorts, options.rate)
     for reason in study.corpus.skipped:
         say(f"skipped {reason}")
     for_edits, for_generation = np.random.default_rng(options.seed).spawn(2)

@@ -51,9 +51,7 @@ class Study:
         return np.flatnonzero(self.training.matching({at: wanted[at]}))
 
 
-def open_study(
-    model: Model, table: LabelTable, cohorts: Cohorts, rate: float | None, seed: int
-) -> Study:
+def open_study(model: Model, table: LabelTable, cohorts: Cohorts, rate: float | None) -> Study:
     body, attributes = model.trained.body, model.attributes
     if attributes and np.isnan(label_codes(cohorts.unseen, attributes)).all():
         raise ModiffaeError(
@@ -75,6 +73,6 @@ def open_study(
         take_sample(model.trained, corpus, places[n]) for n in ("training", "unseen")
     )
     seen = take_sample(model.trained, corpus, places["seen"]) if len(places["seen"]) else None
-    judge = Judge(body, attributes, training.sketches, training.codes, seed)
+    judge = Judge(body, attributes, training.sketches, training.codes)
     ruler = Ruler(body, judge.either_side)
     return Study(model, corpus, places, training, unseen, seen, judge, ruler, rate)
