@@ -44,8 +44,10 @@ def edit_by_difference(
 
     spectra = original
     if np.isfinite(targets[:, categorical]).any():
-        usual = guide.combinations.rows(codes) @ guide.carry_over.effects
-        spectra = usual + np.repeat(shares, 3, 1)[:, :-2] * (spectra - usual)
+        rows, wanted_rows = (guide.combinations.rows(each) for each in (codes, wanted))
+        mean, to_median = rows @ guide.carry_over.effects, rows @ guide.carry_over.to_median
+        spectra = mean + np.repeat(shares, 3, 1)[:, :-2] * (spectra - mean - to_median)
+        spectra += wanted_rows @ guide.carry_over.to_median
         spectra = _move_to_category(model, network, spectra, codes, wanted, targets, reads)
     for at in np.flatnonzero(np.isfinite(targets).any(0) & ~categorical):
         spectra = _move_along_scale(model, network, spectra, wanted, int(at), targets[:, at])

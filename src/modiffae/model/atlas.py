@@ -1,6 +1,7 @@
 """The movements that a model was trained on, to tell what is familiar and on which side."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,37 +10,46 @@ from modiffae.body.placement import Clip
 from modiffae.body.timing import to_terms
 from modiffae.motion import Array
 
-TERMS = 6
 _MOMENTS = 24
-_CLEARLY = 0.9  # a mirror image must fit this much better to count as the other side
+# What tells movements apart is the way a body goes out and back (the second cosine term) and how
+# far. Its starting posture counts less, and its timing (the other terms) least.
+_TERM_WEIGHTS = np.array([0.3, 1.0, 0.3, 0.4])[:, None, None]
+_POSTURE_WEIGHT = 0.5
+_EXTENT_WEIGHT = 0.35
+_USUAL_EXTENT = 0.15  # metres
+_CLEARLY = 0.85  # a mirror image must fit this much better to count as the other side
 
 
 def sketch(body: Body, clip: Clip) -> Array:
-    """(TERMS, points, 3): the clip's mean posture, then its slowest changes of it."""
+    """(width,): a clip in brief. The last number grows with how much it moves."""
     moments = ((np.arange(_MOMENTS) + 0.5) * len(clip.points) / _MOMENTS).astype(int)
     directions, _ = body.pose.split(clip.points[moments])
-    return np.asarray(to_terms(directions, TERMS) * body.pose.reach[:, None])
+    reach = body.pose.reach[:, None]
+    terms = to_terms(directions, 6) * reach
+    extent = np.linalg.norm(terms[1:]) / _USUAL_EXTENT + 1e-4
+    rest = terms[0] + 2**0.5 * (terms[2] + terms[4])
+    shape = np.vstack([_POSTURE_WEIGHT * rest[None], _TERM_WEIGHTS * terms[1:5] / extent**0.7])
+    return np.append(shape * np.sqrt(reach / reach.mean()), _EXTENT_WEIGHT * np.log(extent))
 
 
 @dataclass(frozen=True, eq=False)
 class Atlas:
-    sketches: Array  # (combinations, TERMS, points, 3): their means
-    variances: Array  # (combinations, TERMS, points, 3), between people
+    axes: Array  # (width, dimensions): the sketches' principal ones
+    whitening: Array  # (combinations, dimensions, dimensions): evens out each one's own variation
+    exemplars: Array  # (combinations, clips, dimensions): whitened sketches of training clips
     movements: Array  # (movements, width), on both sides, for finding repetitions
     durations: Array  # (combinations,) in seconds
     seconds: tuple[float, float]  # the shortest and longest that a repetition is looked for at
-    least_movement: float
+    least_extent: float  # of a sketch's last number
     limit: float  # of `strangeness`
     mirrors: bool
 
     def strangeness(self, sketches: Array) -> Array:
-        """(clips,): how far each of `sketches` lies from the nearest known movement."""
-        flat = sketches.reshape(len(sketches), -1)
-        means, weights = (
-            each.reshape(len(each), -1) for each in (self.sketches, 1 / self.variances)
-        )
-        squares = flat**2 @ weights.T - 2 * flat @ (means * weights).T + (means**2 * weights).sum(1)
-        return np.asarray(np.sqrt(squares.min(1).clip(0) / flat.shape[1]))
+        """(clips,): how far each of `sketches` lies from the nearest training clip."""
+        whitened = sketches.astype(np.float32) @ self.axes @ self.whitening
+        squares = (whitened**2).sum(-1)[:, None] + self._squares[..., None]
+        squares -= 2 * self.exemplars @ whitened.swapaxes(1, 2)
+        return np.asarray(np.sqrt(squares.min((0, 1)).clip(0)))
 
     def judge(self, body: Body, clip: Clip) -> tuple[bool, str]:
         """Whether `clip` is on the other side, and why it is unfamiliar ("" if it is not)."""
@@ -47,8 +57,12 @@ class Atlas:
         sketches = np.array([sketch(body, option) for option in options])
         strangeness = self.strangeness(sketches)
         other_side = bool(strangeness[-1] < _CLEARLY * strangeness[0])
-        if np.linalg.norm(sketches[0, 1:]) < self.least_movement:
+        if sketches[0, -1] < self.least_extent:
             return other_side, "the body hardly moves"
         if strangeness.min() > self.limit:
             return other_side, "the movement is unlike any that the model was trained on"
         return other_side, ""
+
+    @cached_property
+    def _squares(self) -> Array:
+        return np.asarray((self.exemplars**2).sum(-1))

@@ -11,7 +11,8 @@ class CarryOver:
     """How much of a clip's departure from the usual is the person's or the repetition's own, and
     so survives a change of category. The rest belongs to the old movement, and goes with it."""
 
-    effects: Array  # (effects, spectrum): the usual spectrum, by `Combinations.rows`
+    effects: Array  # (effects, spectrum): the mean spectrum, by `Combinations.rows`
+    to_median: Array  # (effects, spectrum): from there to the most typical one
     shares: Array  # (attributes, combinations, terms * points + 1), from 0 to 1
 
 

@@ -11,51 +11,68 @@ from modiffae.model.combinations import Combinations
 from modiffae.motion import Array
 from modiffae.training.examples import Examples
 
-_POOLED = 0.5  # the share of each variance that is taken from all movements together
-_MARGIN = 1.15
+_DIMENSIONS = 64
+_EXEMPLARS = 1600  # in all, shared out among the combinations
+_POOLED = 0.05  # the share of each covariance that is taken from all movements together
+_FLOOR = 0.025  # of a covariance's trace, added in every direction
+_ACCEPTED = 0.995  # the share of new people's clips that should count as familiar
+_MARGIN = 1.05
 
 
 def chart(examples: Examples, combinations: Combinations, sample: Array) -> Atlas:
     """From the examples at the indices `sample`."""
     body, people = examples.body, examples.people[sample]
-    sketches, movements, seconds = [], [], []
-    for clip in map(examples.clip, sample):
-        sketches.append(sketch(body, clip))
+    members = combinations.members(examples.codes[sample])
+    drawn, seconds = [], []
+    movements = np.zeros(
+        (members.shape[1], 1 + body.symmetric, len(movement_of(body, body.reference[None])))
+    )
+    for clip, group in zip(map(examples.clip, sample), members.argmax(1), strict=True):
+        drawn.append(sketch(body, clip))
         both_sides = (clip.points, mirror(clip.points, body.pairs))[: 1 + body.symmetric]
-        movements.append([movement_of(body, points) for points in both_sides])
+        movements[group] += [movement_of(body, points) for points in both_sides]
         seconds.append(clip.seconds)
-    drawn, members = np.array(sketches), combinations.members(examples.codes[sample])
-    shares = members.T / members.sum(0).clip(1)[:, None]
-    means, variances = _moments(drawn, members)
-    mean_movements = np.tensordot(shares, movements, 1)
+    sketches = np.array(drawn)
+    axes = np.linalg.eigh(np.cov(sketches.T))[1][:, -_DIMENSIONS:].astype(np.float32)
     atlas = Atlas(
-        sketches=means,
-        variances=variances,
-        movements=np.concatenate(mean_movements).astype(np.float32),
-        durations=shares @ seconds,
+        axes,
+        *_exemplars(sketches @ axes, members),
+        movements=np.concatenate(movements / members.sum(0)[:, None, None]).astype(np.float32),
+        durations=seconds @ members / members.sum(0),
         seconds=(0.8 * float(np.quantile(seconds, 0.02)), 1.5 * float(np.quantile(seconds, 0.99))),
-        least_movement=0.5 * float(np.quantile(np.sqrt((drawn[:, 1:] ** 2).sum((1, 2, 3))), 0.01)),
+        least_extent=float(np.quantile(sketches[:, -1], 0.01)) - 0.25,
         limit=np.inf,
         mirrors=examples.mirrors,
     )
     # How strange each person is to an atlas of the others tells how strange a new one may be.
-    folds = people % 10 if len(set(people)) > 1 else np.arange(len(people)) % 5
-    strangeness = []
+    alone = len(set(people)) == 1
+    folds = np.arange(len(people)) % 5 if alone else people % 10
+    strangeness = [np.sqrt([_DIMENSIONS])]
     for fold in set(folds):
-        judged = (folds == fold) & members[:, members[folds != fold].any(0)].any(1)
+        rest = folds != fold
+        judged = ~rest & members[:, members[rest].any(0)].any(1)
         if judged.any():
-            means, variances = _moments(drawn[folds != fold], members[folds != fold])
-            others = replace(atlas, sketches=means, variances=variances)
-            strangeness.append(others.strangeness(drawn[judged]))
-    usual = np.concatenate(strangeness or [atlas.strangeness(drawn)])
-    margin = _MARGIN if strangeness and len(set(people)) > 1 else 3 * _MARGIN
-    return replace(atlas, limit=margin * float(np.quantile(usual, 0.99)))
+            whitening, exemplars = _exemplars(sketches[rest] @ axes, members[rest])
+            others = replace(atlas, whitening=whitening, exemplars=exemplars)
+            strangeness.append(others.strangeness(sketches[judged]))
+    usual = np.quantile(np.concatenate(strangeness[1:] or strangeness), _ACCEPTED)
+    return replace(atlas, limit=float(usual * _MARGIN * (3 if alone else 1)))
 
 
-def _moments(sketches: Array, members: Array) -> tuple[Array, Array]:
+def _exemplars(sketches: Array, members: Array) -> tuple[Array, Array]:
+    """Each combination's whitening, and some of its `sketches` (clips, dimensions) so whitened."""
     members = members[:, members.any(0)]
-    shares = members.T / members.sum(0)[:, None]
-    means = np.tensordot(shares, sketches, 1)
-    squares = (sketches - means[members.argmax(1)]) ** 2
-    variances = (1 - _POOLED) * np.tensordot(shares, squares, 1) + _POOLED * squares.mean(0)
-    return means.astype(np.float32), (variances + 1e-7).astype(np.float32)
+    groups, means = members.argmax(1), members.T @ sketches / members.sum(0)[:, None]
+    around = sketches - means[groups]
+    pooled = around.T @ around / len(around)
+    count = min(members.sum(0).max(), max(20, _EXEMPLARS // len(means)))
+    whitening, exemplars = [], []
+    for mean, own in zip(means, members.T, strict=True):
+        # A few people show too little of a movement's variation: the most similar one adds its.
+        similar = around[np.isin(groups, np.argsort(((means - mean) ** 2).sum(1))[:2])]
+        covariance = (1 - _POOLED) * similar.T @ similar / len(similar) + _POOLED * pooled
+        covariance += (_FLOOR * np.trace(covariance) + 1e-6) * np.eye(len(covariance))
+        whitening.append(np.linalg.cholesky(np.linalg.inv(covariance)))
+        chosen = np.linspace(0, own.sum() - 1, count).round().astype(int)
+        exemplars.append(sketches[own][chosen] @ whitening[-1])
+    return np.array(whitening, np.float32), np.array(exemplars, np.float32)
