@@ -5,7 +5,6 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from modiffae.body.paper_pose import PaperPose
 from modiffae.model.autoencoder import Features
 from modiffae.model.transformer import PUBLISHED_SIZES, PaperAutoencoder
 from modiffae.training.paper_losses import paper_losses
@@ -60,9 +59,3 @@ def test_losses_of_a_known_error():
     expected = (2 * (1 + 4 + 16) / 3, 2 * (9 + 25) / 3, 9 / 2, 2 * (1 + 4) / 2)
     assert [float(each) for each in losses] == pytest.approx(expected)
     assert float(losses.total()) == pytest.approx(sum(expected))
-
-
-def test_the_chain_reads_no_values_back_from_its_device(body):
-    pose = PaperPose.of(body)
-    features, lengths = torch.empty(2, 9, pose.width), torch.empty(2, 1, 38)
-    assert pose.positions(features.to("meta"), lengths.to("meta")).shape == (2, 9, 39, 3)

@@ -77,6 +77,15 @@ def test_the_encoder_learns_at_a_tenth_of_the_rate_and_the_heads_not_at_all(exam
         assert each.grad.isfinite().all() if expected else each.grad is None
 
 
+def test_the_loss_compiles_as_one_graph(examples):
+    recipe = PaperRecipe(examples, TOY)
+    batch, losses = recipe.draw(2), []
+    for loss_of in (recipe, torch.compile(recipe, backend="eager", fullgraph=True)):
+        torch.manual_seed(0)
+        losses.append(loss_of(*batch))
+    torch.testing.assert_close(*losses)
+
+
 def test_only_feet_touch_the_floor_and_never_in_padding(examples):
     recipe = PaperRecipe(examples, TOY)
     _, mask, _, _, contacts = recipe.data
