@@ -86,7 +86,6 @@ def test_an_asymmetric_marker_set_is_not_mirrored_and_says_so(folder):
 
 
 def test_of_two_people_the_performer_is_taken(folder):
-    folder.fill("deep_squat")
     one = folder.real("s01/deep_squat_correct_02")
     names = [f"{person}:{name}" for person in ("Ann", "Bo") for name in one.names]
     both = replace(one, names=names, positions=np.hstack([one.positions, 0.5 * one.positions]))

@@ -1,13 +1,14 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from modiffae import formats
 from modiffae.data.labels import read_labels
 from modiffae.errors import ModiffaeError
-from modiffae.preparation import prepare
+from modiffae.preparation import Settings, prepare
 
 FIRST, SECOND = (f"s01/deep_squat_correct_0{number}.c3d" for number in (2, 3))
 HEADER = "file,action,mirror,first frame,last frame\n"
@@ -103,6 +104,22 @@ def test_a_file_that_the_user_changed_stops_the_run_unharmed(small, name):
     with pytest.raises(ModiffaeError, match=name):
         small.prepare()
     assert contents(small.clean) == before
+
+
+def test_an_interrupted_run_leaves_no_labels_and_can_be_repeated(small, monkeypatch):
+    small.prepare()
+    move = Path.replace
+
+    def interrupted(path, target):
+        if target == small.clean / SECOND:
+            raise KeyboardInterrupt
+        return move(path, target)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", interrupted)
+        small.prepare(Settings(to_rate=30))
+    assert not (small.clean / "labels.csv").exists()
+    assert {formats.read(row.path).rate for row in small.prepare(Settings(20)).rows} == {20}
 
 
 def test_another_format_is_not_overwritten(small):

@@ -43,7 +43,8 @@ def stretches(body: Body, person: Person, settings: Settings) -> list[tuple[Span
         found = repetitions_in(body, person.points[first:stop], motion.rate)
         if len(found) > 1:
             clips = numbered([(first + start, first + end) for start, end in found], "the motion")
-            clips[0][1].extend(reasons)
+            for reason in reasons:
+                clips[0 if reason.endswith("start") else -1][1].insert(0, reason)
             return clips
     return [((first, stop), reasons)]
 

@@ -75,6 +75,8 @@ def read_decisions(path: Path, table: LabelTable) -> dict[str, list[Decision]]:
             continue
         reason = texts[keys.index("reason")] if "reason" in keys else ""
         try:
+            if not cells["file"]:
+                raise ModiffaeError("the file is blank")
             row = rows.get(finder.find(cells["file"]))
             if row is None:
                 raise ModiffaeError(f"'{cells['file']}' is not in {table.path}")

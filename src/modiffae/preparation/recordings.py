@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from modiffae.body.body import Body
+from modiffae.body.names import subjects_of
 from modiffae.body.recognition import FEWEST_FRAMES, Person, recognise
 from modiffae.data.labels import Row
 from modiffae.errors import ModiffaeError, SubjectNeeded
@@ -24,18 +25,23 @@ def excerpt(motion: Motion, frames: Array, rate: float) -> Motion:
     return replace(bare, positions=motion.positions[frames], rate=rate, rig=rig)
 
 
-def performer_in(body: Body, row: Row, rate: float | None) -> Person:
-    """The one person in the row's file or, among several, the one named like its performer."""
+def recording_of(row: Row, rate: float | None) -> Motion:
+    """The row's file; of several subjects, only the one named like its performer."""
     motion = read(row.path, rate=rate)
+    subjects = {name.casefold(): points for name, points in subjects_of(motion).items()}
+    own = subjects.get(row.performer.casefold())
+    if motion.rig or not own or len(subjects) == 1:
+        return motion
+    names = [motion.names[at] for at in own]
+    return replace(motion, names=names, positions=motion.positions[:, own], extras={})
+
+
+def performer_in(body: Body, row: Row, rate: float | None) -> Person:
     try:
-        return recognise(body, motion, None, None)
+        return recognise(body, recording_of(row, rate), None, None)
     except SubjectNeeded as error:
-        if row.performer.casefold() not in map(str.casefold, error.subjects):
-            raise ModiffaeError(
-                f"{motion.source}: holds {' and '.join(error.subjects)}; "
-                "give one of them as its performer"
-            ) from None
-        return recognise(body, motion, row.performer, None)
+        people = " and ".join(error.subjects)
+        raise ModiffaeError(f"{row.path}: holds {people}; name one as its performer") from None
 
 
 def body_of(rows: Sequence[Row], rate: float | None) -> Body:
@@ -43,7 +49,7 @@ def body_of(rows: Sequence[Row], rate: float | None) -> Body:
     problem = ModiffaeError(f"{rows[0].path}: has fewer than {FEWEST_FRAMES} frames")
     for at in evenly(len(rows), _SURVEYED):
         try:
-            motion = read(rows[at].path, rate=rate)
+            motion = recording_of(rows[at], rate)
         except ModiffaeError as error:
             problem = error
             continue

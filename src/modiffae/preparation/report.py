@@ -9,10 +9,9 @@ from html import escape
 import numpy as np
 
 from modiffae.errors import ModiffaeError
-from modiffae.formats import read
 from modiffae.preparation.decisions import HEADER, Decision
 from modiffae.preparation.outcome import Outcome
-from modiffae.preparation.recordings import excerpt
+from modiffae.preparation.recordings import excerpt, recording_of
 from modiffae.preparation.settings import Settings
 from modiffae.viewer import style
 from modiffae.viewer.actor import cast
@@ -75,7 +74,7 @@ def _figure(decision: Decision, rate: float | None) -> str:
     # A trim can only be judged beside what it took away.
     untrimmed = [reason.split()[-1] for reason in decision.reasons if reason.startswith("T-pose")]
     try:
-        motion = read(decision.row.path, rate=rate)
+        motion = recording_of(decision.row, rate)
         first = 0 if "start" in untrimmed else decision.first
         frames = np.arange(motion.frames)[first : None if "end" in untrimmed else decision.stop]
         if len(frames) < 2:
