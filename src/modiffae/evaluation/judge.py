@@ -15,7 +15,7 @@ from modiffae.motion import Array
 _PHASES = 4
 _RIDGE = 0.1
 _LEAST_SPREAD = 1e-3  # metres, so that a point that never moves is not magnified
-_TWIN = 0.5  # a mirror image this much nearer to another value than to its own belongs to that
+_TWIN = 0.8  # a mirror image this much nearer to another value than to its own belongs to that
 
 
 class Judge:
@@ -79,10 +79,12 @@ def features(sketches: Sketches) -> Array:
 
 
 def tells_sides(body: Body, sketches: Sketches, codes: Array) -> bool:
-    """Whether mirroring turns most values of a categorical attribute into other ones."""
+    """Whether mirroring turns most values of a categorical attribute into each other."""
     values = np.unique(codes[np.isfinite(codes)])
     if len(values) < 2:
         return False
     means = Sketches.join([sketches[codes == value].mean() for value in values])
     apart = pairwise(means.mirrored(body).rows, means.rows)
-    return bool(np.mean(apart.min(1) < _TWIN * apart.diagonal()) >= 0.5)
+    twins = apart.argmin(1)
+    mutual = twins[twins] == np.arange(len(values))
+    return bool(np.mean(mutual & (apart.min(1) < _TWIN * apart.diagonal())) > 0.5)

@@ -1,0 +1,40 @@
+import csv
+
+import pytest
+
+from modiffae.api import Model
+from modiffae.training.run import Settings, train
+
+TOY = {"components": 24, "width": 48, "latent": 12, "blocks": 1}
+
+
+@pytest.fixture(scope="package", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MODIFFAE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="package")
+def write_table(tmp_path_factory):
+    def write(rows):
+        path = tmp_path_factory.mktemp("table") / "labels.csv"
+        with path.open("w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, list(rows[0]))
+            writer.writeheader()
+            writer.writerows(rows)
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="package")
+def toy_model(tmp_path_factory):
+    """Train a small model; gives it and its folder."""
+
+    def make(data, table, steps=200, **settings):
+        folder = tmp_path_factory.mktemp("model")
+        chosen = Settings(labels=table, steps=steps, sizes=TOY, **settings)
+        return Model(train(data, folder, chosen)), folder
+
+    return make
