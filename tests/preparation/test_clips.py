@@ -119,4 +119,4 @@ def test_a_skeleton_stays_a_skeleton_and_is_mirrored_without_a_side_label(shared
         if decision.mirror:
             twins = [re.sub("Left|Right", lambda side: OTHER[side[0]], name) for name in at]
             reflected = np.stack([at[name] for name in twins], 1) * [-1, 1, 1]
-            np.testing.assert_allclose(reflected, plain, atol=2.5)  # cm
+            np.testing.assert_allclose(reflected, plain, atol=0.05)  # cm

@@ -14,15 +14,15 @@ from modiffae.rig import Joint
 Landmarks = dict[str, tuple[int, ...]]  # each is the mean of these points
 SIDES = ("left", "right")
 _SIDED_WORDS = {
-    "shoulder": "shoulder|acromi|^[fb]sh$",
+    "shoulder": "should|acromi|^[fb]sh$",
     "elbow": "elbow",
-    "wrist": "wrist|^[oi]wr$",
+    "wrist": "^wri|wrist|^[oi]wr$",
     "hand": "hand",
     "hip": "^hip|asis|psis",
     "knee": "knee",
-    "ankle": "ankle",
+    "ankle": "ankle|^mall",
     "heel": "heel|calc",
-    "toe": "toe|^mt[125]$",
+    "toe": "toe|^mt[125]$|^met$",
 }
 _CENTRAL_WORDS = {"head": "head|temple", "neck": "neck|^c7", "sternum": "sternum"}
 

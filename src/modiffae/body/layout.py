@@ -56,14 +56,14 @@ class Layout:
         named = people.get(chosen, {})
         absent = [name for name in self.names if name not in named]
         if len(absent) > MOST_ABSENT * len(self.names):
-            advice = (
-                "the model is for markers, not for a skeleton: train one on such files"
-                if motion.rig
-                else "name them with --mapping, or train a model on this marker set"
-            )
+            if motion.rig:
+                raise ModiffaeError(
+                    f"{motion.source}: holds a skeleton, and the model is for markers; "
+                    "train a model on such files"
+                )
             raise ModiffaeError(
                 f"{motion.source}: lacks {len(absent)} of the model's {len(self.names)} markers "
-                f"({' '.join(absent)}); {advice}"
+                f"({' '.join(absent)}); name them with --mapping, or train a model on this marker set"
             )
         columns = np.array([named.get(name, -1) for name in self.names])
         points = motion.positions[:, columns].astype(float, copy=False)

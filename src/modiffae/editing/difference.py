@@ -16,8 +16,10 @@ from modiffae.model.trained import Trained
 from modiffae.motion import Array
 
 SIGMAS = (60.0, 8.0)
-CANDIDATES = np.array([0.5, 1.0, 1.6])  # multiples of the move that the labels' means suggest
-MARGIN = 0.5  # how far past the target's mean to go, in standard deviations among clips
+CANDIDATES = np.array([0.6, 1.0, 1.8])  # multiples of the move that the labels' means suggest
+# How far past the target's mean to go, in standard deviations among clips. Of two values, further
+# is surer; among many, it only leads away from one of them.
+MARGIN_OF_TWO, MARGIN_OF_MANY = 1.2, 0.4
 _RETIMING = (0.25, 4.0)  # the most that a duration may be multiplied by
 
 
@@ -42,10 +44,11 @@ def edit_by_difference(
     shares = guide.carry_over.shares[:, guide.combinations.nearest(codes)].astype(float)
     shares = np.where((wanted != codes).T[..., None], shares, 1).min(0)
 
-    spectra = original
+    # The networks make nothing of an unfamiliar clip: it gets the change that the usual one would.
+    rows, wanted_rows = (guide.combinations.rows(each) for each in (codes, wanted))
+    mean, to_median = rows @ guide.carry_over.effects, rows @ guide.carry_over.to_median
+    spectra = original = np.where([[bool(read.doubt)] for read in reads], mean + to_median, original)
     if np.isfinite(targets[:, categorical]).any():
-        rows, wanted_rows = (guide.combinations.rows(each) for each in (codes, wanted))
-        mean, to_median = rows @ guide.carry_over.effects, rows @ guide.carry_over.to_median
         spectra = mean + np.repeat(shares, 3, 1)[:, :-2] * (spectra - mean - to_median)
         spectra += wanted_rows @ guide.carry_over.to_median
         spectra = _move_to_category(model, network, spectra, codes, wanted, targets, reads)
@@ -60,7 +63,9 @@ def edit_by_difference(
         if not keep_timing:
             frames = max(4, round(frames * np.clip(seconds_of(change), *_RETIMING)))
         # What is too quick for the spectrum is carried over as its quickest term is.
-        lost = min(strength, 1) * (1 - share[-1 - body.size : -1])
+        # In a shorter clip it is also made smaller, or noise would turn into jitter.
+        calm = min(1, frames / len(directions)) ** 2
+        lost = 1 - calm * (1 - min(strength, 1) * (1 - share[-1 - body.size : -1]))
         detail = directions - from_terms(to_terms(directions, terms), len(directions))
         anatomy = body.pose.anatomy(directions, lengths)
         anatomy -= lost * (anatomy - anatomy.mean(0))
@@ -93,7 +98,9 @@ def _move_to_category(
     goal = model.guide.mean_z(wanted)
     move = goal - model.guide.mean_z(source)
     gauge = move / ((move**2).sum(1, keepdims=True) + 1e-9)
-    beyond = MARGIN * np.linalg.norm(gauge @ model.guide.scatter.T, axis=1)
+    of_many = ((source != wanted) & (np.array(model.guide.combinations.counts) > 2)).any(1)
+    margin = np.where(of_many, MARGIN_OF_MANY, MARGIN_OF_TWO)
+    beyond = margin * np.linalg.norm(gauge @ model.guide.scatter.T, axis=1)
     return _search(network, spectra, move, gauge, (gauge * goal).sum(1) + beyond, forwards=True)
 
 

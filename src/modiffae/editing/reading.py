@@ -1,7 +1,8 @@
 """What a model makes of a recording: its repetitions, and the attributes of each."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -22,7 +23,11 @@ from modiffae.model.trained import Trained
 from modiffae.motion import Array
 
 _PLAINLY_ONE = 0.55  # a short clip this like a known movement is not searched for more
+_SURE = 0.85
+_RESEMBLES = 0.6
+_CONTRADICTS = 0.25  # of the best resemblance, below which that to the heads' reading is too slight
 _LEAST_EXPLAINED = 0.5  # of all that moves in a recording, the share in familiar repetitions
+_MOSTLY_UNLIKE = "most of its movement is unlike any that the model was trained on"
 _STILL = 0.08  # metres a second, below which a body only sways
 
 
@@ -63,10 +68,34 @@ def read_clips(model: Trained, clips: Sequence[Clip]) -> list[Read]:
     ]
     z = model.network.encode(model.network.features(turned))
     codes, confidences = (each.double().cpu().numpy() for each in model.network.heads.read(z))
-    return [
+    reads = [
         Read(turned[at], *verdicts[at], z[at].cpu().numpy(), codes[at], confidences[at])
         for at in range(len(clips))
     ]
+    return [_second_opinion(model, read) for read in reads]
+
+
+def _second_opinion(model: Trained, read: Read) -> Read:
+    """Heads guess wildly at a posture that they never saw, where the movement alone still tells.
+
+    It is asked about the attribute with the most values, which names the movement.
+    """
+    combinations = model.guide.combinations
+    if not any(combinations.counts):
+        return read
+    at = int(np.argmax(combinations.counts))
+    if not read.doubt and read.confidences[at] > _SURE:
+        return read
+    shares = model.atlas.resemblance(model.body, read.clip)
+    values = combinations.usual[:, at]
+    contradicts = shares[values == read.codes[at]].max(initial=0) < _CONTRADICTS * shares.max()
+    codes = read.codes.copy()
+    codes[at] = values[shares.argmax()]
+    if shares.max() < _RESEMBLES or np.isnan(codes[at]) or not (read.doubt or contradicts):
+        return read
+    like = f"{model.attributes[at].name}={model.attributes[at].label(codes[at])}"
+    doubt = f"it resembles {like}, but in a posture or range that the model was not trained on"
+    return replace(read, doubt=doubt, codes=codes)
 
 
 def read_recordings(
@@ -126,8 +155,10 @@ def split(model: Trained, person: Person, window: Span) -> list[Span]:
 def _doubt(person: Person, repetitions: list[Repetition], window: Span) -> str:
     familiar = [one.span for one in repetitions if not one.read.doubt]
     if not familiar:
-        return repetitions[0].read.doubt
-    if familiar == [window] or marked_repetitions(person.motion.events, 1e3, 10**9):
+        return Counter(one.read.doubt for one in repetitions).most_common(1)[0][0]
+    if 2 * len(familiar) < len(repetitions):
+        return _MOSTLY_UNLIKE
+    if familiar == [window] or marked_repetitions(person.motion.events, person.motion.rate, person.motion.frames):
         return ""
     stride = max(1, round(person.motion.rate / 10))
     frames = np.arange(window[0], window[1], stride)
@@ -137,5 +168,5 @@ def _doubt(person: Person, repetitions: list[Repetition], window: Span) -> str:
         moving[(frames[1:] >= start) & (frames[1:] < end)].sum() for start, end in familiar
     )
     if explained < _LEAST_EXPLAINED * moving.sum():
-        return "most of its movement is unlike any that the model was trained on"
+        return _MOSTLY_UNLIKE
     return ""

@@ -73,7 +73,10 @@ def _summarise(model: Trained, repetitions: list[Repetition]) -> tuple[Values, d
                 codes.astype(int), [one.read.confidences[at] for one in repetitions]
             )
             values[attribute.name] = attribute.label(int(votes.argmax()))
-            confidence[attribute.name] = round(float(votes.max() / len(codes)), 3)
+            # A vote for another value still leaves some belief in the winner.
+            sure = np.array([one.read.confidences[at] for one in repetitions])
+            left = (1 - sure) / max(1, len(attribute.values) - 1)
+            confidence[attribute.name] = round(float(np.where(codes == votes.argmax(), sure, left).mean()), 3)
         else:
             values[attribute.name] = attribute.label(codes.mean())
     return values, confidence

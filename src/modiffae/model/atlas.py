@@ -8,6 +8,7 @@ import numpy as np
 from modiffae.body.body import Body
 from modiffae.body.placement import Clip
 from modiffae.body.timing import to_terms
+from modiffae.data.repetitions import likeness, movement_of
 from modiffae.motion import Array
 
 _MOMENTS = 24
@@ -17,6 +18,8 @@ _TERM_WEIGHTS = np.array([0.3, 1.0, 0.3, 0.4])[:, None, None]
 _POSTURE_WEIGHT = 0.5
 _EXTENT_WEIGHT = 0.35
 _USUAL_EXTENT = 0.15  # metres
+_FAR_SLIGHTER = 0.25  # about half the movement of the slightest training clips
+_UNLIKE = 0.2
 _CLEARLY = 0.85  # a mirror image must fit this much better to count as the other side
 
 
@@ -57,11 +60,17 @@ class Atlas:
         sketches = np.array([sketch(body, option) for option in options])
         strangeness = self.strangeness(sketches)
         other_side = bool(strangeness[-1] < _CLEARLY * strangeness[0])
-        if sketches[0, -1] < self.least_extent:
+        slightness = self.least_extent - sketches[0, -1]
+        if slightness > _FAR_SLIGHTER or (slightness > 0 and self.resemblance(body, clip).max() < _UNLIKE):
             return other_side, "the body hardly moves"
         if strangeness.min() > self.limit:
             return other_side, "the movement is unlike any that the model was trained on"
         return other_side, ""
+
+    def resemblance(self, body: Body, clip: Clip) -> Array:
+        """(combinations,) from 0 to 1: how much `clip` moves like each, whatever its posture."""
+        shares = likeness(self.movements, movement_of(body, clip.points)[None])
+        return np.asarray(shares.reshape(len(self.durations), -1).max(1))
 
     @cached_property
     def _squares(self) -> Array:

@@ -15,7 +15,7 @@ _DIMENSIONS = 64
 _EXEMPLARS = 1600  # in all, shared out among the combinations
 _POOLED = 0.05  # the share of each covariance that is taken from all movements together
 _FLOOR = 0.025  # of a covariance's trace, added in every direction
-_ACCEPTED = 0.995  # the share of new people's clips that should count as familiar
+_ACCEPTED = 0.99  # the share of new people's clips that should count as familiar
 _MARGIN = 1.05
 
 
@@ -28,11 +28,11 @@ def chart(examples: Examples, combinations: Combinations, sample: Array) -> Atla
         (members.shape[1], 1 + body.symmetric, len(movement_of(body, body.reference[None])))
     )
     for clip, group in zip(map(examples.clip, sample), members.argmax(1), strict=True):
-        drawn.append(sketch(body, clip))
+        drawn.append([sketch(body, body.mirror(clip) if examples.mirrors else clip), sketch(body, clip)])
         both_sides = (clip.points, mirror(clip.points, body.pairs))[: 1 + body.symmetric]
         movements[group] += [movement_of(body, points) for points in both_sides]
         seconds.append(clip.seconds)
-    sketches = np.array(drawn)
+    images, sketches = np.array(drawn).swapaxes(0, 1)
     axes = np.linalg.eigh(np.cov(sketches.T))[1][:, -_DIMENSIONS:].astype(np.float32)
     atlas = Atlas(
         axes,
@@ -40,7 +40,7 @@ def chart(examples: Examples, combinations: Combinations, sample: Array) -> Atla
         movements=np.concatenate(movements / members.sum(0)[:, None, None]).astype(np.float32),
         durations=seconds @ members / members.sum(0),
         seconds=(0.8 * float(np.quantile(seconds, 0.02)), 1.5 * float(np.quantile(seconds, 0.99))),
-        least_extent=float(np.quantile(sketches[:, -1], 0.01)) - 0.25,
+        least_extent=float(np.quantile(sketches[:, -1], 0.01)),
         limit=np.inf,
         mirrors=examples.mirrors,
     )
@@ -54,7 +54,7 @@ def chart(examples: Examples, combinations: Combinations, sample: Array) -> Atla
         if judged.any():
             whitening, exemplars = _exemplars(sketches[rest] @ axes, members[rest])
             others = replace(atlas, whitening=whitening, exemplars=exemplars)
-            strangeness.append(others.strangeness(sketches[judged]))
+            strangeness.append(np.minimum(*(others.strangeness(each[judged]) for each in (sketches, images))))
     usual = np.quantile(np.concatenate(strangeness[1:] or strangeness), _ACCEPTED)
     return replace(atlas, limit=float(usual * _MARGIN * (3 if alone else 1)))
 

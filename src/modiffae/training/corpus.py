@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,20 +67,25 @@ def survey(rows: Sequence[Row], rate: float | None) -> list[tuple[Row, Motion]]:
 def find_body(sample: Sequence[tuple[Row, Motion]]) -> Body:
     motions = [motion for _, motion in sample]
     layout = discover_layout(motions)
-    poses, performers, marks = [], [], None
+    poses, performers, gaps, marks = [], [], [], None
+    problem = ModiffaeError(f"{motions[0].source}: neither it nor any other clip shows every marker")
     for row, motion in sample:
-        with suppress(ModiffaeError):
+        try:
             points = layout.find(motion).points
-            if np.isnan(points[..., 0]).mean(0).max() < 0.2:
-                moments = np.linspace(0, motion.frames - 1, POSES_PER_CLIP).astype(int)
-                poses.append(bridge_gaps(points)[moments] * guess_scale(motion))
-                performers.append(row.performer)
-                marks = marks or (layout.skeleton.landmarks(motion) if layout.skeleton else None)
-    if not poses:
-        raise ModiffaeError(
-            f"{motions[0].source}: neither it nor any other clip shows every marker"
-        )
-    return discover_body(layout, np.array(poses), np.array(performers), usual_up(motions), marks)
+        except ModiffaeError as error:
+            problem = error
+            continue
+        moments = np.linspace(0, motion.frames - 1, POSES_PER_CLIP).astype(int)
+        poses.append(bridge_gaps(points)[moments] * guess_scale(motion))
+        performers.append(row.performer)
+        gaps.append(np.isnan(points[..., 0]).mean(0).max())
+        marks = marks or (layout.skeleton.landmarks(motion) if layout.skeleton else None)
+    if min(gaps, default=1) == 1:
+        raise problem
+    whole = np.array(gaps) <= min(0.99, max(0.2, np.median(gaps)))
+    return discover_body(
+        layout, np.array(poses)[whole], np.array(performers)[whole], usual_up(motions), marks
+    )
 
 
 def load_corpus(rows: Sequence[Row], body: Body, rate: float | None = None) -> Corpus:
