@@ -1,12 +1,13 @@
 """Frames that move with the body's segments, and the markers that ride on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from modiffae.body.geometry import TINY, dot, frame_from, length
 from modiffae.motion import Array
 
+_SURE_TWIST = 0.03  # metres
 _NEAR = 0.18  # metres from a segment's axis within which a marker may be stuck on it
 _LOOSE = 0.06  # metres by which such a marker may wander on its segment
 
@@ -16,12 +17,20 @@ class Frames:
     origins: Array  # (frames, segments, 3)
     rotations: Array  # (frames, segments, 3, 3): rows are the segment's axes
     lengths: Array  # (frames, segments)
+    leverage: Array  # (frames, segments): how far the twist vector stands off the axis
 
     @classmethod
     def of(cls, points: Array, segments: Array) -> "Frames":
         """For `points` (frames, points, 3) and blends `segments` (segments, 3, points)."""
         start, end, twist = (segments[:, row] @ points for row in range(3))
-        return cls(start, frame_from(end - start, twist), length(end - start))
+        rotations = frame_from(end - start, twist)
+        return cls(start, rotations, length(end - start), dot(twist, rotations[..., 1, :]))
+
+    def blunted(self) -> "Frames":
+        """These frames with their cross-axes shrunk where the twist is in doubt, so that a rider
+        passes through the axis there instead of whirling around it."""
+        sure = np.minimum(self.leverage / _SURE_TWIST, 1)[..., None, None]
+        return replace(self, rotations=self.rotations * np.where([[1], [0], [0]], 1, sure))
 
     def to_local(self, points: Array) -> Array:
         """`points` (frames, segments, 3), each in its own segment's frame."""

@@ -49,6 +49,20 @@ def bridge_gaps(tracks: Array) -> Array:
     return tracks
 
 
+def neighbourhoods(tracks: Array, deviation: float) -> Array:
+    """(frames, neighbours, ...): the frames of `tracks` that `blur` mixes into each."""
+    reach = max(1, round(2.5 * deviation))
+    around = np.arange(len(tracks))[:, None] + np.arange(-reach, reach + 1)
+    return np.asarray(tracks.take(around, 0, mode="clip"))
+
+
+def blur(tracks: Array, deviation: float) -> Array:
+    """`tracks` (frames, ...) smoothed by a bell with that `deviation`, in frames."""
+    around = neighbourhoods(tracks, deviation)
+    bell = np.exp(-0.5 * ((np.arange(around.shape[1]) - around.shape[1] // 2) / deviation) ** 2)
+    return np.asarray(np.moveaxis(around, 1, -1) @ (bell / bell.sum()))
+
+
 def cosines(phases: Array, terms: int) -> Array:
     """(..., terms): the first cosines of `phases` in 0..1, each with a mean square of 1."""
     order = np.arange(terms)

@@ -38,7 +38,7 @@ def training_progress() -> Iterator[Callable[[Position, float], None]]:
             visible=True,
             refresh=True,
         )
-        if bar.disable and position.seconds > logged + (_LOG_SECONDS if logged else 2):
+        if bar.disable and position.seconds > logged + (_LOG_SECONDS if logged else 5.5):
             logged = position.seconds
             say(line)
 

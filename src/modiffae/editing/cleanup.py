@@ -9,6 +9,7 @@ from modiffae.body.body import Body
 from modiffae.body.contacts import foot_contacts
 from modiffae.body.geometry import TINY, dot, length, smoothstep
 from modiffae.body.knees import knee_leads
+from modiffae.body.timing import blur, neighbourhoods
 from modiffae.motion import Array
 
 _AIRBORNE = (0.07, 0.14)  # metres under the lower foot: an error to remove, and a jump to keep
@@ -17,10 +18,14 @@ _SWING_SECONDS = 0.25  # over which a free foot gives up its correction
 _RIGID_ROUNDS = 8
 
 
-def amount_of_change(edited: Array, source: Array, metres: float, rate: float) -> Array:
-    """(frames,) from 0 where nothing changed, to 1 where points moved by `metres` or more."""
-    moved = length(edited - source).mean(1)
-    return np.asarray(smoothstep(_smooth(moved, 0.2 * rate) / metres) * (moved > 1e-7))
+def amount_of_change(moved: Array, metres: float, rate: float) -> Array:
+    """(frames,): rises smoothly from 0 where nothing `moved` (frames,), to 1 at `metres`."""
+    amount = smoothstep(moved / metres) * (moved > 1e-7)
+    if amount.min() == 1:
+        return np.asarray(amount)
+    # Worn away by as much as the blur spreads it, so that it stays 0 where it is 0.
+    deviation = 0.15 * rate
+    return blur(neighbourhoods(amount, deviation).min(1), deviation)
 
 
 def plant_feet(body: Body, points: Array, source: Array, amount: Array, rate: float) -> Array:
@@ -33,7 +38,7 @@ def plant_feet(body: Body, points: Array, source: Array, amount: Array, rate: fl
     lowest = (points[:, feet, 2] - heights).min(1)
     lowest *= 1 - smoothstep((lowest - _AIRBORNE[0]) / np.diff(_AIRBORNE))
     points = points.copy()
-    points[..., 2] -= (amount * _smooth(lowest, 0.06 * rate))[:, None]
+    points[..., 2] -= (amount * blur(lowest, 0.06 * rate))[:, None]
 
     down = foot_contacts(body, points, rate, heights)
     shifts = np.zeros((len(points), len(feet), 3))
@@ -42,7 +47,7 @@ def plant_feet(body: Body, points: Array, source: Array, amount: Array, rate: fl
     left = body.reference[feet, 0] > 0
     for foot in (each for each in (left, ~left) if each.any()):
         above = (points[:, feet, 2] - heights)[:, foot].min(1)
-        sink = _smooth(above * np.where(above < 0, 1, down[:, foot].max(1)), 0.04 * rate)
+        sink = blur(above * np.where(above < 0, 1, down[:, foot].max(1)), 0.04 * rate)
         shifts[:, foot, 2] = -(amount * np.minimum(sink, above + 0.003))[:, None]
     return np.asarray(points + common + _leg_shares(body) @ (shifts - common))
 
@@ -54,7 +59,7 @@ def _hold_still(feet: Array, down: Array, amount: Array, rate: float) -> Array:
     pull = (stiffness * firm)[..., None] * np.diff(feet, axis=0)
     # One tridiagonal system for all feet, each a block of it.
     bands = np.zeros((2, feet.shape[1], len(feet)))
-    bands[0] = 1 + 1e9 * (amount == 0)
+    bands[0] = 1
     bands[0, :, 1:] += stiffness.T
     bands[0, :, :-1] += stiffness.T
     bands[1, :, :-1] = -stiffness.T
@@ -64,7 +69,7 @@ def _hold_still(feet: Array, down: Array, amount: Array, rate: float) -> Array:
     solved = solveh_banded(
         bands.reshape(2, -1), forces.swapaxes(0, 1).reshape(-1, 2), lower=True, check_finite=False
     )
-    return np.asarray(solved.reshape(-1, len(feet), 2).swapaxes(0, 1) * (amount > 0)[:, None, None])
+    return np.asarray(solved.reshape(-1, len(feet), 2).swapaxes(0, 1) * amount[:, None, None])
 
 
 @lru_cache(maxsize=8)
@@ -116,11 +121,3 @@ def _constraints(body: Body) -> tuple[Array, Array, Array]:
     give = np.where(np.isin(involved, body.feet), 0.05, 1.0)[:, None] * measure.T
     coupling = np.abs(measure @ give).sum(1)
     return involved, measure, 1.6 * give / np.maximum(coupling, 1.6 * (measure @ give).diagonal())
-
-
-def _smooth(values: Array, frames: float) -> Array:
-    """`values` (frames,) blurred by a bell of that many frames' deviation."""
-    reach = max(1, round(2.5 * frames))
-    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / frames) ** 2)
-    padded = values[np.clip(np.arange(-reach, len(values) + reach), 0, len(values) - 1)]
-    return np.convolve(padded, bell / bell.sum(), "valid")

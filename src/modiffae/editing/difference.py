@@ -47,11 +47,16 @@ def edit_by_difference(
     # The networks make nothing of an unfamiliar clip: it gets the change that the usual one would.
     rows, wanted_rows = (guide.combinations.rows(each) for each in (codes, wanted))
     mean, to_median = rows @ guide.carry_over.effects, rows @ guide.carry_over.to_median
-    spectra = original = np.where([[bool(read.doubt)] for read in reads], mean + to_median, original)
+    spectra = original = np.where(
+        [[bool(read.doubt)] for read in reads], mean + to_median, original
+    )
     if np.isfinite(targets[:, categorical]).any():
         spectra = mean + np.repeat(shares, 3, 1)[:, :-2] * (spectra - mean - to_median)
         spectra += wanted_rows @ guide.carry_over.to_median
+        # The search goes past the mean, which is no reason for the duration to.
+        duration = spectra[:, -1] + (wanted_rows - rows) @ guide.carry_over.effects[:, -1]
         spectra = _move_to_category(model, network, spectra, codes, wanted, targets, reads)
+        spectra[:, -1] = duration
     for at in np.flatnonzero(np.isfinite(targets).any(0) & ~categorical):
         spectra = _move_along_scale(model, network, spectra, wanted, int(at), targets[:, at])
 

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from modiffae.body.body import Body
+from modiffae.body.geometry import length
 from modiffae.body.placement import Clip
 from modiffae.body.recognition import Person
 from modiffae.body.timing import sample_at
@@ -41,11 +44,16 @@ def finish(
     ]
     points, times, spans = join(body, person.points, rate, in_room)
     source = sample_at(person.points, times)
+    moved = length(points - source).mean(1)
     amount, settled = (
-        amount_of_change(points, source, metres, rate) for metres in (_FULL_CLEANUP, _NEW_MOVEMENT)
+        amount_of_change(moved, metres, rate) for metres in (_FULL_CLEANUP, _NEW_MOVEMENT)
     )
     points = plant_feet(body, points, source, amount, rate)
     points = restore_rigid(body, unbend_knees(body, points, source), source)
+    intact = np.isin(list(body.parts), list(kept))[body.part_of]
     if kept - {TIMING}:
-        points, settled = keep_parts(body, points, source, kept), 0 * settled
-    return Finished(rebuild(body, person, points, times, amount > 0, settled), points, spans, times)
+        points = keep_parts(body, points, source, kept)
+        intact[list(body.girdles["pelvis"])] |= "legs" in kept
+    return Finished(
+        rebuild(body, person, points, times, moved > 1e-7, settled, intact), points, spans, times
+    )

@@ -24,12 +24,17 @@ _SCALE_TOLERANCE = 0.15
 
 @torch.inference_mode()
 def sample_clips(
-    model: Trained, codes: Array, like: Clip, random: np.random.Generator
+    model: Trained, codes: Array, like: Clip, random: np.random.Generator, opposites: bool = False
 ) -> list[Clip]:
-    """One clip for each row of `codes` (clips, attributes), with the anatomy of `like`."""
+    """One clip for each row of `codes` (clips, attributes), with the anatomy of `like`.
+
+    With `opposites`, as many again follow, each as far to the other side of the mean.
+    """
     guide, network = model.guide, model.network
-    z = guide.mean_z(codes)
-    z += _TEMPERATURE * random.normal(size=z.shape) @ guide.scatter
+    offsets = _TEMPERATURE * random.normal(size=(len(codes), len(guide.scatter))) @ guide.scatter
+    if opposites:
+        codes, offsets = np.vstack([codes, codes]), np.vstack([offsets, -offsets])
+    z = guide.mean_z(codes) + offsets
     seconds = model.atlas.durations[guide.combinations.nearest(codes)]
     blanks = [
         Clip(resample(like.points, max(4, round(each * like.rate))), like.rate) for each in seconds

@@ -6,6 +6,7 @@ import numpy as np
 
 from modiffae.body.body import Body
 from modiffae.body.geometry import length, smoothstep
+from modiffae.body.timing import blur
 from modiffae.data.repetitions import Span
 from modiffae.motion import Array
 
@@ -67,7 +68,20 @@ def join(
     changed = correction.any((1, 2))
     pose = (pose + correction)[changed]
     joined[changed] = body.pose.join(pose[..., :3], pose[..., 3])
+    for border in borders[1:-1]:
+        if changed[border - 1] and changed[border]:
+            _soften(joined, border, rate)
     return joined, times, spans
+
+
+def _soften(joined: Array, border: int, rate: float) -> None:
+    """Blur the frames around a seam, where marker noise has been cut in two."""
+    deviation = max(1.0, 0.03 * rate)
+    reach = min(round(8 * deviation), border, len(joined) - border)
+    margin = min(reach, border - reach, len(joined) - border - reach)
+    around = joined[border - reach - margin : border + reach + margin]
+    near = smoothstep(1.2 * (1 - np.abs(np.arange(len(around)) + 0.5 - reach - margin) / reach))
+    around += near[:, None, None] * (blur(around, deviation) - around)
 
 
 def _edge(frames: Array) -> Array:

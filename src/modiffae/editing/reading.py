@@ -158,7 +158,9 @@ def _doubt(person: Person, repetitions: list[Repetition], window: Span) -> str:
         return Counter(one.read.doubt for one in repetitions).most_common(1)[0][0]
     if 2 * len(familiar) < len(repetitions):
         return _MOSTLY_UNLIKE
-    if familiar == [window] or marked_repetitions(person.motion.events, person.motion.rate, person.motion.frames):
+    if familiar == [window] or marked_repetitions(
+        person.motion.events, person.motion.rate, person.motion.frames
+    ):
         return ""
     stride = max(1, round(person.motion.rate / 10))
     frames = np.arange(window[0], window[1], stride)

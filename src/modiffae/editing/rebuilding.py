@@ -16,12 +16,19 @@ _SURVEYED_FRAMES = 60
 
 
 def rebuild(
-    body: Body, person: Person, points: Array, times: Array, touched: Array, settled: Array
+    body: Body,
+    person: Person,
+    points: Array,
+    times: Array,
+    touched: Array,
+    settled: Array,
+    intact: Array,
 ) -> Motion:
     """The person's recording with their body at `points` (frames, points, 3).
 
     For each new frame: `times` is the source's frame, `touched` whether anything changed, and
     `settled` how far, from 0 to 1, riding markers give up the wobble of the old movement.
+    The `intact` (points,) ones were only carried along, and so are the markers that ride on them.
     """
     motion = person.motion
     events = tuple(
@@ -40,11 +47,15 @@ def rebuild(
     moved = [points[:, columns >= 0]]
     if riders:
         blends, tracks = body.segments[segments], person.room.enter(motion.positions[:, riders])
-        local = bridge_gaps(Frames.of(person.points, blends).to_local(tracks))
-        local = sample_at(local, times) * (1 - settled[:, None, None]) + (
-            settled[:, None, None] * local.mean(0)
-        )
-        moved.append(Frames.of(points, blends).to_world(local))
+        before, after = Frames.of(person.points, blends), Frames.of(points, blends)
+        local = bridge_gaps(before.to_local(tracks))
+        # A rider sits in its usual place on the segment, plus what is left of its own wobble.
+        usual = local.mean(0)
+        wobble = sample_at(before.to_world(local) - before.blunted().to_world(usual), times)
+        riding = after.blunted().to_world(usual) + (1 - settled[:, None, None]) * wobble
+        if (exact := ~blends[..., ~intact].any((1, 2))).any():
+            riding[:, exact] = after.to_world(sample_at(local, times))[:, exact]
+        moved.append(riding)
     on_body = [*columns[columns >= 0], *riders]
     positions = motion.positions[np.round(times).astype(int)].astype(float, copy=False)
     if others := sorted(set(kept) - set(on_body)):

@@ -76,7 +76,9 @@ def _summarise(model: Trained, repetitions: list[Repetition]) -> tuple[Values, d
             # A vote for another value still leaves some belief in the winner.
             sure = np.array([one.read.confidences[at] for one in repetitions])
             left = (1 - sure) / max(1, len(attribute.values) - 1)
-            confidence[attribute.name] = round(float(np.where(codes == votes.argmax(), sure, left).mean()), 3)
+            confidence[attribute.name] = round(
+                float(np.where(codes == votes.argmax(), sure, left).mean()), 3
+            )
         else:
             values[attribute.name] = attribute.label(codes.mean())
     return values, confidence

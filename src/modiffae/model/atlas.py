@@ -61,7 +61,9 @@ class Atlas:
         strangeness = self.strangeness(sketches)
         other_side = bool(strangeness[-1] < _CLEARLY * strangeness[0])
         slightness = self.least_extent - sketches[0, -1]
-        if slightness > _FAR_SLIGHTER or (slightness > 0 and self.resemblance(body, clip).max() < _UNLIKE):
+        if slightness > _FAR_SLIGHTER or (
+            slightness > 0 and self.resemblance(body, clip).max() < _UNLIKE
+        ):
             return other_side, "the body hardly moves"
         if strangeness.min() > self.limit:
             return other_side, "the movement is unlike any that the model was trained on"

@@ -28,7 +28,9 @@ def chart(examples: Examples, combinations: Combinations, sample: Array) -> Atla
         (members.shape[1], 1 + body.symmetric, len(movement_of(body, body.reference[None])))
     )
     for clip, group in zip(map(examples.clip, sample), members.argmax(1), strict=True):
-        drawn.append([sketch(body, body.mirror(clip) if examples.mirrors else clip), sketch(body, clip)])
+        drawn.append(
+            [sketch(body, body.mirror(clip) if examples.mirrors else clip), sketch(body, clip)]
+        )
         both_sides = (clip.points, mirror(clip.points, body.pairs))[: 1 + body.symmetric]
         movements[group] += [movement_of(body, points) for points in both_sides]
         seconds.append(clip.seconds)
@@ -54,7 +56,9 @@ def chart(examples: Examples, combinations: Combinations, sample: Array) -> Atla
         if judged.any():
             whitening, exemplars = _exemplars(sketches[rest] @ axes, members[rest])
             others = replace(atlas, whitening=whitening, exemplars=exemplars)
-            strangeness.append(np.minimum(*(others.strangeness(each[judged]) for each in (sketches, images))))
+            strangeness.append(
+                np.minimum(*(others.strangeness(each[judged]) for each in (sketches, images)))
+            )
     usual = np.quantile(np.concatenate(strangeness[1:] or strangeness), _ACCEPTED)
     return replace(atlas, limit=float(usual * _MARGIN * (3 if alone else 1)))
 
@@ -73,6 +77,31 @@ def _exemplars(sketches: Array, members: Array) -> tuple[Array, Array]:
         covariance = (1 - _POOLED) * similar.T @ similar / len(similar) + _POOLED * pooled
         covariance += (_FLOOR * np.trace(covariance) + 1e-6) * np.eye(len(covariance))
         whitening.append(np.linalg.cholesky(np.linalg.inv(covariance)))
-        chosen = np.linspace(0, own.sum() - 1, count).round().astype(int)
-        exemplars.append(sketches[own][chosen] @ whitening[-1])
+        exemplars.append(_some(sketches[own], count) @ whitening[-1])
     return np.array(whitening, np.float32), np.array(exemplars, np.float32)
+
+
+def extend(base: Atlas, fresh: Atlas, sketches: Array, members: Array) -> Atlas:
+    """`fresh`, but familiar with what `base` was and with the few clips of `sketches`, which are
+    allowed to vary at least as much as the movements of `base` usually do."""
+    usual = np.linalg.inv(base.whitening @ base.whitening.swapaxes(1, 2)).mean(0)
+    whitening, exemplars = [*base.whitening], [*base.exemplars]
+    for own in members.T[members.any(0)]:
+        projected = sketches[own] @ base.axes
+        covariance = usual + np.cov(projected.T, bias=True)
+        whitening.append(np.linalg.cholesky(np.linalg.inv(covariance)))
+        exemplars.append(_some(projected, len(exemplars[0])) @ whitening[-1])
+    return replace(
+        fresh,
+        axes=base.axes,
+        whitening=np.array(whitening, np.float32),
+        exemplars=np.array(exemplars, np.float32),
+        seconds=(min(base.seconds[0], fresh.seconds[0]), max(base.seconds[1], fresh.seconds[1])),
+        least_extent=min(base.least_extent, float(sketches[:, -1].min())),
+        limit=base.limit,
+    )
+
+
+def _some(rows: Array, count: int) -> Array:
+    """Exactly `count` of `rows`, evenly spread, some twice if need be."""
+    return np.asarray(rows[np.linspace(0, len(rows) - 1, count).round().astype(int)])

@@ -20,6 +20,7 @@ class Position:
     """How far a run has come."""
 
     run: str  # tells the data and settings that it belongs to
+    wanted: int  # steps, if time allows
     planned: int
     step: int = 0
     progress: float = 0.0  # along the learning-rate schedule, from 0 to 1

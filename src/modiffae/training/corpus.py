@@ -68,7 +68,9 @@ def find_body(sample: Sequence[tuple[Row, Motion]]) -> Body:
     motions = [motion for _, motion in sample]
     layout = discover_layout(motions)
     poses, performers, gaps, marks = [], [], [], None
-    problem = ModiffaeError(f"{motions[0].source}: neither it nor any other clip shows every marker")
+    problem = ModiffaeError(
+        f"{motions[0].source}: neither it nor any other clip shows every marker"
+    )
     for row, motion in sample:
         try:
             points = layout.find(motion).points

@@ -38,18 +38,16 @@ class DefaultRecipe(Recipe):
     geometry: Tensor  # (components, components): the simple, position and velocity losses in one
     foot_steps: Tensor  # (components + 1, moments * feet * 3): features and 1, to foot velocity
 
-    def __init__(
-        self,
-        examples: Examples,
-        sizes: Mapping[str, int],
-        network: CompactAutoencoder | None = None,
-    ) -> None:
-        """A given `network` is trained further."""
-        body, fresh = examples.body, network is None
-        if network is None:
-            config = resized({**SIZES, "terms": choose_terms(examples)}, sizes)
-            config["components"] = min(config["components"], config["terms"] * body.size * 3 // 2)
-            network = CompactAutoencoder(body, examples.attributes, config)
+    @classmethod
+    def fresh(cls, examples: Examples, sizes: Mapping[str, int]) -> "DefaultRecipe":
+        config = resized({**SIZES, "terms": choose_terms(examples)}, sizes)
+        most = config["terms"] * examples.body.size * 3 // 2
+        config["components"] = min(config["components"], most)
+        return cls(examples, CompactAutoencoder(examples.body, examples.attributes, config), 0)
+
+    def __init__(self, examples: Examples, network: CompactAutoencoder, known: int) -> None:
+        """The first `known` principal components of `network` stay; the rest are found."""
+        body = examples.body
         super().__init__(network, examples)
         self.augment = Augmentation(body, network.config["terms"])
         spectra = examples.cached("spectra", (len(network.centre),), network.spectrum)
@@ -72,9 +70,8 @@ class DefaultRecipe(Recipe):
                 np.argsort(groups, kind="stable"),
             )
         ]
-        if fresh:
-            self._find_components()
-        self.fit_geometry()
+        self._find_components(known)
+        self._fit_geometry()
 
     def draw(self, count: int) -> list[Tensor]:
         spectra, contacts, codes, gentle, ranges, by_group = self.data
@@ -109,23 +106,22 @@ class DefaultRecipe(Recipe):
     def learning_rate_factor(self, progress: float) -> float:
         return (1 + math.cos(math.pi * progress)) / 2
 
-    def augmented_sample(self) -> Tensor:
-        """Spectra (clips, spectrum) as training sees them."""
-        return torch.cat(
-            [self.augment(*self.draw(500)[:3]) for _ in range(_PRINCIPAL_SAMPLE // 500)]
-        )
-
-    def _find_components(self) -> None:
-        network, sample = self.network, self.augmented_sample()
-        network.centre.copy_(sample.mean(0))
-        count = len(network.spread)
-        _, singular, axes = torch.svd_lowrank(sample - network.centre, count + 32, niter=3)
+    def _find_components(self, known: int) -> None:
+        network, count = self.network, len(self.network.spread) - known
+        batches = (self.draw(500)[:3] for _ in range(_PRINCIPAL_SAMPLE // 500))
+        sample = torch.cat([self.augment(*batch) for batch in batches])
+        if not known:
+            network.centre.copy_(sample.mean(0))
+        sample -= network.centre
+        sample -= sample @ network.axes[:known].T @ network.axes[:known]
+        _, singular, axes = torch.svd_lowrank(sample, min(count + 32, sample.shape[1]), niter=3)
         spread = singular[:count] / len(sample) ** 0.5
-        network.axes.copy_(axes.T[:count])
-        network.unit.copy_(spread.square().mean().sqrt())
-        network.spread.copy_((spread / network.unit).clamp(min=0.01))
+        if not known:
+            network.unit.copy_(spread.square().mean().sqrt())
+        network.axes[known:] = axes.T[:count]
+        network.spread[known:] = (spread / network.unit).clamp(min=0.01)
 
-    def fit_geometry(self) -> None:
+    def _fit_geometry(self) -> None:
         """Positions are linear in the features, so the geometric losses are quadratic forms."""
         network, body = self.network, self.examples.body
         terms = network.config["terms"]

@@ -3,8 +3,11 @@
 import logging
 import math
 import os
+import signal
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -17,7 +20,7 @@ from modiffae.training import checkpoint
 from modiffae.training.checkpoint import Position
 from modiffae.training.recipe import Recipe
 
-CHECKPOINT_SECONDS = 15.0
+CHECKPOINT_SECONDS = 5.0
 _WARM_UP = 50  # steps over which the learning rate rises
 _LOOK_SECONDS = 0.5  # between looks at the loss and the clock, each of which waits for a GPU
 
@@ -49,7 +52,6 @@ def fit(
     fabric: Fabric,
     recipe: Recipe,
     position: Position,
-    *,
     seed: int,
     seconds: float,
     folder: Path,
@@ -74,42 +76,60 @@ def fit(
     # Not Fabric's own mixed precision, which would round the clips themselves.
     mixed = _has_bfloat16(fabric.device.type == "cuda")
     share = math.ceil(recipe.batch_size / fabric.world_size)
-    looked = stored = time.monotonic()
+    looked = due = time.monotonic()
     stride = 1
-    while position.step < position.planned:
-        stride = min(stride, position.planned - position.step)
-        losses = torch.zeros((), device=fabric.device)
-        for _ in range(stride):
-            # Seeded by the step, so that a resumed run draws what the first would have.
-            _seed(hash((seed, position.step, fabric.global_rank)), fabric.device)
-            factor = recipe.learning_rate_factor(position.progress)
-            for group, rate in zip(optimizer.param_groups, full_rates, strict=True):
-                group["lr"] = rate * factor * min(1, (position.step + 1) / _WARM_UP)
-            with torch.autocast(fabric.device.type, torch.bfloat16, enabled=mixed):
-                loss = loss_of(*(each.to(fabric.device) for each in recipe.draw(share)))
-            fabric.backward(loss)
-            stepper.step()
-            stepper.zero_grad()
-            losses += loss.detach()
-            position.progress += (1 - position.progress) / (position.planned - position.step)
-            position.step += 1
-        mean_loss = float(fabric.all_reduce(losses)) / stride  # type: ignore[arg-type]
-        if not math.isfinite(mean_loss):
-            raise ModiffaeError(
-                f"{folder}: the loss is not finite at step {position.step}, so training stopped "
-                "and no model was written; look for clips with wild coordinates"
-            )
-        now = time.monotonic()
-        spent, looked = fabric.broadcast(now - looked), now
-        position.seconds += spent
-        position.planned = _replan(position, seconds)
-        stride = max(1, min(2 * stride, int(_LOOK_SECONDS * stride / spent)))
-        if fabric.is_global_zero:
-            report(position, mean_loss)
-            if now - stored > CHECKPOINT_SECONDS:
-                checkpoint.save_checkpoint(folder, position, recipe.network, optimizer)
-                stored = time.monotonic()
+    with _deferred_interrupt() as interrupted:
+        while position.step < position.planned:
+            stride = min(stride, position.planned - position.step)
+            losses = torch.zeros((), device=fabric.device)
+            for _ in range(stride):
+                # Seeded by the step, so that a resumed run draws what the first would have.
+                _seed(hash((seed, position.step, fabric.global_rank)), fabric.device)
+                factor = recipe.learning_rate_factor(position.progress)
+                for group, rate in zip(optimizer.param_groups, full_rates, strict=True):
+                    group["lr"] = rate * factor * min(1, (position.step + 1) / _WARM_UP)
+                with torch.autocast(fabric.device.type, torch.bfloat16, enabled=mixed):
+                    loss = loss_of(*(each.to(fabric.device) for each in recipe.draw(share)))
+                fabric.backward(loss)
+                stepper.step()
+                stepper.zero_grad()
+                losses += loss.detach()
+                position.progress += (1 - position.progress) / (position.planned - position.step)
+                position.step += 1
+            mean_loss = float(fabric.all_reduce(losses)) / stride  # type: ignore[arg-type]
+            if not math.isfinite(mean_loss):
+                raise ModiffaeError(
+                    f"{folder}: the loss is not finite at step {position.step}, so training stopped "
+                    "and no model was written; look for clips with wild coordinates"
+                )
+            now = time.monotonic()
+            spent, looked = fabric.broadcast(now - looked), now
+            position.seconds += spent
+            position.planned = _replan(position, seconds)
+            stride = max(1, min(2 * stride, int(_LOOK_SECONDS * stride / spent)))
+            if fabric.is_global_zero:
+                report(position, mean_loss)
+                if now > due or interrupted.is_set():
+                    checkpoint.save_checkpoint(folder, position, recipe.network, optimizer)
+                    # Large networks are saved less often, so that it never costs over a fiftieth.
+                    due = now + max(CHECKPOINT_SECONDS, 50 * (time.monotonic() - now))
+            if interrupted.is_set():
+                raise KeyboardInterrupt
     recipe.eval()
+
+
+@contextmanager
+def _deferred_interrupt() -> Iterator[threading.Event]:
+    """Ctrl-C sets the event instead, so that the run can stop between two steps and be saved."""
+    interrupted = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield interrupted
+        return
+    previous = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, previous)
 
 
 def _seed(seed: int, device: torch.device) -> None:
@@ -119,8 +139,8 @@ def _seed(seed: int, device: torch.device) -> None:
 
 
 def _replan(position: Position, seconds: float) -> int:
-    """The plan stands while it fits; the first steps are slow, and say little about the pace."""
-    if position.seconds < 0.1 * seconds:
+    """As many of the wanted steps as fit. The first ones are slow, and say little of the pace."""
+    if math.isinf(seconds) or position.seconds < min(5, 0.1 * seconds):
         return position.planned
     fitting = int(seconds * position.step / position.seconds)
-    return max(position.step, min(position.planned, fitting))
+    return max(position.step, min(position.wanted, fitting))

@@ -10,13 +10,14 @@ import numpy as np
 import torch
 
 from modiffae import __version__
-from modiffae.data.labels import read_labels
+from modiffae.data.labels import LabelTable, read_labels
 from modiffae.errors import ModiffaeError
 from modiffae.files import check_writable
 from modiffae.model.combinations import Combinations
-from modiffae.model.store import save_model
+from modiffae.model.store import load_model, save_model
 from modiffae.model.trained import Trained
-from modiffae.training import checkpoint
+from modiffae.motion import Array, Motion
+from modiffae.training import checkpoint, fine_tuning
 from modiffae.training.cache import digest
 from modiffae.training.charting import chart
 from modiffae.training.checkpoint import Position
@@ -24,6 +25,7 @@ from modiffae.training.corpus import evenly, find_body, load_corpus, survey
 from modiffae.training.default_recipe import DefaultRecipe
 from modiffae.training.examples import Examples, as_recorded, turned_to_one_side
 from modiffae.training.loop import fit, start_fabric
+from modiffae.training.paper_recipe import PaperRecipe
 from modiffae.training.recipe import Recipe
 from modiffae.training.stand_in import average_body
 from modiffae.training.summary import chain_error, make_guide, validate
@@ -58,96 +60,119 @@ def train(
     """Train and save a model. Of several processes, only the first returns it."""
     began, folder, settings = time.monotonic(), Path(folder), settings or Settings()
     check_writable(folder)
+    base = _base_model(settings, folder)
     table = read_labels(Path(data), settings.labels, orders=settings.orders, seed=settings.seed)
-    rows = [row for row in table.rows if row.split == "train" or settings.use_all]
-    if not rows:
-        raise ModiffaeError(f"{table.path}: has no train rows; --all trains on every row")
+    table = fine_tuning.merge_labels(base, table) if base else table
     fabric = start_fabric(settings.devices)
-    with fabric.rank_zero_first(local=True):
-        sample = survey(rows, settings.rate)
-        body = find_body(sample)
-        corpus = load_corpus(rows, body, settings.rate)
-        if len(corpus.rows) < 2:
-            raise ModiffaeError(f"{table.path}: fewer than two of its clips can be used")
-        examples = turned_to_one_side(as_recorded(corpus, table.attributes))
-        torch.manual_seed(settings.seed)
-        recipe = _recipe(examples, settings)
     say = say if fabric.is_global_zero else lambda message: None
-    for reason in corpus.skipped:
-        say(f"skipped {reason}")
-    performers = sorted({row.performer for row in corpus.rows})
-    error = chain_error(corpus)
+    with fabric.rank_zero_first(local=True):
+        recipe, stand_in = _set_up(table, settings, base, say)
+    corpus = recipe.examples.corpus
+    performers, error = {row.performer for row in corpus.rows}, chain_error(corpus)
     say(
         f"{len(corpus.rows)} clips of {len(performers)} performers, on {fabric.device.type}; "
-        f"a chain through {body.size} points rebuilds them within {error:.1f} mm"
+        f"a chain through {corpus.body.size} points rebuilds them within {error:.1f} mm"
     )
 
-    fixed = replace(settings, minutes=None, resume=False, devices=None, labels=None)
-    run = digest(corpus.cache.key, examples.codes, asdict(fixed))
-    position, saved = Position(run, settings.steps or recipe.steps), None
-    if settings.resume and (folder / checkpoint.FILE_NAME).exists():
-        position, saved = checkpoint.read_checkpoint(folder, run)
-        say(f"resuming at step {position.step} of {position.planned}")
-    elif settings.resume:
-        say(f"{folder} holds no unfinished run; starting afresh")
+    position, saved = _starting_point(recipe, settings, folder, say)
     seconds = math.inf
     if settings.minutes:
         allowed = 60 * settings.minutes
         seconds = max(0.1 * allowed, 0.97 * allowed - (time.monotonic() - began) - _CLOSING_SECONDS)
-    fit(
-        fabric,
-        recipe,
-        position,
-        seed=settings.seed,
-        seconds=seconds,
-        folder=folder,
-        saved=saved,
-        report=report,
-    )
+    fit(fabric, recipe, position, settings.seed, seconds, folder, saved, report)
     if not fabric.is_global_zero:
         return None
 
     recipe.finish()
-    network = recipe.network.cpu().eval()
-    chosen = _stratified(examples)
-    combinations = Combinations.of(examples.attributes, examples.codes[chosen])
+    model = _summarise(recipe, stand_in, base)
+    performers |= set(base.training["performers"] if base else ())
     training = {
         "modiffae": __version__,
         "clips": len(corpus.rows),
-        "performers": performers,
+        "performers": sorted(performers),
+        "fine_tuned": base is not None,
         "steps": position.step,
         "batch": recipe.batch_size,
         "seed": settings.seed,
         "chain_error_mm": round(error, 1),
     }
-    model = Trained(
-        body=body,
-        attributes=examples.attributes,
-        network=network,
-        atlas=chart(examples, combinations, chosen),
-        guide=make_guide(network, examples, combinations, chosen),
-        stand_in=average_body(body, [motion for _, motion in sample]),
-        training=training,
-    )
     unseen = [row for row in table.rows if row.performer not in performers]
     held_out = [row for row in unseen if row.split == "validation"] or unseen
-    if (checked := load_corpus(held_out, body, settings.rate)).rows:
+    if held_out and (checked := load_corpus(held_out, corpus.body, settings.rate)).rows:
         training["validation"] = validate(model, checked)
-    training["seconds"] = round(time.monotonic() - began)
+    model = replace(model, training={**training, "seconds": round(time.monotonic() - began)})
     save_model(model, folder)
     (folder / checkpoint.FILE_NAME).unlink(missing_ok=True)
     return model
 
 
-def _recipe(examples: Examples, settings: Settings) -> Recipe:
-    if settings.recipe == "paper":
-        from modiffae.training.paper_recipe import PaperRecipe
+def _base_model(settings: Settings, folder: Path) -> Trained | None:
+    if not settings.base:
+        return None
+    if settings.base.resolve() == folder.resolve():
+        raise ModiffaeError(f"{folder}: is also the model to start from; choose another output")
+    base = load_model(settings.base)
+    if {base.network.recipe, settings.recipe} != {"default"} or settings.sizes:
+        raise ModiffaeError(
+            f"{settings.base}: only the default recipe is fine-tuned, at its own size"
+        )
+    return base
 
-        return PaperRecipe(examples, settings.sizes)
-    return DefaultRecipe(examples, settings.sizes)
+
+def _set_up(
+    table: LabelTable, settings: Settings, base: Trained | None, say: Callable[[str], None]
+) -> tuple[Recipe, Motion]:
+    """The recipe with its data, and the average body."""
+    rows = [row for row in table.rows if row.split == "train" or settings.use_all]
+    if not rows:
+        raise ModiffaeError(f"{table.path}: has no train rows; --all trains on every row")
+    if base:
+        body, stand_in = base.body, base.stand_in
+    else:
+        sample = survey(rows, settings.rate)
+        body = find_body(sample)
+        stand_in = average_body(body, [motion for _, motion in sample])
+    corpus = load_corpus(rows, body, settings.rate)
+    for reason in corpus.skipped:
+        say(f"skipped {reason}")
+    if len(corpus.rows) < 2:
+        raise ModiffaeError(f"{table.path}: fewer than two of its clips can be used")
+    recorded = as_recorded(corpus, table.attributes)
+    torch.manual_seed(settings.seed)
+    if base:
+        examples = turned_to_one_side(fine_tuning.with_rehearsal(recorded, base, settings.seed))
+        return fine_tuning.continuing_recipe(examples, base), stand_in
+    fresh = PaperRecipe if settings.recipe == "paper" else DefaultRecipe.fresh
+    return fresh(turned_to_one_side(recorded), settings.sizes), stand_in
 
 
-def _stratified(examples: Examples) -> np.ndarray:
+def _starting_point(
+    recipe: Recipe, settings: Settings, folder: Path, say: Callable[[str], None]
+) -> tuple[Position, dict[str, torch.Tensor] | None]:
+    fixed = replace(settings, minutes=None, resume=False, devices=None, labels=None, base=None)
+    examples = recipe.examples
+    run = digest(examples.corpus.cache.key, examples.codes, asdict(fixed))
+    if settings.resume and (folder / checkpoint.FILE_NAME).exists():
+        position, saved = checkpoint.read_checkpoint(folder, run)
+        say(f"resuming at step {position.step} of {position.planned}")
+        return position, saved
+    if settings.resume:
+        say(f"{folder} holds no unfinished run; starting afresh")
+    steps = settings.steps or recipe.steps
+    return Position(run, steps, steps), None
+
+
+def _summarise(recipe: Recipe, stand_in: Motion, base: Trained | None) -> Trained:
+    network, examples = recipe.network.cpu().eval(), recipe.examples
+    sample = _stratified(examples)
+    combinations = Combinations.of(examples.attributes, examples.codes[sample])
+    atlas = chart(examples, combinations, sample)
+    guide = make_guide(network, examples, combinations, sample)
+    model = Trained(examples.body, examples.attributes, network, atlas, guide, stand_in, {})
+    return fine_tuning.inherit(model, base, examples, sample) if base else model
+
+
+def _stratified(examples: Examples) -> Array:
     """A bounded sample that leaves out no combination of categories."""
     groups = Combinations.of(examples.attributes, examples.codes).members(examples.codes).argmax(1)
     return np.union1d(evenly(len(examples), _SUMMARISED), np.unique(groups, return_index=True)[1])
