@@ -25,6 +25,7 @@ class Position:
     step: int = 0
     progress: float = 0.0  # along the learning-rate schedule, from 0 to 1
     seconds: float = 0.0
+    loss: float = 0.0  # of about the last fifty steps
 
 
 def save_checkpoint(

@@ -102,13 +102,14 @@ def fit(
                     f"{folder}: the loss is not finite at step {position.step}, so training stopped "
                     "and no model was written; look for clips with wild coordinates"
                 )
+            position.loss += (mean_loss - position.loss) * min(1, stride / min(50, position.step))
             now = time.monotonic()
             spent, looked = fabric.broadcast(now - looked), now
             position.seconds += spent
             position.planned = _replan(position, seconds)
             stride = max(1, min(2 * stride, int(_LOOK_SECONDS * stride / spent)))
             if fabric.is_global_zero:
-                report(position, mean_loss)
+                report(position, position.loss)
                 if now > due or interrupted.is_set():
                     checkpoint.save_checkpoint(folder, position, recipe.network, optimizer)
                     # Large networks are saved less often, so that it never costs over a fiftieth.

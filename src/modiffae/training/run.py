@@ -92,6 +92,8 @@ def train(
         "performers": sorted(performers),
         "fine_tuned": base is not None,
         "steps": position.step,
+        "loss": round(position.loss, 4),
+        "processes": fabric.world_size,
         "batch": recipe.batch_size,
         "seed": settings.seed,
         "chain_error_mm": round(error, 1),

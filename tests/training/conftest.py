@@ -1,0 +1,33 @@
+import csv
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def table(shared, tmp_path_factory):
+    """Write a label table for some of a data set's clips: table("rehab", keep, change)."""
+
+    def write(name, keep, change=lambda row: row):
+        with (shared / name / "labels.csv").open(newline="") as file:
+            rows = [change(row) for row in csv.DictReader(file) if keep(row)]
+        path = tmp_path_factory.mktemp("table") / "labels.csv"
+        with path.open("w", newline="") as file:
+            writer = csv.DictWriter(file, list(rows[0]))
+            writer.writeheader()
+            writer.writerows(rows)
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def small(table):
+    """Three movements by four people, one of them left-sided, and a fifth to test on."""
+    return table(
+        "rehab",
+        lambda row: (
+            row["exercise"] in ("deep_squat", "side_lunge", "shoulder_abduction")
+            and row["performer"] in ("s01", "s05", "s07", "s08", "s06")
+            and row["file"][-6:-4] in ("03", "05", "07")
+        ),
+    )

@@ -1,0 +1,118 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+import torch
+
+import modiffae
+from modiffae.training import checkpoint, loop
+from modiffae.training.default_recipe import DefaultRecipe
+from modiffae.training.run import Settings, train
+
+STEPS = 400
+SIZES = {"width": 64, "components": 48, "latent": 32}
+
+
+def command(shared, labels, folder, *more):
+    sizes = [f"--size={name}={size}" for name, size in SIZES.items()]
+    start = [sys.executable, "-m", "modiffae", "train", shared / "rehab", "--labels", labels]
+    return [*start, "-o", folder, f"--steps={STEPS}", *sizes, *more]
+
+
+def described(folder):
+    return json.loads((folder / "model.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def undisturbed(shared, small, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    subprocess.run(command(shared, small, folder), check=True, capture_output=True)
+    return described(folder)
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_stopped_run_resumes_to_the_same_weights(shared, small, tmp_path, undisturbed, how):
+    with subprocess.Popen(
+        command(shared, small, tmp_path),
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as run:
+        while not (tmp_path / checkpoint.FILE_NAME).exists() and run.poll() is None:
+            time.sleep(0.01)
+        time.sleep(0.2)
+        run.send_signal(how)
+        assert "Traceback" not in run.stderr.read()
+    assert run.returncode != 0 and not (tmp_path / "model.json").exists()
+    again = subprocess.run(
+        command(shared, small, tmp_path, "--resume"), check=True, capture_output=True, text=True
+    )
+    assert "resuming at step" in again.stderr
+    assert described(tmp_path)["weights"] == undisturbed["weights"]  # the name is their checksum
+    assert not (tmp_path / checkpoint.FILE_NAME).exists()
+
+
+def test_two_processes_train_as_well_as_one(shared, small, tmp_path, undisturbed):
+    loopback = {"MASTER_ADDR": "127.0.0.1", "GLOO_SOCKET_IFNAME": "lo"}
+    subprocess.run(
+        command(shared, small, tmp_path, "--devices=2"),
+        check=True,
+        capture_output=True,
+        env=os.environ | loopback,
+        timeout=240,
+    )
+    two = described(tmp_path)
+    assert two["training"]["processes"] == 2 and two["training"]["steps"] == STEPS
+    assert two["training"]["loss"] == pytest.approx(undisturbed["training"]["loss"], rel=0.1)
+    recalls = (each["training"]["validation"]["recall"]["exercise"] for each in (two, undisturbed))
+    assert next(recalls) >= next(recalls) - 0.06
+
+
+def test_a_full_disk_leaves_the_old_model_and_can_be_resumed(shared, small, tmp_path, monkeypatch):
+    train(shared / "rehab", tmp_path, Settings(small, steps=3, sizes=SIZES))
+    old, settings = described(tmp_path), Settings(small, steps=20, sizes=SIZES, resume=True)
+    room = [2]
+
+    def fills_up(descriptor):
+        room[0] -= 1
+        if room[0] < 0:
+            raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "CHECKPOINT_SECONDS", 1e9)
+        patch.setattr(os, "fsync", fills_up)
+        with pytest.raises(modiffae.ModiffaeError, match="No space left"):
+            train(shared / "rehab", tmp_path, settings)
+    assert described(tmp_path) == old and modiffae.load(tmp_path).training["steps"] == 3
+    assert train(shared / "rehab", tmp_path, settings).training["steps"] == 20
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_loss_that_is_not_finite_stops_training(shared, small, tmp_path, monkeypatch):
+    loss = DefaultRecipe.forward
+    monkeypatch.setattr(DefaultRecipe, "forward", lambda *batch: loss(*batch) * torch.inf)
+    with pytest.raises(modiffae.ModiffaeError, match="loss is not finite"):
+        train(shared / "rehab", tmp_path, Settings(small, steps=20, sizes=SIZES))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_checkpoint_of_other_settings_is_refused(shared, small, tmp_path):
+    def stop(position, loss):
+        if position.step > 1:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        train(shared / "rehab", tmp_path, Settings(small, steps=20, sizes=SIZES), report=stop)
+    with pytest.raises(modiffae.ModiffaeError, match="other clips, labels or settings"):
+        other = Settings(small, steps=20, sizes=SIZES, seed=1, resume=True)
+        train(shared / "rehab", tmp_path, other)
+
+
+@pytest.mark.parametrize(("seconds", "planned"), [(30, 300), (500, 1000), (float("inf"), 400)])
+def test_the_plan_follows_the_time_allowed(seconds, planned):
+    position = checkpoint.Position("", wanted=1000, planned=400, step=100, seconds=10)
+    assert loop._replan(position, seconds) == planned
