@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# The tested release. `make TORCH=torch` takes the newest; the package needs 2.11 or later.
+TORCH ?= torch==2.13.0
+
+.PHONY: demo test lint model
+
+demo: $(VENV)/installed
+	$(BIN)/modiffae demo
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Retrains the packaged model.
+DATA ?= ../shared/data/rehab
+model: $(VENV)/installed
+	$(BIN)/modiffae train $(DATA) --all -o src/modiffae/packaged
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet "$(TORCH)"
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+# Without npm or Chromium, the tests that need them are skipped.
+$(VENV)/installed-dev: $(VENV)/installed
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	if command -v npm >/dev/null; then npm install --silent --prefix $(VENV)/npm gltf-validator; fi
+	touch $@
