@@ -1,0 +1,111 @@
+"""The files that the cases work on."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+
+from modiffae.api import load
+from modiffae.benchmark.cases import CLIP, DATA, MANY, READERS, RECORDING
+from modiffae.benchmark.clips import generated_clips, real_clips
+from modiffae.data.labels import Row, write_labels
+from modiffae.errors import ModiffaeError
+from modiffae.formats import read, write
+from modiffae.formats.tables.motive import Motive
+from modiffae.formats.tables.qualisys import Qualisys
+from modiffae.formats.tables.vicon import Vicon
+from modiffae.motion import Motion
+from modiffae.rig import Joint, Rig
+
+_FEWEST_CLIPS = 20  # enough for two kinds of clip, one of which is there to be edited
+_LIMBS, _LIMB_JOINTS = 5, 4
+
+
+def make(orders: Sequence[tuple[str, str, int]], data: Path | None) -> str:
+    """Make each (folder, input, amount), and return the NAME=VALUE to edit the clips to."""
+    model = load()
+    attribute = model.attributes[-1]
+    value = attribute.label(0)
+    most = max([_FEWEST_CLIPS, *(amount for _, name, amount in orders if name == DATA.name)])
+    table = real_clips(data) if data else generated_clips(model, most, Path("generated"))
+    # An edit to what a clip already shows could be cheaper than a real one.
+    editable = [row for row in table.rows if row.labels.get(attribute.name) != value]
+    if not editable:
+        raise ModiffaeError(f"{table.path}: has only clips that are already {value}")
+    for place, name, amount in orders:
+        folder = Path(place)
+        folder.mkdir(exist_ok=True)
+        if name == CLIP.name:
+            write(_joined(list(islice(_repetitions(editable), amount))), folder / "clip.c3d")
+        elif name == RECORDING.name:
+            _write_every_format(_lasting(amount, _repetitions(editable)), folder)
+        elif name == MANY.name:
+            _copy(editable, amount, folder / name)
+        elif name == DATA.name:
+            write_labels(folder / name, table.attributes, _copy(table.rows, amount, folder / name))
+    return f"{attribute.name}={value}"
+
+
+def _copy(rows: Sequence[Row], count: int, folder: Path) -> list[Row]:
+    """Where there are too few clips, they are used again under other names."""
+    folder.mkdir()
+    copies = []
+    for number, row in enumerate(islice(cycle(rows), count)):
+        path = shutil.copyfile(row.path, folder / f"{number:04}{row.path.suffix}")
+        copies.append(replace(row, file=path.name, path=path))
+    return copies
+
+
+def _repetitions(rows: Sequence[Row]) -> Iterator[Motion]:
+    """One person doing one thing, without end."""
+    kind = rows[0].performer, rows[0].labels
+    return cycle(read(row.path) for row in rows if (row.performer, row.labels) == kind)
+
+
+def _joined(motions: Sequence[Motion]) -> Motion:
+    first = motions[0]
+    positions = np.concatenate([motion.positions for motion in motions])
+    return Motion(first.names, positions, first.rate, first.units)
+
+
+def _lasting(seconds: int, repetitions: Iterator[Motion]) -> Motion:
+    """Whole repetitions, so up to one of them longer."""
+    motions, lasted = [], 0.0
+    while lasted < seconds:
+        motions.append(next(repetitions))
+        lasted += motions[-1].seconds
+    return _joined(motions)
+
+
+def _write_every_format(motion: Motion, folder: Path) -> None:
+    units = motion.units
+    motive = {"format version": ("Format Version", "1.23")}
+    layouts = {
+        "vicon": Vicon(units, title=[], sub_frames=True, point_units={}),
+        "motive": Motive(units, motive, identifiers={}, time_heading="Time", labelled=True),
+        "qualisys": Qualisys(units, settings={}, headings=True, clocks=True),
+    }
+    versions = {name: replace(motion, extras={"table": one}) for name, one in layouts.items()}
+    versions["bvh"] = _swaying_rig(motion.frames, motion.rate)
+    for name, suffix in READERS.items():
+        write(versions.get(name, motion), folder / f"recording-{name}{suffix}")
+
+
+def _swaying_rig(frames: int, rate: float) -> Motion:
+    """A star of limbs with about a body's number of joints: markers cannot be written as BVH."""
+    turns = ("Zrotation", "Xrotation", "Yrotation")
+    joints = [Joint("Hips", -1, (0, 0, 0), ("Xposition", "Yposition", "Zposition", *turns))]
+    for limb in range(_LIMBS):
+        angle = 2 * np.pi * limb / _LIMBS
+        offset = (20 * float(np.sin(angle)), 20 * float(np.cos(angle)), 0.0)
+        for depth in range(_LIMB_JOINTS):
+            parent, end = len(joints) - 1 if depth else 0, depth == _LIMB_JOINTS - 1
+            joints.append(
+                Joint(f"Limb{limb}_{depth}", parent, offset, turns, offset if end else None)
+            )
+    phases = np.arange(frames)[:, None] / rate + np.arange(3 + 3 * len(joints))
+    rig = Rig(tuple(joints), 15 * np.sin(phases))
+    return Motion([joint.name for joint in joints], rig.world_pose()[0], rate, rig=rig)

@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from modiffae.cli import options
+from modiffae.cli.console import say, show
+
+
+def command(
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Real labelled clips, in place of generated ones."),
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A case, such as read-c3d, or a family, such as read."),
+    ] = None,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Use small inputs, and extrapolate the baseline.")
+    ] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Time every feature on this computer, against the paper's procedure. Takes some minutes."""
+    from modiffae.benchmark.cases import choose
+    from modiffae.benchmark.hardware import describe_hardware
+    from modiffae.benchmark.report import Report
+    from modiffae.benchmark.run import benchmark
+
+    results = benchmark(choose(only or ()), data, quick, say)
+    inputs = f"clips of {data}" if data else "generated clips"
+    report = Report(describe_hardware(), inputs, quick, results)
+    show(report.as_json() if as_json else report.as_markdown())
+    for failure in report.failures:
+        say(failure)
+    if report.failures:
+        raise typer.Exit(1)

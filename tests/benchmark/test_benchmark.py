@@ -1,0 +1,78 @@
+"""That the benchmark runs and reports what ran. Times depend on the computer: none is judged."""
+
+import json
+import tempfile
+from dataclasses import replace
+
+import pytest
+
+import modiffae
+from modiffae.benchmark.cases import READERS, WARM_EDIT, choose
+from modiffae.benchmark.report import Report
+from modiffae.benchmark.run import Result
+from modiffae.benchmark.timing import Timing
+from modiffae.formats import READABLE
+
+
+@pytest.fixture
+def empty(tmp_path, monkeypatch):
+    """The working, temporary and cache folder of a run."""
+    folder = tmp_path / "empty"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    monkeypatch.setenv("MODIFFAE_CACHE", str(folder))
+    return folder
+
+
+def test_a_case_runs_both_ways_at_both_sizes_and_leaves_nothing(cli, empty):
+    outcome = cli("benchmark", "--quick", "--json", "--only", "write-bvh", "--only", "baseline")
+    assert outcome.code == 0, outcome.err
+    report = json.loads(outcome.out)
+    baseline, *written = report["results"]
+    assert "extrapolated to 2,000 calls" in baseline["note"]
+    assert [(one["case"], one["way"], one["amount"]) for one in written] == [
+        ("write-bvh", way, amount) for way in ("command", "python") for amount in (6, 60)
+    ]
+    assert all(one["seconds"] and not one["error"] for one in report["results"])
+    assert report["speed_up"] is None and "cores" in report["hardware"]
+    assert not list(empty.iterdir())
+
+
+def test_a_failed_case_has_no_time(cli, empty, tmp_path):
+    clip = modiffae.load().example()
+    strange = replace(clip, names=[f"point{at}" for at in range(len(clip.names))])
+    for name in "ab":
+        modiffae.write(strange, tmp_path / "data" / f"{name}.c3d")
+    (tmp_path / "data" / "labels.csv").write_text(
+        "file,performer,mood\na.c3d,A,calm\nb.c3d,B,wild\n"
+    )
+    outcome = cli("benchmark", "--quick", "--only", "edit-batch", "--data", tmp_path / "data")
+    assert outcome.code == 1
+    assert "| edit-batch | 4; 40 clips |  |  | **failed** | **failed** |" in outcome.out
+    assert "edit-batch (Python) failed: many" in outcome.err
+    assert not list(empty.iterdir())
+
+
+def test_the_table_states_the_speed_up_the_parts_and_what_was_not_measured():
+    timings = {
+        "baseline": Timing(80.0, peak_mb=400),
+        "train-fresh": Timing(9.0, {"step": 0.012}),
+        "train-paper": Timing(note="no GPU"),
+        WARM_EDIT: Timing(0.02),
+    }
+    results = [Result(name, "python", 1, 1, "clips", one) for name, one in timings.items()]
+    report = Report("A computer", "generated clips", False, results)
+    expected = ("80.0 s, 400 MB", "step |  |  |  | 12 ms", "not measured", "4,000 times as fast")
+    assert [text for text in expected if text not in report.as_markdown()] == []
+    assert not report.failures
+
+
+def test_cases_are_chosen_by_name_or_family(cli):
+    assert [case.name for case in choose(["read"])] == [f"read-{name}" for name in READERS]
+    outcome = cli("benchmark", "--only", "reed")
+    assert outcome.code == 1 and "read-c3d" in outcome.err
+
+
+def test_every_reader_is_timed():
+    assert set(READABLE) - set(READERS.values()) == {".txt"}  # another name for .tsv
