@@ -50,7 +50,7 @@ def test_a_failed_case_has_no_time(cli, empty, tmp_path):
     outcome = cli("benchmark", "--quick", "--only", "edit-batch", "--data", tmp_path / "data")
     assert outcome.code == 1
     assert "| edit-batch | 4; 40 clips |  |  | **failed** | **failed** |" in outcome.out
-    assert "edit-batch (Python) failed: many" in outcome.err
+    assert "edit-batch (Python) failed: code 1, last saying: many" in outcome.err
     assert not list(empty.iterdir())
 
 

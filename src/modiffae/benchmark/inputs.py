@@ -11,6 +11,7 @@ import numpy as np
 from modiffae.api import load
 from modiffae.benchmark.cases import CLIP, DATA, MANY, READERS, RECORDING
 from modiffae.benchmark.clips import generated_clips, real_clips
+from modiffae.body.recognition import FEWEST_FRAMES
 from modiffae.data.labels import Row, write_labels
 from modiffae.errors import ModiffaeError
 from modiffae.formats import read, write
@@ -32,9 +33,10 @@ def make(orders: Sequence[tuple[str, str, int]], data: Path | None) -> str:
     most = max([_FEWEST_CLIPS, *(amount for _, name, amount in orders if name == DATA.name)])
     table = real_clips(data) if data else generated_clips(model, most, Path("generated"))
     # An edit to what a clip already shows could be cheaper than a real one.
-    editable = [row for row in table.rows if row.labels.get(attribute.name) != value]
+    others = (row for row in table.rows if row.labels.get(attribute.name) != value)
+    editable = [row for row in others if read(row.path).frames >= FEWEST_FRAMES]
     if not editable:
-        raise ModiffaeError(f"{table.path}: has only clips that are already {value}")
+        raise ModiffaeError(f"{table.path}: has no clip to edit to {attribute.name}={value}")
     for place, name, amount in orders:
         folder = Path(place)
         folder.mkdir(exist_ok=True)

@@ -35,7 +35,7 @@ def run_module(
         if process.returncode:
             messages.seek(0)
             lines = messages.read().decode(errors="replace").strip().splitlines()
-            raise ModiffaeError(lines[-1] if lines else f"ended with code {process.returncode}")
+            raise ModiffaeError(", last saying: ".join([f"code {process.returncode}", *lines[-1:]]))
     return seconds, peak
 
 
