@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import modiffae
 from modiffae.cli import main
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -24,6 +25,17 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the real recordings are not in ../shared/data")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def packaged():
+    return modiffae.load()
+
+
+@pytest.fixture(scope="session")
+def example(packaged):
+    """A poor squat that the packaged model generated, for tests that need no real recording."""
+    return packaged.generate({"exercise": "deep_squat", "form": "incorrect"}, seed=1)[0]
 
 
 @dataclass

@@ -105,15 +105,32 @@ class Model:
         seed: int | np.random.Generator | None = None,
         **selection: Any,
     ) -> list[Motion]:
-        """New clips with these attributes, on the person in `body` or on an average one."""
+        """New clips with these attributes, on the person in `body` or on an average one.
+
+        If too few read as asked, the error's `motions` are those that did.
+        """
+        motions = list(self.generate_many(targets, count, body=body, seed=seed, **selection))
+        if len(motions) < count:
+            raise generating.TooFewSamples(motions, count)
+        return motions
+
+    def generate_many(
+        self,
+        targets: Targets | None,
+        count: int,
+        *,
+        body: Motion | None = None,
+        seed: int | np.random.Generator | None = None,
+        **selection: Any,
+    ) -> Iterator[Motion]:
+        """The same, made as they are read, and ending early if too few read as asked."""
         random, whom = np.random.default_rng(seed), Selection(**selection)
-        return [
-            motion
-            for done in range(0, count, _BATCH_CLIPS)
-            for motion in generating.generate(
-                self.trained, targets or {}, min(_BATCH_CLIPS, count - done), body, whom, random
-            )
-        ]
+        for done in range(0, count, _BATCH_CLIPS):
+            wanted = min(_BATCH_CLIPS, count - done)
+            motions = generating.generate(self.trained, targets or {}, wanted, body, whom, random)
+            yield from motions
+            if len(motions) < wanted:
+                return
 
     def example(self) -> Motion:
         """One generated clip, always the same: the first attribute's first value, others' last."""

@@ -63,11 +63,12 @@ class Layout:
                 )
             raise ModiffaeError(
                 f"{motion.source}: lacks {len(absent)} of the model's {len(self.names)} markers "
-                f"({' '.join(absent)}); name them with --mapping, or train a model on this marker set"
+                f"({' '.join(absent)}); name them with --mapping, "
+                "or train a model on this marker set"
             )
         columns = np.array([named.get(name, -1) for name in self.names])
         points = motion.positions[:, columns].astype(float, copy=False)
-        points[:, columns < 0] = np.nan
+        points[~np.isfinite(points.sum(-1)) | (columns < 0)] = np.nan
         return Found(points, columns, named, chosen, any(name != chosen for name in bodies))
 
     def absent(self, found: Found) -> list[str]:

@@ -71,10 +71,15 @@ class Placement:
 
 def mirror(points: Array, pairs: Sequence[Sequence[int]]) -> Array:
     """Placed `points` (..., points, 3) with left and right exchanged. It is its own inverse."""
-    order = np.arange(points.shape[-2])
+    return np.asarray(points[..., other_side(points.shape[-2], pairs), :] * [-1, 1, 1])
+
+
+def other_side(count: int, pairs: Sequence[Sequence[int]]) -> Array:
+    """(count,): each point's partner, or the point itself."""
+    order = np.arange(count)
     for left, right in pairs:
         order[left], order[right] = right, left
-    return np.asarray(points[..., order, :] * [-1, 1, 1])
+    return order
 
 
 def _transform(points: Array, matrix: Array) -> Array:

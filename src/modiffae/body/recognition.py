@@ -16,6 +16,8 @@ from modiffae.errors import ModiffaeError
 from modiffae.motion import Array, Motion
 
 FEWEST_FRAMES = 10
+_RATES = (5, 5000)  # frames a second
+_WIDEST = 5.0  # metres from the root, at the reference size
 _MOST_UNSEEN = 0.35  # of all samples of the model's points
 
 
@@ -33,9 +35,21 @@ class Person:
 def recognise(
     body: Body, motion: Motion, subject: str | None, mapping: Mapping[str, str] | None
 ) -> Person:
+    if not _RATES[0] <= motion.rate <= _RATES[1]:
+        raise ModiffaeError(
+            f"{motion.source}: a person's movement needs {_RATES[0]} to {_RATES[1]} frames a "
+            f"second, not {motion.rate:g}; give the true number with --rate"
+        )
     found = body.layout.find(motion, subject, mapping)
     up = None if body.upright else guess_up(motion)
     room, points = stand_up(body, found.points, up, motion.source)
+    apart = np.abs(points - points[:, body.chain.root, None])
+    if not apart.max() < _WIDEST:
+        frame = apart.max((1, 2)).argmax()
+        raise ModiffaeError(
+            f"{motion.source}: its points do not form a body at {frame / motion.rate:.2f} s, "
+            "where some lie metres away; delete those samples"
+        )
     return Person(motion, found, room, points, mapping or {})
 
 

@@ -1,6 +1,7 @@
 """From edited points back to a skeleton's channels."""
 
 import warnings
+from collections.abc import Collection
 
 import numpy as np
 
@@ -11,16 +12,27 @@ from modiffae.body.timing import sample_at
 from modiffae.motion import Array
 from modiffae.rig import Rig
 
+_SPREADING_ROUNDS = 200
+
 
 def pose_rig(
-    rig: Rig, skeleton: Skeleton, joints: list[int], source: Array, edited: Array, times: Array
+    rig: Rig,
+    skeleton: Skeleton,
+    joints: list[int],
+    source: Array,
+    edited: Array,
+    times: Array,
+    fastest: float = np.pi,
+    held: Collection[int] = (),
 ) -> Rig:
     """`rig` at the fractional frames `times`, turned so that its points lie at `edited`.
 
     `source` (frames, points, 3) are its points now, and `joints` the modelled joints' places in
-    it. The other joints keep their motion relative to their parents.
+    it. The other joints, and the `held` ones, keep their motion relative to their parents. A joint
+    turns by more than `fastest` radians a frame only if it does so in `rig`.
     """
-    offsets, local = (sample_at(each, times) for each in rig.local_pose())
+    offsets, recorded = rig.local_pose()
+    offsets, local = sample_at(offsets, times), sample_at(recorded, times)
     local = frame_from(local[..., 0, :], local[..., 1, :])
     # Virtual markers are fixed to their joint, so one frame tells how the two frames differ.
     first_turns = Rig(rig.joints, rig.values[:1]).world_pose()[1][:, joints]
@@ -38,8 +50,9 @@ def pose_rig(
             moved = ((edited[:, 0] - origin)[:, None] @ above)[:, 0]
             for _, axis in moves[at]:
                 offsets[:, at, axis] = moved[:, axis]
-        if at in joints and len(turns[at]) == 3:
-            local[:, at] = above.swapaxes(-1, -2) @ wanted[:, joints.index(at)]
+        if at in joints and at not in held and len(turns[at]) == 3:
+            limit = max(fastest, _steps(recorded[:, at]).max(initial=0))
+            local[:, at] = spread_jumps(above.swapaxes(-1, -2) @ wanted[:, joints.index(at)], limit)
         places.append(origin + (above @ offsets[:, at, :, None])[..., 0])
         world.append(above @ local[:, at])
         for column, axis in moves[at]:
@@ -53,6 +66,33 @@ def pose_rig(
                 np.unwrap(rig.values[:, columns], period=360, axis=0), times
             )
     return Rig(rig.joints, values)
+
+
+def spread_jumps(rotations: Array, fastest: float) -> Array:
+    """`rotations` (frames, 3, 3) with steps of over `fastest` radians spread out.
+
+    An edit jumps where it takes a twist marker close by its joint's axis.
+    """
+    from scipy.spatial.transform import Rotation
+
+    rotations = rotations.copy()
+    for _ in range(_SPREADING_ROUNDS):
+        excess = _steps(rotations) - fastest
+        jumps = np.flatnonzero(excess > 0.02 * fastest)
+        if not len(jumps):
+            break
+        step = Rotation.from_matrix(rotations[jumps].swapaxes(1, 2) @ rotations[jumps + 1])
+        share = 0.45 * excess[jumps] / (excess[jumps] + fastest)
+        nearer = Rotation.from_rotvec(step.as_rotvec() * share[:, None]).as_matrix()
+        rotations[jumps] @= nearer
+        rotations[jumps + 1] @= nearer.swapaxes(1, 2)
+    return rotations
+
+
+def _steps(rotations: Array) -> Array:
+    """Radians (frames - 1,) between consecutive `rotations` (frames, 3, 3)."""
+    cosines = (np.einsum("fij,fij->f", rotations[1:], rotations[:-1]) - 1) / 2
+    return np.asarray(np.arccos(np.clip(cosines, -1, 1)))
 
 
 def smooth_euler(rotations: Array, order: str, near: Array) -> Array:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from modiffae.body.geometry import TINY, dot, frame_from, length
+from modiffae.body.geometry import TINY, dot, frame_from, length, unit
 from modiffae.motion import Array
 
 _SURE_TWIST = 0.03  # metres
@@ -38,6 +38,16 @@ class Frames:
 
     def to_world(self, local: Array) -> Array:
         return np.asarray(self.origins + (local[..., None, :] @ self.rotations)[..., 0, :])
+
+
+def usual_place(local: Array) -> Array:
+    """The mean (..., 3) of `local` (frames, ..., 3), kept at its mean distance from the axis.
+
+    Skin follows only part of a segment's twist, so a plain mean would lie inside the limb.
+    """
+    usual = local.mean(0)
+    usual[..., 1:] = unit(usual[..., 1:]) * length(local[..., 1:]).mean(0)[..., None]
+    return np.asarray(usual)
 
 
 def carrying_segment(frames: Frames, track: Array) -> int | None:

@@ -49,18 +49,17 @@ def bridge_gaps(tracks: Array) -> Array:
     return tracks
 
 
-def neighbourhoods(tracks: Array, deviation: float) -> Array:
-    """(frames, neighbours, ...): the frames of `tracks` that `blur` mixes into each."""
-    reach = max(1, round(2.5 * deviation))
-    around = np.arange(len(tracks))[:, None] + np.arange(-reach, reach + 1)
-    return np.asarray(tracks.take(around, 0, mode="clip"))
+def blur_reach(deviation: float) -> int:
+    """How many frames to either side `blur` mixes into each."""
+    return max(1, round(2.5 * deviation))
 
 
 def blur(tracks: Array, deviation: float) -> Array:
     """`tracks` (frames, ...) smoothed by a bell with that `deviation`, in frames."""
-    around = neighbourhoods(tracks, deviation)
-    bell = np.exp(-0.5 * ((np.arange(around.shape[1]) - around.shape[1] // 2) / deviation) ** 2)
-    return np.asarray(np.moveaxis(around, 1, -1) @ (bell / bell.sum()))
+    from scipy.ndimage import gaussian_filter1d
+
+    reach = blur_reach(deviation)
+    return np.asarray(gaussian_filter1d(tracks, deviation, 0, 0, float, "nearest", radius=reach))
 
 
 def cosines(phases: Array, terms: int) -> Array:

@@ -36,10 +36,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for name, module in COMMANDS.items():
-        try:
-            app.command(name)(import_module(f"modiffae.cli.{module}").command)
-        except ModuleNotFoundError:
-            continue
+        app.command(name)(import_module(f"modiffae.cli.{module}").command)
     app.callback()(lambda: None)
     return app
 

@@ -32,25 +32,34 @@ class Batch:
     ) -> None:
         """`report` gets a file's number and its result, and gives it as text and as JSON."""
         waiting: deque[int] = deque()
+        unreadable: deque[tuple[int, ModiffaeError]] = deque()
 
         def readable() -> Iterator[Motion]:
             for number, path in enumerate(paths):
                 try:
                     motion = formats.read(path, rate=rate)
                 except ModiffaeError as error:
-                    self._refuse(path, error)
+                    unreadable.append((number, error))
                     continue
                 waiting.append(number)
                 yield motion
 
+        def catch_up(number: int) -> None:
+            """Files are read ahead, but reported in the order that they were given."""
+            while unreadable and unreadable[0][0] < number:
+                earlier, error = unreadable.popleft()
+                self._refuse(paths[earlier], error)
+
         for outcome in work(readable()):
             number = waiting.popleft()
+            catch_up(number)
             try:
                 if isinstance(outcome, ModiffaeError):
                     raise outcome
                 self._print(paths[number], *report(number, outcome))
             except ModiffaeError as error:
                 self._refuse(paths[number], error)
+        catch_up(len(paths))
         if self._as_json:
             show(self._held + "]")
         if self._failed:

@@ -15,8 +15,9 @@ def command(
     from modiffae import formats, viewer
     from modiffae.api import load
     from modiffae.cli.edit import describe
-    from modiffae.files import free_path
+    from modiffae.files import check_writable, free_path
 
+    check_writable(output)
     model = load()
     example, attribute = model.example(), model.attributes[-1]
     say("The example is not a recording: the model generated it, on an average body.")

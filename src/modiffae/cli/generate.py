@@ -5,8 +5,7 @@ import typer
 
 from modiffae.cli import options
 from modiffae.cli.console import show
-
-_AT_ONCE = 32
+from modiffae.errors import ModiffaeError
 
 
 def command(
@@ -26,22 +25,20 @@ def command(
     rate: options.Rate = None,
 ) -> None:
     """Make new clips with the given attributes."""
-    import numpy as np
-
     from modiffae import formats
     from modiffae.api import load
+    from modiffae.editing.generating import shortfall
     from modiffae.files import check_writable, free_path
 
     check_writable(output)
     targets, selection = options.assignments(set_), options.selection(subject, mapping)
     person = formats.read(body, rate=rate) if body else None
-    loaded, random, number = load(model), np.random.default_rng(seed), 0
-    for done in range(0, count, _AT_ONCE):
-        for motion in loaded.generate(
-            targets, min(_AT_ONCE, count - done), body=person, seed=random, **selection
-        ):
-            suffix = body.suffix if body else ".bvh" if motion.rig else ".c3d"
-            number += 1
-            path = free_path(output / f"generated_{number:04}{suffix}")
-            formats.write(motion, path)
-            show(str(path))
+    motions = load(model).generate_many(targets, count, body=person, seed=seed, **selection)
+    made = 0
+    for made, motion in enumerate(motions, 1):
+        suffix = body.suffix if body else ".bvh" if motion.rig else ".c3d"
+        path = free_path(output / f"generated_{made:04}{suffix}")
+        formats.write(motion, path)
+        show(str(path))
+    if made < count:
+        raise ModiffaeError(shortfall(made, count) + f"; those are in {output}" * bool(made))

@@ -4,18 +4,24 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.linalg import solveh_banded
+from scipy.ndimage import minimum_filter1d
 
 from modiffae.body.body import Body
 from modiffae.body.contacts import foot_contacts
-from modiffae.body.geometry import TINY, dot, length, smoothstep
+from modiffae.body.geometry import TINY, dot, smoothstep
+from modiffae.body.hinges import straighten
 from modiffae.body.knees import knee_leads
-from modiffae.body.timing import blur, neighbourhoods
+from modiffae.body.placement import other_side
+from modiffae.body.timing import blur, blur_reach
 from modiffae.motion import Array
 
 _AIRBORNE = (0.07, 0.14)  # metres under the lower foot: an error to remove, and a jump to keep
+_TOGETHER = 0.012  # metres: as if one pose in a hundred were 12 cm off the floor
 _HOLD_SECONDS = 4.0  # over which a planted foot may give way to where the edit wants it
 _SWING_SECONDS = 0.25  # over which a free foot gives up its correction
 _RIGID_ROUNDS = 8
+_SUNK = 0.004  # metres
+_UNUSUAL_HEIGHT = 0.025  # metres from where a foot point stood on the training people
 
 
 def amount_of_change(moved: Array, metres: float, rate: float) -> Array:
@@ -25,18 +31,48 @@ def amount_of_change(moved: Array, metres: float, rate: float) -> Array:
         return np.asarray(amount)
     # Worn away by as much as the blur spreads it, so that it stays 0 where it is 0.
     deviation = 0.15 * rate
-    return blur(neighbourhoods(amount, deviation).min(1), deviation)
+    return blur(minimum_filter1d(amount, 2 * blur_reach(deviation) + 1, mode="nearest"), deviation)
 
 
-def plant_feet(body: Body, points: Array, source: Array, amount: Array, rate: float) -> Array:
-    """Stand `points` (frames, points, 3) on the floor of `source`, and stop their feet sliding."""
-    feet = list(body.feet)
-    if not feet:
+def clean_up(body: Body, points: Array, source: Array, amount: Array, rate: float) -> Array:
+    """Edited `points` (frames, points, 3), put right by each frame's `amount` (frames,)."""
+    points = straighten(body, points, source)
+    if not body.feet:
+        return restore_rigid(body, unbend_knees(body, points, source), source)
+    heights = standing_heights(body, source)
+    points = plant_feet(body, points, source, heights, amount, rate)
+    points = restore_rigid(body, unbend_knees(body, points, source), source)
+    # A strong edit deforms a foot, which may sink again as it gets its shape back.
+    sunk = amount[:, None] * np.maximum(heights - _SUNK - points[:, list(body.feet), 2], 0)
+    if not sunk.any():
         return points
-    own = np.partition(source[:, feet, 2], len(source) // 10, axis=0)[len(source) // 10]
-    heights = np.where(np.abs(own - body.foot_heights) < 0.025, own, body.foot_heights)
+    for foot in _each_foot(body):
+        sunk[:, foot] = sunk[:, foot].max(1, keepdims=True)
+    points[..., 2] += sunk @ _leg_shares(body).T
+    return restore_rigid(body, points, source)
+
+
+def standing_heights(body: Body, source: Array) -> Array:
+    """(feet,): how high this person's foot points are when down.
+
+    One that never comes down in `source` is taken to be like its twin, or else as usual.
+    """
+    feet, tenth = body.feet, len(source) // 10
+    own = np.partition(source[:, list(feet), 2], tenth, axis=0)[tenth]
+    down = np.abs(own - body.foot_heights) < _UNUSUAL_HEIGHT
+    others = other_side(body.size, body.pairs)
+    twins = [feet.index(others[at] if others[at] in feet else at) for at in feet]
+    return np.where(down, own, np.where(down[twins], own[twins], body.foot_heights))
+
+
+def plant_feet(
+    body: Body, points: Array, source: Array, heights: Array, amount: Array, rate: float
+) -> Array:
+    """Stand `points` (frames, points, 3) with their feet at `heights`, and stop those sliding."""
+    feet = list(body.feet)
     lowest = (points[:, feet, 2] - heights).min(1)
-    lowest *= 1 - smoothstep((lowest - _AIRBORNE[0]) / np.diff(_AIRBORNE))
+    flight = lowest if _has_seen_flight(body) else (source[:, feet, 2] - heights).min(1)
+    lowest *= 1 - smoothstep((np.minimum(lowest, flight) - _AIRBORNE[0]) / np.diff(_AIRBORNE))
     points = points.copy()
     points[..., 2] -= (amount * blur(lowest, 0.06 * rate))[:, None]
 
@@ -44,12 +80,24 @@ def plant_feet(body: Body, points: Array, source: Array, amount: Array, rate: fl
     shifts = np.zeros((len(points), len(feet), 3))
     shifts[..., :2] = _hold_still(points[:, feet, :2], down, amount, rate)
     common = shifts.mean(1, keepdims=True)
-    left = body.reference[feet, 0] > 0
-    for foot in (each for each in (left, ~left) if each.any()):
+    for foot in _each_foot(body):
         above = (points[:, feet, 2] - heights)[:, foot].min(1)
         sink = blur(above * np.where(above < 0, 1, down[:, foot].max(1)), 0.04 * rate)
         shifts[:, foot, 2] = -(amount * np.minimum(sink, above + 0.003))[:, None]
     return np.asarray(points + common + _leg_shares(body) @ (shifts - common))
+
+
+def _each_foot(body: Body) -> list[Array]:
+    """For the left foot and the right, which (feet,) of the foot points are on it."""
+    left = body.reference[list(body.feet), 0] > 0
+    return [each for each in (left, ~left) if each.any()]
+
+
+@lru_cache(maxsize=8)
+def _has_seen_flight(body: Body) -> bool:
+    """Whether both feet left the floor in the training clips: then their heights vary together."""
+    rows = 3 * np.array(body.feet) + 2
+    return bool(body.prior.covariance[np.ix_(rows, rows)].min() > _TOGETHER**2)
 
 
 def _hold_still(feet: Array, down: Array, amount: Array, rate: float) -> Array:
@@ -116,8 +164,11 @@ def restore_rigid(body: Body, points: Array, source: Array) -> Array:
 @lru_cache(maxsize=8)
 def _constraints(body: Body) -> tuple[Array, Array, Array]:
     """The points involved, their links (links, points), and each one's share of a link's error."""
-    involved = np.unique(body.rigid)
-    measure = (body.rigid[:, :1] == involved).astype(float) - (body.rigid[:, 1:] == involved)
+    # What proved rigid on one side is so on the other, whose markers were only seen less well.
+    both_sides = np.vstack([body.rigid, other_side(body.size, body.pairs)[body.rigid]])
+    rigid = np.unique(np.sort(both_sides, 1), axis=0)
+    involved = np.unique(rigid)
+    measure = (rigid[:, :1] == involved).astype(float) - (rigid[:, 1:] == involved)
     give = np.where(np.isin(involved, body.feet), 0.05, 1.0)[:, None] * measure.T
     coupling = np.abs(measure @ give).sum(1)
     return involved, measure, 1.6 * give / np.maximum(coupling, 1.6 * (measure @ give).diagonal())

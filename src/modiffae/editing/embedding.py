@@ -11,6 +11,8 @@ from modiffae.body.timing import resample
 from modiffae.editing.finishing import finish
 from modiffae.editing.reading import Repetition, read_clips
 from modiffae.editing.request import Selection, made_by
+from modiffae.editing.surveying import window_of
+from modiffae.errors import ModiffaeError
 from modiffae.model.autoencoder import Features
 from modiffae.model.diffusion import spherical_blend
 from modiffae.model.trained import Trained
@@ -39,12 +41,13 @@ def encode(
 ) -> Embedding:
     """`motion` is taken as one repetition, stretched to `frames` if that is given."""
     person = recognise(model.body, motion, selection.subject, selection.mapping)
-    clip, placement = model.body.place(person.points, motion.rate)
-    [read] = read_clips(model, [Clip(resample(clip.points, frames or motion.frames), clip.rate)])
+    first, last = window_of(person, selection.start, selection.end)
+    clip, placement = model.body.place(person.points[first:last], motion.rate)
+    [read] = read_clips(model, [Clip(resample(clip.points, frames or last - first), clip.rate)])
     features = model.network.features([read.clip])
     z = model.network.encode(features)
     noise = model.network.invert(features, z, steps)
-    whole = Repetition((0, motion.frames), placement, read)
+    whole = Repetition((first, last), placement, read)
     return Embedding(z[0], noise.values[0], steps, person, whole, noise.mask)
 
 
@@ -54,7 +57,8 @@ def decode(model: Trained, embedding: Embedding, verb: str = "decoded") -> Motio
     z = torch.as_tensor(embedding.semantic).float()[None]
     features = model.network.decode(noise, z, embedding.steps)
     [clip] = model.network.render(features, [embedding._whole.read.clip])
-    motion = finish(model.body, embedding._person, [(embedding._whole, clip)]).motion
+    edits = [(embedding._whole, clip)]
+    motion = finish(model.body, embedding._person, edits, window=embedding._whole.span).motion
     return replace(motion, provenance=made_by(model, verb, {}))
 
 
@@ -67,7 +71,13 @@ def interpolate(
     steps: int | None,
 ) -> Motion:
     """Linear in z and spherical in x_T, on the body of `first`."""
-    seconds = first.seconds ** (1 - share) * second.seconds**share
+    if not 0 <= share <= 1:
+        raise ModiffaeError(f"share must be from 0 to 1, not {share:g}")
+    own, other = (
+        max(min(each.seconds, selection.end or each.seconds) - (selection.start or 0), 0)
+        for each in (first, second)
+    )
+    seconds = own ** (1 - share) * other**share
     ours, theirs = (
         encode(model, motion, selection, steps, max(4, round(seconds * motion.rate)))
         for motion in (first, second)

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
 from modiffae.body.placement import Clip
 from modiffae.body.recognition import Person
 from modiffae.body.timing import sample_at
 from modiffae.data.repetitions import Span
-from modiffae.editing.cleanup import amount_of_change, plant_feet, restore_rigid, unbend_knees
+from modiffae.editing.cleanup import amount_of_change, clean_up
 from modiffae.editing.joining import join
 from modiffae.editing.keeping import TIMING, keep_parts
 from modiffae.editing.reading import Repetition
@@ -36,24 +34,25 @@ def finish(
     person: Person,
     edits: Sequence[tuple[Repetition, Clip]],
     kept: frozenset[str] = frozenset(),
+    window: Span | None = None,
 ) -> Finished:
+    """The `kept` parts stay as they were, and so does everything outside the `window`."""
     rate = person.motion.rate
     in_room = [
         (one.span, one.placement.undo((body.mirror(clip) if one.read.mirrored else clip).points))
         for one, clip in edits
     ]
-    points, times, spans = join(body, person.points, rate, in_room)
+    points, times, spans = join(
+        body, person.points, rate, in_room, window or (0, person.motion.frames)
+    )
     source = sample_at(person.points, times)
     moved = length(points - source).mean(1)
     amount, settled = (
         amount_of_change(moved, metres, rate) for metres in (_FULL_CLEANUP, _NEW_MOVEMENT)
     )
-    points = plant_feet(body, points, source, amount, rate)
-    points = restore_rigid(body, unbend_knees(body, points, source), source)
-    intact = np.isin(list(body.parts), list(kept))[body.part_of]
+    points = clean_up(body, points, source, amount, rate)
     if kept - {TIMING}:
         points = keep_parts(body, points, source, kept)
-        intact[list(body.girdles["pelvis"])] |= "legs" in kept
     return Finished(
-        rebuild(body, person, points, times, moved > 1e-7, settled, intact), points, spans, times
+        rebuild(body, person, points, times, moved > 1e-7, settled, kept), points, spans, times
     )

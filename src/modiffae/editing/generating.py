@@ -10,7 +10,7 @@ from modiffae.body.recognition import FEWEST_FRAMES, Person, recognise
 from modiffae.body.timing import resample
 from modiffae.editing.finishing import finish
 from modiffae.editing.reading import Repetition, read_clips
-from modiffae.editing.request import Selection, Targets, made_by, target_codes
+from modiffae.editing.request import Selection, Targets, made_by, misses, target_codes
 from modiffae.errors import ModiffaeError
 from modiffae.model.autoencoder import Features
 from modiffae.model.trained import Trained
@@ -19,7 +19,21 @@ from modiffae.rig import Rig
 
 _TEMPERATURE = 0.8  # of the spread of z around its mean
 _ROUNDS = 8
-_SCALE_TOLERANCE = 0.15
+
+
+class TooFewSamples(ModiffaeError):
+    """Not enough samples read as what was asked for. `motions` are those that did."""
+
+    def __init__(self, motions: list[Motion], count: int) -> None:
+        super().__init__(shortfall(len(motions), count))
+        self.motions = motions
+
+
+def shortfall(made: int, count: int) -> str:
+    return (
+        f"only {made} of {count} samples read as what was asked for; "
+        "the model needs more training, or has seen too little of it"
+    )
 
 
 @torch.inference_mode()
@@ -53,7 +67,10 @@ def generate(
     selection: Selection,
     random: np.random.Generator,
 ) -> list[Motion]:
-    """Attributes that are not set are drawn as in training. Misread samples are drawn again."""
+    """Up to `count` clips: misread samples are drawn again, but not for ever.
+
+    Attributes that are not set are drawn as in training.
+    """
     asked = target_codes(model, targets, np.full(len(model.attributes), np.nan))
     person = _standing(model, body_of, selection)
     like, placement = model.body.place(person.points, person.motion.rate)
@@ -68,7 +85,7 @@ def generate(
         codes = np.where(np.isnan(asked), codes, asked)
         clips = sample_clips(model, codes, like, random)
         for clip, read, wanted in zip(clips, read_clips(model, clips), codes, strict=True):
-            right = not read.doubt and not (np.abs(read.codes - asked) > _SCALE_TOLERANCE).any()
+            right = not read.doubt and not misses(read.codes, asked)
             if right and len(motions) < count:
                 labels = {
                     one.name: one.label(wanted[at])
@@ -81,11 +98,8 @@ def generate(
                     )
                 )
         if len(motions) == count:
-            return motions
-    raise ModiffaeError(
-        f"only {len(motions)} of {count} samples read as what was asked for; "
-        "the model needs more training, or has seen too little of it"
-    )
+            break
+    return motions
 
 
 def _standing(model: Trained, body_of: Motion | None, selection: Selection) -> Person:

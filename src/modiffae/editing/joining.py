@@ -15,10 +15,11 @@ _SHORTEST_FADE = 0.5  # seconds
 
 
 def join(
-    body: Body, source: Array, rate: float, edits: Sequence[tuple[Span, Array]]
+    body: Body, source: Array, rate: float, edits: Sequence[tuple[Span, Array]], window: Span
 ) -> tuple[Array, Array, list[Span]]:
     """`source` (frames, points, 3) with each span replaced by its edited points.
 
+    A new starting pose is reached in the pauses, but never outside the `window` of frames.
     Also gives the source's fractional frame for each new frame, and the spans' new places.
     """
     pieces: list[tuple[Array, Array, bool]] = []  # points, source frames, whether edited
@@ -51,8 +52,16 @@ def join(
             (correction[after], -jump, pieces[at + 1][2], at + 2 == len(pieces)),
         )
         both_edited = pieces[at][2] and pieces[at + 1][2]
+        seam = times[border]
+        hemmed_in = (at == 0 and not pieces[0][2] and window[0] > max(0, seam - fade)) or (
+            at + 2 == len(pieces)
+            and not pieces[-1][2]
+            and window[1] < min(len(source), seam + fade)
+        )
         for frames, offset, edited, outermost in sides:
-            if both_edited:
+            if hemmed_in:
+                _fade(frames, offset, edited * min(fade, len(frames) // 2))
+            elif both_edited:
                 _fade(frames, offset / 2, min(fade, len(frames) // 2))
             elif not edited and outermost and len(frames) < fade:
                 frames += offset  # too short to move into the new starting pose: begin in it

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from modiffae.body.body import Body
 from modiffae.body.geometry import best_rotation
 from modiffae.data.attributes import name_key
@@ -51,6 +53,17 @@ def keep_parts(body: Body, edited: Array, source: Array, kept: frozenset[str]) -
     for part in set(points) & {"arms", "head"} - kept:
         result[:, points[part]] = _carry(edited, chest, result, points[part])
     return result
+
+
+def intact_points(body: Body, kept: frozenset[str]) -> Array:
+    """(points,): whether each is only carried along. Of a skeleton's joints, whether it keeps its
+    rotation against its parent, which for the root is the room."""
+    intact = np.isin(list(body.parts), list(kept))[body.part_of]
+    if body.layout.skeleton:
+        intact[body.chain.root] = "legs" in kept
+    else:
+        intact[list(body.girdles["pelvis"])] |= "legs" in kept
+    return np.asarray(intact)
 
 
 def _carry(origin: Array, girdle: list[int], target: Array, moved: list[int]) -> Array:

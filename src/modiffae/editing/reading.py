@@ -9,20 +9,14 @@ import torch
 
 from modiffae.body.geometry import length
 from modiffae.body.placement import Clip, Placement
-from modiffae.body.recognition import FEWEST_FRAMES, Person
+from modiffae.body.recognition import Person
 from modiffae.data.repetitions import (
     Span,
-    close_pauses,
-    find_repetitions,
-    likeness,
     marked_repetitions,
-    movement_of,
 )
-from modiffae.errors import ModiffaeError
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 
-_PLAINLY_ONE = 0.55  # a short clip this like a known movement is not searched for more
 _SURE = 0.85
 _RESEMBLES = 0.6
 _CONTRADICTS = 0.25  # of the best resemblance, below which that to the heads' reading is too slight
@@ -55,6 +49,7 @@ class Recording:
     person: Person
     repetitions: list[Repetition]
     doubt: str  # why it is unfamiliar as a whole
+    window: Span  # the frames that were looked at
 
 
 @torch.inference_mode()
@@ -113,43 +108,9 @@ def read_recordings(
             Repetition(span, placement, next(reads))
             for span, (_, placement) in zip(own, places, strict=True)
         ]
-        recordings.append(Recording(person, repetitions, _doubt(person, repetitions, window)))
+        doubt = _doubt(person, repetitions, window)
+        recordings.append(Recording(person, repetitions, doubt, window))
     return recordings
-
-
-def window_of(person: Person, start: float | None, end: float | None) -> Span:
-    """The frames from `start` to `end` seconds."""
-    motion = person.motion
-    first = 0 if start is None else round(np.clip(start, 0, motion.seconds) * motion.rate)
-    last = motion.frames if end is None else round(np.clip(end, 0, motion.seconds) * motion.rate)
-    if last - first < FEWEST_FRAMES:
-        raise ModiffaeError(
-            f"{motion.source}: --from and --to leave too little of its {motion.seconds:.1f} s"
-        )
-    return first, last
-
-
-def split(model: Trained, person: Person, window: Span) -> list[Span]:
-    """The repetitions within `window`; the window itself if it holds just one, or none."""
-    motion, atlas, (first, last) = person.motion, model.atlas, window
-    events = [event for event in motion.events if event.subject in ("", person.found.subject)]
-    marked = marked_repetitions(events, motion.rate, motion.frames)
-    shortest, longest = (seconds * motion.rate for seconds in atlas.seconds)
-    marked = [(max(start, first), min(end, last)) for start, end in marked]
-    marked = [span for span in marked if span[1] - span[0] >= max(FEWEST_FRAMES, shortest / 2)]
-    if marked and all(end - start <= longest for start, end in marked):
-        return close_pauses(marked, motion.frames, 3)
-    points = person.points[first:last]
-    whole = likeness(movement_of(model.body, points)[None], atlas.movements)[0]
-    short = len(points) <= longest / 1.5
-    if short and whole > _PLAINLY_ONE:
-        return [window]
-    found = find_repetitions(model.body, points, motion.rate, atlas.seconds, atlas.movements)
-    moved = np.array([movement_of(model.body, points[start:end]) for start, end in found])
-    # A wobble in one poor repetition is not a second one: the parts must fit far better.
-    if short and found and likeness(moved, atlas.movements).min() < whole + 0.2:
-        return [window]
-    return [(first + start, first + end) for start, end in found] or [window]
 
 
 def _doubt(person: Person, repetitions: list[Repetition], window: Span) -> str:

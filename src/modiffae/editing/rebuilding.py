@@ -8,11 +8,15 @@ from modiffae.body.body import Body
 from modiffae.body.names import is_placeholder, subject_of
 from modiffae.body.recognition import Person
 from modiffae.body.retarget import pose_rig
-from modiffae.body.segments import Frames, carrying_segment
+from modiffae.body.segments import Frames, carrying_segment, usual_place
 from modiffae.body.timing import bridge_gaps, sample_at
+from modiffae.editing.keeping import intact_points
 from modiffae.motion import Array, Motion
 
+_FASTEST_TURN = np.radians(1800)  # a second, of a skeleton's joint
 _SURVEYED_FRAMES = 60
+# Metres above the lowest foot marker. What lies so low is a prop, even beside a still foot.
+_ON_THE_FLOOR = -0.025
 
 
 def rebuild(
@@ -22,15 +26,15 @@ def rebuild(
     times: Array,
     touched: Array,
     settled: Array,
-    intact: Array,
+    kept_parts: frozenset[str],
 ) -> Motion:
     """The person's recording with their body at `points` (frames, points, 3).
 
     For each new frame: `times` is the source's frame, `touched` whether anything changed, and
     `settled` how far, from 0 to 1, riding markers give up the wobble of the old movement.
-    The `intact` (points,) ones were only carried along, and so are the markers that ride on them.
+    The `kept_parts` were only carried along, and so are the markers that ride on them.
     """
-    motion = person.motion
+    motion, intact = person.motion, intact_points(body, kept_parts)
     events = tuple(
         replace(event, time=_retime(event.time * motion.rate, times) / motion.rate)
         for event in motion.events
@@ -38,7 +42,11 @@ def rebuild(
     if skeleton := body.layout.skeleton:
         assert motion.rig
         joints, edited = skeleton.locate(motion, person.mapping), person.room.leave(points)
-        rig = pose_rig(motion.rig, skeleton, joints, person.found.points, edited, times)
+        held = [joint for joint, kept in zip(joints, intact, strict=False) if kept]
+        fastest = _FASTEST_TURN / motion.rate
+        rig = pose_rig(
+            motion.rig, skeleton, joints, person.found.points, edited, times, fastest, held
+        )
         return replace(motion, rig=rig, positions=rig.world_pose()[0], events=events)
 
     kept = [at for at, name in enumerate(motion.names) if name not in motion.outputs]
@@ -50,7 +58,7 @@ def rebuild(
         before, after = Frames.of(person.points, blends), Frames.of(points, blends)
         local = bridge_gaps(before.to_local(tracks))
         # A rider sits in its usual place on the segment, plus what is left of its own wobble.
-        usual = local.mean(0)
+        usual = usual_place(local)
         wobble = sample_at(before.to_world(local) - before.blunted().to_world(usual), times)
         riding = after.blunted().to_world(usual) + (1 - settled[:, None, None]) * wobble
         if (exact := ~blends[..., ~intact].any((1, 2))).any():
@@ -110,8 +118,8 @@ def _riders(body: Body, person: Person, kept: list[int]) -> tuple[list[int], lis
     for at in unknown:
         seen = np.flatnonzero(np.isfinite(motion.positions[:, at, 0]))
         seen = seen[:: 1 + len(seen) // _SURVEYED_FRAMES]
-        if len(seen):
-            frames = Frames.of(person.points[seen], body.segments)
-            segment = carrying_segment(frames, person.room.enter(motion.positions[seen, at]))
+        track = person.room.enter(motion.positions[seen, at])
+        if len(seen) and not (body.feet and track[:, 2].max() < _ON_THE_FLOOR):
+            segment = carrying_segment(Frames.of(person.points[seen], body.segments), track)
             riders |= {} if segment is None else {at: segment}
     return list(riders), list(riders.values())

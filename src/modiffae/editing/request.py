@@ -15,6 +15,7 @@ from modiffae.motion import Array
 
 Targets = Mapping[str, str | float]
 STRONGEST = 3.0
+_SCALE_TOLERANCE = 0.15  # of a scale: how near a request counts as reached
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,11 @@ def target_codes(model: Trained, targets: Targets, current: Array) -> Array:
             raise ModiffaeError(f"{attribute.name} is set twice")
         codes[at] = attribute.request(value, current[at])
     return codes
+
+
+def misses(codes: Array, targets: Array) -> bool:
+    """Whether a clip that reads as `codes` (attributes,) is off any of `targets` that is set."""
+    return bool((np.abs(codes - targets) > _SCALE_TOLERANCE).any())
 
 
 def made_by(model: Trained, verb: str, targets: Targets) -> str:

@@ -1,0 +1,85 @@
+"""Angles, hinges and names, on bodies whose answers are known."""
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from modiffae.body.angles import joint_angles
+from modiffae.body.hinges import straighten
+from modiffae.body.marker_set import find_names
+from modiffae.body.names import pairs_by_name
+from modiffae.body.segments import usual_place
+from modiffae.editing.changes import compare, measure
+
+UP = np.array([0.0, 0, 1])
+LIMBS = {"knee": ("hip", "ankle", 1), "elbow": ("shoulder", "wrist", -1)}
+
+
+@pytest.fixture
+def body(packaged):
+    return packaged.trained.body
+
+
+def bent(body, joint, degrees):
+    """The reference pose (frames, points, 3) with a left limb hanging straight, then flexed."""
+    top, end, way = LIMBS[joint]
+    top, hinge, end = (list(body.landmarks[f"left {part}"]) for part in (top, joint, end))
+    beyond = sorted(body.chain.below(hinge) - set(hinge))
+    pose = body.reference.copy()
+    pose[hinge] = pose[top].mean(0) - 0.4 * UP
+    pose[beyond] += pose[hinge] - 0.3 * UP - pose[end].mean(0)
+    turns = Rotation.from_rotvec(np.outer(degrees, [way, 0, 0]), degrees=True).as_matrix()
+    points = np.tile(pose, (len(degrees), 1, 1))
+    points[:, beyond] = pose[hinge] + (pose[beyond] - pose[hinge]) @ turns.swapaxes(1, 2)
+    return points
+
+
+@pytest.mark.parametrize("joint", LIMBS)
+def test_joint_angles(body, joint):
+    angles = joint_angles(bent(body, joint, [0, 35, 120]), body.landmarks, UP)
+    np.testing.assert_allclose(angles[f"left {joint}"], [0, 35, 120], atol=1e-6)
+
+
+@pytest.mark.parametrize("joint", LIMBS)
+def test_only_a_backward_bend_is_straightened(body, joint):
+    points = bent(body, joint, [140, 40, 0, -45, -80])
+    straightened = straighten(body, points, bent(body, joint, [0] * 5))
+    np.testing.assert_array_equal(straightened[:3], points[:3])
+    assert joint_angles(straightened, body.landmarks, UP)[f"left {joint}"][3:].max() < 20
+    np.testing.assert_allclose(body.pose.split(straightened)[1], body.pose.split(points)[1])
+    np.testing.assert_array_equal(straighten(body, points, points), points)
+
+
+def test_changes_against_known_answers(body):
+    def measured(degrees, frames):
+        points = bent(body, "knee", np.linspace(0, degrees, frames))
+        return measure(body, points, [(0, frames)], 25, 1)
+
+    changes = compare(measured(30, 50), measured(90, 100))
+    assert [change.name for change in changes[:3]] == ["left knee range", "duration", "peak speed"]
+    assert str(changes[0]) == "left knee range: 30° to 90° (+60)"
+    assert str(changes[1]) == "duration: 2.00 s to 4.00 s (+2.00)"
+    assert not any(change.size for change in changes[3:])
+
+
+def test_peak_speed_is_in_real_metres(body):
+    gliding = body.reference + np.arange(100)[:, None, None] * [0.02, 0, 0]
+    assert measure(body, gliding, [(0, 100)], 100, 0.9)["peak speed", "m/s"] == pytest.approx(1.8)
+
+
+def test_a_rider_keeps_its_distance_from_the_axis():
+    local = np.array([[0.1, 0.03, 0.04], [0.3, 0.03, -0.04]])
+    np.testing.assert_allclose(usual_place(local), [0.2, 0.05, 0], atol=1e-6)
+
+
+def test_a_mapping_comes_before_names_and_aliases():
+    names = ["Ann:l_toe", "RTOE", "LFWT"]
+    found = find_names(["LTOE", "RTOE", "LASI", "C7"], names, {"LFWT": "LASI"}, {})
+    assert found == {"LTOE": 0, "RTOE": 1, "LASI": 2}
+    exchanged = {"LTOE": "RTOE", "RTOE": "LTOE"}
+    assert find_names(["LTOE", "RTOE"], names, {}, exchanged) == {"LTOE": 1, "RTOE": 0}
+
+
+def test_sides_are_paired_by_name():
+    names = ["Root", "LowerBack", "RKNE", "LKNE", "hand_l", "hand_r", "LeftArm", "RightArm"]
+    assert pairs_by_name(names) == [(3, 2), (4, 5), (6, 7)]

@@ -1,0 +1,99 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import recordings as r
+
+import modiffae
+
+CORRECT = ("--set", "form=correct")
+
+
+def test_edit_writes_the_clip_and_says_what_changed(cli, squat, packaged):
+    outcome = cli("edit", squat, *CORRECT, "-o", "better.trc", "--view", "both.png")
+    assert outcome.code == 0
+    _, before, after, *changes = outcome.out.splitlines()
+    assert "form=incorrect" in before and "form=correct" in after
+    assert any(line.startswith("  left knee range: ") for line in changes)
+    assert packaged.score(modiffae.read("better.trc"))["form"] == "correct"
+    assert Path("both.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_edit_as_json(cli, squat, example):
+    outcome = cli("edit", squat, *CORRECT, "--set", "Exercise = Side Lunge", "-o", "out", "--json")
+    [record] = json.loads(outcome.out)
+    assert record["reached"]
+    assert record["after"]["values"] == {"exercise": "side_lunge", "form": "correct"}
+    changes = {each["name"]: (each["before"], each["after"]) for each in record["changes"]}
+    edit = modiffae.read(record["output"])
+    assert changes["duration"] == pytest.approx((example.seconds, edit.seconds))
+    for motion, knee_range in zip((example, edit), changes["left knee range"], strict=True):
+        hip, knee, ankle = (r.tracks(motion, n).mean(1) for n in ("LASI LPSI", "LKNE", "LANK"))
+        thigh, shank = (v / np.linalg.norm(v, axis=1)[:, None] for v in (knee - hip, ankle - knee))
+        angles = np.degrees(np.arccos((thigh * shank).sum(1)))
+        assert knee_range == pytest.approx(np.ptp(angles), abs=1)
+
+
+def test_strength_0_writes_the_input(cli, squat):
+    assert cli("edit", squat, *CORRECT, "--strength", 0, "-o", "same.c3d").code == 0
+    same, source = modiffae.read("same.c3d"), modiffae.read(squat)
+    np.testing.assert_array_equal(same.positions, source.positions)
+
+
+def test_score_lists_the_repetitions(cli, shared):
+    modiffae.write(r.joined(r.repetitions(shared, count=3))[0], "three.c3d")
+    heading, *lines = cli("score", "three.c3d").out.splitlines()
+    assert "exercise=deep_squat" in heading and heading.endswith("3 repetitions")
+    assert len(lines) == 3
+    [record] = json.loads(cli("score", "three.c3d", "--json", "--to", 2.2).out)
+    assert len(record["repetitions"]) == 1
+
+
+def test_info(cli, example):
+    motion = r.prefixed(r.in_metres_with_y_up(r.without(example, "STRN")), "Ann")
+    motion.positions[: motion.frames // 2, 0] = np.nan
+    modiffae.write(motion, "ann.trc")
+    [facts] = json.loads(cli("info", "ann.trc", "--json").out)
+    expected = {"rate": 50, "units": "m", "up_axis": "Y", "subjects": ["Ann"], "model_fits": True}
+    assert {key: facts[key] for key in expected} == expected
+    assert facts["gaps"] == {"Ann:LFHD": pytest.approx(0.5, abs=0.01)}
+    assert "fits: will infer STRN" in cli("info", "ann.trc").out
+
+
+def test_a_mapping_file_covers_a_labs_own_names(cli, example):
+    names = [f"m{number}" for number in range(len(example.names))]
+    modiffae.write(replace(example, names=names), "own.c3d")
+    rows = [f"{own};{meant}" for own, meant in zip(names, example.names, strict=True)]
+    Path("names.csv").write_text("\n".join(["Yours;Model", *rows]))
+    assert "does not fit" in cli("info", "own.c3d").out
+    assert "does not fit" not in cli("info", "own.c3d", "--mapping", "names.csv").out
+    assert cli("edit", "own.c3d", *CORRECT, "--mapping", "names.csv", "-o", "new.c3d").code == 0
+    assert modiffae.read("new.c3d").names == names
+
+
+def test_generate_numbers_its_clips_and_replaces_none(cli):
+    runs = [cli("generate", *CORRECT, "-n", 2, "--seed", 4, "-o", "new") for _ in range(2)]
+    first, again = ([modiffae.read(path) for path in run.out.split()] for run in runs)
+    assert len(list(Path("new").iterdir())) == 4
+    np.testing.assert_array_equal(first[1].positions, again[1].positions)
+    assert first[0].provenance.startswith("synthetic: generated")
+
+
+def test_demo(cli, packaged):
+    outcome = cli("demo", "-o", "demo")
+    assert outcome.code == 0
+    assert "not a recording" in outcome.err
+    scores = [packaged.score(modiffae.read(f"demo/{name}.c3d")) for name in ("before", "after")]
+    assert [score["form"] for score in scores] == ["incorrect", "correct"]
+    assert Path("demo/before_after.png").stat().st_size > 10_000
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["info", "squat.c3d"]])
+def test_quick_commands_do_not_load_pytorch(squat, arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "modiffae", *arguments]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "typer" in imports and "torch" not in imports

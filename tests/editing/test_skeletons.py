@@ -1,0 +1,149 @@
+"""BVH edits, with small models trained here."""
+
+import csv
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+import modiffae
+from modiffae.body.landmarks import joint_landmarks
+from modiffae.body.retarget import pose_rig
+from modiffae.rig import Rig
+from modiffae.training.run import Settings, train
+
+SKELETONS = [
+    "bandai_namco_kick_six_channels",
+    "mixed_rotation_orders_fingers",
+    "vicon_six_channels_dummy_roots",
+]
+TECHNIQUES = ("empi", "hiza_geri", "yoko_geri")
+
+
+def trained_on(data, rows, folder, steps):
+    with (folder / "labels.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("file", "performer", "split", "move"), *rows])
+    train(data, folder / "model", Settings(labels=folder / "labels.csv", steps=steps))
+    return modiffae.load(folder / "model")
+
+
+def performing(motion, joint, random):
+    """The first pose of `motion`, with one landmark's joint swung out and back, all wobbling."""
+    frames, turns = random.integers(50, 70), motion.rig.columns("rotation")
+    values = np.tile(motion.rig.values[0], (frames, 1))
+    for channels in turns[joint_landmarks(motion.rig.joints)["left hip"][0] :]:
+        for column, _ in channels:
+            values[:, column] += random.normal(0, 1.5) * np.hanning(frames)
+    for column, _ in turns[joint_landmarks(motion.rig.joints)[joint][0]]:
+        values[:, column] += random.uniform(30, 40) * np.hanning(frames)
+    rig = Rig(motion.rig.joints, values)
+    return replace(motion, rig=rig, positions=rig.world_pose()[0], rate=30.0)
+
+
+def turn_between(first, second):
+    """Degrees between rotation matrices (..., 3, 3)."""
+    relative = (first.swapaxes(-1, -2) @ second).reshape(-1, 3, 3)
+    return np.degrees(Rotation.from_matrix(relative).magnitude()).reshape(first.shape[:-2])
+
+
+def fastest_turn(motion):
+    rotations = motion.rig.local_pose()[1]
+    return turn_between(rotations[1:], rotations[:-1]).max()
+
+
+@pytest.fixture(scope="module", params=SKELETONS)
+def puppet(request, shared, tmp_path_factory):
+    """A model of a real skeleton raising an arm or a leg, and a clip of the arm."""
+    folder, random = tmp_path_factory.mktemp("puppet"), np.random.default_rng(0)
+    motion, rows = modiffae.read(shared / f"formats/bvh/{request.param}.bvh"), []
+    for move, joint in {"arm": "left shoulder", "leg": "left hip"}.items():
+        for number in range(8):
+            modiffae.write(performing(motion, joint, random), folder / f"{move}{number}.bvh")
+            rows.append((f"{move}{number}.bvh", f"p{number % 2}", "train", move))
+    return trained_on(folder, rows, folder, 60), modiffae.read(folder / "arm0.bvh")
+
+
+def swing_of(motion, landmark):
+    rotations = motion.rig.local_pose()[1][:, joint_landmarks(motion.rig.joints)[landmark][0]]
+    return turn_between(rotations, rotations[:1]).max()
+
+
+def test_an_edit_keeps_the_skeleton_and_the_fingers(puppet, tmp_path):
+    model, clip = puppet
+    modiffae.write(model.edit(clip, {"move": "leg"}, keep="timing", force=True), tmp_path / "e.bvh")
+    edit = modiffae.read(tmp_path / "e.bvh")
+    assert edit.rig.joints == clip.rig.joints
+    assert swing_of(edit, "left hip") > 20 > swing_of(clip, "left hip")
+    assert np.abs(np.diff(edit.rig.values, axis=0)).max() < 45
+    modelled = model.trained.body.layout.skeleton.locate(clip, {})
+    (offsets, turns), (new_offsets, new_turns) = clip.rig.local_pose(), edit.rig.local_pose()
+    assert np.delete(turn_between(turns, new_turns), modelled, 1).max(initial=0) < 0.01
+    np.testing.assert_allclose(np.delete(new_offsets - offsets, modelled[0], 1), 0, atol=1e-3)
+
+
+def test_a_rig_is_posed_to_reach_given_points(puppet):
+    model, clip = puppet
+    skeleton = model.trained.body.layout.skeleton
+    joints, kick = skeleton.locate(clip, {}), performing(clip, "left hip", np.random.default_rng(1))
+    times = np.linspace(0, clip.frames - 1, kick.frames)
+    rig = pose_rig(
+        clip.rig, skeleton, joints, *(skeleton.points(m, {}) for m in (clip, kick)), times
+    )
+    assert turn_between(rig.local_pose()[1], kick.rig.local_pose()[1])[:, joints].max() < 0.01
+    np.testing.assert_allclose(rig.world_pose()[0][:, joints], kick.positions[:, joints], atol=0.01)
+
+
+def test_a_faint_edit_leaves_the_channels_nearly_alone(puppet):
+    model, clip = puppet
+    edit = model.edit(clip, {"move": "leg"}, 0.001, force=True)
+    np.testing.assert_allclose(edit.rig.values, clip.rig.values, atol=0.5)
+
+
+@pytest.fixture(scope="module")
+def fighter(shared, tmp_path_factory):
+    rows = [
+        (f"{person}/{technique}_left_{number:02}.bvh", person, "train", technique)
+        for person in ("k1", "k3")
+        for technique in TECHNIQUES
+        for number in range(1, 5)
+    ]
+    return trained_on(shared / "karate", rows, tmp_path_factory.mktemp("fighter"), 150)
+
+
+def strike(shared, technique):
+    return modiffae.read(shared / f"karate/k1/{technique}_left_02.bvh")
+
+
+@pytest.mark.parametrize("source", TECHNIQUES)
+def test_no_joint_twists_suddenly(fighter, shared, source):
+    clip = strike(shared, source)
+    for target in TECHNIQUES:
+        edit = fighter.edit(clip, {"move": target}, force=True)
+        assert fastest_turn(edit) < 1.05 * max(fastest_turn(clip), 1800 / clip.rate), target
+
+
+@pytest.mark.parametrize(
+    ("part", "joints"),
+    [
+        ("legs", "LeftThigh LeftLeg LeftFoot RightThigh RightLeg RightFoot"),
+        ("trunk", "SpineLow SpineMid Chest"),
+        ("arms", "LeftArm LeftForearm LeftHand RightArm RightForearm RightHand"),
+        ("head", "Head"),
+    ],
+)
+def test_a_kept_part_keeps_its_joints_rotations(fighter, shared, part, joints):
+    clip = strike(shared, "empi")
+    edit = fighter.edit(clip, {"move": "yoko_geri"}, keep=[part])
+    turned = turn_between(clip.rig.local_pose()[1], edit.rig.local_pose()[1]).max(0)
+    assert turned[[clip.names.index(name) for name in joints.split()]].max() < 0.01
+    assert turned.max() > 20
+
+
+def test_markers_and_skeletons_are_not_mixed_up(fighter, packaged, example, shared):
+    with pytest.raises(modiffae.ModiffaeError, match="the model is for a BVH skeleton"):
+        fighter.score(example)
+    with pytest.raises(modiffae.ModiffaeError, match="the model is for markers"):
+        packaged.score(strike(shared, "empi"))
+    with pytest.raises(modiffae.ModiffaeError, match="lacks the model's joints"):
+        fighter.score(modiffae.read(shared / f"formats/bvh/{SKELETONS[0]}.bvh"))
