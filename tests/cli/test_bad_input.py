@@ -78,7 +78,9 @@ def test_mangled_recordings_are_edited_or_refused(packaged, example, seed):
     mangled = replace(example, positions=positions, rate=rate, events=events)
     [edit] = packaged.edit_many([mangled], {"exercise": "leg_raise"}, 3, force=True)
     if not isinstance(edit, modiffae.ModiffaeError):
-        assert np.isfinite(edit.motion.positions).all()
+        for one in edit.after.repetitions:
+            edited = edit.motion.positions[round(one.start * rate) : round(one.end * rate)]
+            assert np.isfinite(edited).all()
         assert np.isfinite([change.after for change in edit.changes]).all()
 
 

@@ -80,15 +80,25 @@ def test_events_mark_the_borders_and_follow_them(packaged, example):
 
 
 @both_edits
-def test_from_and_to_leave_the_outside_untouched(packaged, shared, targets):
+@pytest.mark.parametrize("count", [1, 3])
+def test_from_and_to_leave_the_outside_untouched(packaged, shared, targets, count):
     whole, borders = r.joined(r.repetitions(shared))
-    first, last = borders[3], borders[6]
+    first, last = borders[3], borders[3 + count]
     edit = packaged.edit_and_report(whole, targets, start=first / 50, end=last / 50)
-    assert len(edit.before.repetitions) == 3
+    assert len(edit.before.repetitions) == count
+    assert edit.reached and edit.after.familiar
     positions = edit.motion.positions
     np.testing.assert_array_equal(positions[:first], whole.positions[:first])
     np.testing.assert_array_equal(positions[last - whole.frames :], whole.positions[last:])
     assert r.acceleration(edit.motion).max() <= 1.5 * r.acceleration(whole).max()
+
+
+def test_a_stretch_with_its_timing_kept_adds_no_frames(packaged, example):
+    whole, borders = r.joined([example, replace(example, positions=example.positions[::-1])] * 2)
+    start, end = borders[2:4] / whole.rate
+    edit = packaged.edit(whole, CORRECT, keep="timing", start=start, end=end, force=True)
+    changed = np.flatnonzero((edit.positions != whole.positions).any((1, 2)))
+    assert (changed[0], changed[-1] + 1) == tuple(borders[2:4])
 
 
 @pytest.mark.parametrize(("start", "end"), [(2, 1), (1e9, None), (None, 0.05), (-1, 2)])

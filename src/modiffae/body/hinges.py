@@ -57,8 +57,8 @@ def _enforce(body: Body, rule: _Rule, points: Array, source: Array) -> Array:
             # Drawn towards the upper bone's line, so that even a limb folded back has a way to go.
             level = unit(lower - bent * bend + (limit - bent) * upper)
             allowed = limit * bend + np.sqrt(1 - limit**2) * level
-            pivot = points[np.ix_(frames, joint)].mean(1, keepdims=True)
-            swung = np.ix_(frames, beyond)
+            pivot = points[frames[:, None], joint].mean(1, keepdims=True)
+            swung = frames[:, None], beyond
             points[swung] = pivot + _swing(points[swung] - pivot, lower, allowed)
     return points
 

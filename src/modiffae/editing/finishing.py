@@ -42,9 +42,8 @@ def finish(
         (one.span, one.placement.undo((body.mirror(clip) if one.read.mirrored else clip).points))
         for one, clip in edits
     ]
-    points, times, spans = join(
-        body, person.points, rate, in_room, window or (0, person.motion.frames)
-    )
+    window = window or (0, person.motion.frames)
+    points, times, spans = join(body, person.points, rate, in_room, window, TIMING in kept)
     source = sample_at(person.points, times)
     moved = length(points - source).mean(1)
     amount, settled = (

@@ -1,6 +1,8 @@
 """Putting edited repetitions back into their recording without a seam."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,73 +16,115 @@ _EASE = 2.0  # metres a second squared: the most that closing a jump may add
 _SHORTEST_FADE = 0.5  # seconds
 
 
+@dataclass(frozen=True, eq=False)
+class _Piece:
+    points: Array  # (frames, points, 3)
+    times: Array  # (frames,): the source's frame for each
+    edited: bool = False
+    fixed: bool = False  # too near the edge of the window to change pose in
+    added: tuple[int, int] = (0, 0)  # frames before and after a repetition, to change pose in
+
+
 def join(
-    body: Body, source: Array, rate: float, edits: Sequence[tuple[Span, Array]], window: Span
+    body: Body,
+    source: Array,
+    rate: float,
+    edits: Sequence[tuple[Span, Array]],
+    window: Span,
+    keep_timing: bool,
 ) -> tuple[Array, Array, list[Span]]:
     """`source` (frames, points, 3) with each span replaced by its edited points.
 
     A new starting pose is reached in the pauses, but never outside the `window` of frames.
     Also gives the source's fractional frame for each new frame, and the spans' new places.
     """
-    pieces: list[tuple[Array, Array, bool]] = []  # points, source frames, whether edited
-    done = 0
-    for (start, end), points in edits:
-        if start > done:
-            pieces.append((source[done:start], np.arange(done, start), False))
-        pieces.append((points, np.linspace(start, end - 1, len(points)), True))
-        done = end
-    if done < len(source):
-        pieces.append((source[done:], np.arange(done, len(source)), False))
-    borders = np.cumsum([0, *(len(points) for points, _, _ in pieces)]).tolist()
-    spans = [(borders[at], borders[at + 1]) for at, piece in enumerate(pieces) if piece[2]]
-    times = np.concatenate([times for _, times, _ in pieces]).astype(float)
-    joined = np.concatenate([points for points, _, _ in pieces])
-    if len(pieces) == 1:
-        return joined, times, spans
+    pieces = _cut(source, edits)
+    for outer, inner, room, limited in (
+        (0, 1, edits[0][0][0] - window[0], window[0] > 0),
+        (-1, -2, window[1] - edits[-1][0][1], window[1] < len(source)),
+    ):
+        if limited:
+            fade = _fade_frames(pieces[outer].points[~outer], pieces[inner].points[outer], rate)
+            pieces[outer] = replace(pieces[outer], fixed=room < fade)
+            if room < fade and not keep_timing:
+                extra = fade - round(rate * _SHORTEST_FADE)
+                pieces[inner] = _linger(pieces[inner], outer, extra, rate)
+    borders = np.cumsum([0, *(len(piece.points) for piece in pieces)]).tolist()
+    spans = [
+        (borders[at] + piece.added[0], borders[at + 1] - piece.added[1])
+        for at, piece in enumerate(pieces)
+        if piece.edited
+    ]
+    times = np.concatenate([piece.times for piece in pieces]).astype(float)
+    joined = np.concatenate([piece.points for piece in pieces])
+    if len(pieces) > 1:
+        _close_seams(body, joined, pieces, borders, rate)
+    return joined, times, spans
 
+
+def _cut(source: Array, edits: Sequence[tuple[Span, Array]]) -> list[_Piece]:
+    pieces, done = [], 0
+    for (start, end), points in edits:
+        pieces.append(_Piece(source[done:start], np.arange(done, start)))
+        pieces.append(_Piece(points, np.linspace(start, end - 1, len(points)), edited=True))
+        done = end
+    pieces.append(_Piece(source[done:], np.arange(done, len(source))))
+    return [piece for piece in pieces if len(piece.points)]
+
+
+def _fade_frames(pose: Array, other: Array, rate: float) -> int:
+    """How long it takes to get from one pose (points, 3) to the other."""
+    return round(rate * max(_SHORTEST_FADE, np.sqrt(6 * length(other - pose).max() / _EASE)))
+
+
+def _linger(piece: _Piece, end: int, count: int, rate: float) -> _Piece:
+    """`piece` with `count` more frames at its `end` (0 or -1), in which it comes to rest."""
+    inwards = slice(None, None, -1 if end else 1)
+    points, times = piece.points[inwards], piece.times[inwards]
+    away = np.arange(count, 0, -1)[:, None, None]
+    coasting = points[0] + (points[0] - points[1]) * away * np.exp(-away / (0.1 * rate))
+    return replace(
+        piece,
+        points=np.concatenate([coasting, points])[inwards],
+        times=np.pad(times, (count, 0), "edge")[inwards],
+        added=(piece.added[0], count) if end else (count, piece.added[1]),
+    )
+
+
+def _close_seams(
+    body: Body, joined: Array, pieces: list[_Piece], borders: list[int], rate: float
+) -> None:
     directions, lengths = body.pose.split(joined)
     pose = np.concatenate([directions, lengths[..., None]], -1)
     correction = np.zeros_like(pose)
-    for at, border in enumerate(borders[1:-1]):
+    for at, (first, second) in enumerate(pairwise(pieces)):
+        border = borders[at + 1]
         before, after = slice(borders[at], border), slice(border, borders[at + 2])
         jump = _edge(pose[after]) - _edge(pose[before][::-1])
-        reach = length(joined[border] - joined[border - 1]).max()
-        fade = round(rate * max(_SHORTEST_FADE, np.sqrt(6 * reach / _EASE)))
+        fade = _fade_frames(joined[border - 1], joined[border], rate)
         # Each side is seen from the seam outwards.
-        sides = (
-            (correction[before][::-1], jump, pieces[at][2], at == 0),
-            (correction[after], -jump, pieces[at + 1][2], at + 2 == len(pieces)),
-        )
-        both_edited = pieces[at][2] and pieces[at + 1][2]
-        seam = times[border]
-        hemmed_in = (at == 0 and not pieces[0][2] and window[0] > max(0, seam - fade)) or (
-            at + 2 == len(pieces)
-            and not pieces[-1][2]
-            and window[1] < min(len(source), seam + fade)
-        )
-        for frames, offset, edited, outermost in sides:
-            if hemmed_in:
-                _fade(frames, offset, edited * min(fade, len(frames) // 2))
-            elif both_edited:
-                _fade(frames, offset / 2, min(fade, len(frames) // 2))
-            elif not edited and outermost and len(frames) < fade:
+        for frames, offset, own, other, outermost in (
+            (correction[before][::-1], jump, first, second, at == 0),
+            (correction[after], -jump, second, first, at + 2 == len(pieces)),
+        ):
+            if own.edited and (other.edited or other.fixed):
+                _fade(frames, offset / (1 + other.edited), min(fade, len(frames) // 2))
+            elif own.edited or own.fixed:
+                continue
+            elif outermost and len(frames) < fade:
                 frames += offset  # too short to move into the new starting pose: begin in it
-            elif not edited:
-                _fade(
-                    frames,
-                    offset,
-                    len(frames) if len(frames) < 2 * fade and not outermost else fade,
-                )
+            else:
+                brief = len(frames) < 2 * fade and not outermost
+                _fade(frames, offset, len(frames) if brief else fade)
         _match_speed(
-            pose, correction, before, after, round(0.2 * rate), pieces[at][2], pieces[at + 1][2]
+            pose, correction, before, after, round(0.2 * rate), first.edited, second.edited
         )
-    changed = correction.any((1, 2))
+    changed = np.asarray(correction.any((1, 2)))
     pose = (pose + correction)[changed]
     joined[changed] = body.pose.join(pose[..., :3], pose[..., 3])
     for border in borders[1:-1]:
         if changed[border - 1] and changed[border]:
             _soften(joined, border, rate)
-    return joined, times, spans
 
 
 def _soften(joined: Array, border: int, rate: float) -> None:
