@@ -20,7 +20,7 @@ _EXTENT_WEIGHT = 0.35
 _USUAL_EXTENT = 0.15  # metres
 _FAR_SLIGHTER = 0.25  # about half the movement of the slightest training clips
 _UNLIKE = 0.2
-_CLEARLY = 0.85  # a mirror image must fit this much better to count as the other side
+_CLEARLY = 0.85  # a mirror image or a part must fit this much better to count
 
 
 def sketch(body: Body, clip: Clip) -> Array:
@@ -56,8 +56,7 @@ class Atlas:
 
     def judge(self, body: Body, clip: Clip) -> tuple[bool, str]:
         """Whether `clip` is on the other side, and why it is unfamiliar ("" if it is not)."""
-        options = [clip, body.mirror(clip)] if self.mirrors else [clip]
-        sketches = np.array([sketch(body, option) for option in options])
+        sketches = self._sketches(body, clip)
         strangeness = self.strangeness(sketches)
         other_side = bool(strangeness[-1] < _CLEARLY * strangeness[0])
         slightness = self.least_extent - sketches[0, -1]
@@ -65,7 +64,7 @@ class Atlas:
             slightness > 0 and self.resemblance(body, clip).max() < _UNLIKE
         ):
             return other_side, "the body hardly moves"
-        if strangeness.min() > self.limit:
+        if strangeness.min() > self.limit and not self._familiar_inside(body, clip):
             return other_side, "the movement is unlike any that the model was trained on"
         return other_side, ""
 
@@ -73,6 +72,17 @@ class Atlas:
         """(combinations,) from 0 to 1: how much `clip` moves like each, whatever its posture."""
         shares = likeness(self.movements, movement_of(body, clip.points)[None])
         return np.asarray(shares.reshape(len(self.durations), -1).max(1))
+
+    def _sketches(self, body: Body, clip: Clip) -> Array:
+        options = [clip, body.mirror(clip)] if self.mirrors else [clip]
+        return np.array([sketch(body, option) for option in options])
+
+    def _familiar_inside(self, body: Body, clip: Clip) -> bool:
+        """Whether only one end is strange, as when someone gets into position or relaxes."""
+        cut = max(1, len(clip.points) // 5)
+        parts = (Clip(points, clip.rate) for points in (clip.points[cut:], clip.points[:-cut]))
+        sketches = np.concatenate([self._sketches(body, part) for part in parts])
+        return bool(self.strangeness(sketches).min() < _CLEARLY * self.limit)
 
     @cached_property
     def _squares(self) -> Array:

@@ -15,6 +15,9 @@ from modiffae.model.autoencoder import Autoencoder, Features
 from modiffae.model.spectrum import directions_of, seconds_of, to_spectrum
 
 _NOISE_WAVES = 8
+_ACTIVITY_TERMS = 8
+_STILL = 0.02  # a change of direction that is mere noise
+_INPUT_NOISE = 0.4
 
 
 class Block(nn.Module):
@@ -36,6 +39,7 @@ class CompactAutoencoder(Autoencoder):
     recipe = "default"
     centre: Tensor  # (spectrum,)
     axes: Tensor  # (components, spectrum): orthonormal
+    reach: Tensor  # (points * 3,): each link's weight in the spectrum
     unit: Tensor  # metres that a feature of 1 stands for
     spread: Tensor  # (components,): standard deviations, in that unit
 
@@ -45,10 +49,11 @@ class CompactAutoencoder(Autoencoder):
         spectrum = config["terms"] * body.size * 3 + 1
         self.register_buffer("centre", torch.zeros(spectrum))
         self.register_buffer("axes", torch.zeros(components, spectrum))
+        self.register_buffer("reach", torch.tensor(body.pose.reach.repeat(3), dtype=torch.float32))
         self.register_buffer("unit", torch.ones(()))
         self.register_buffer("spread", torch.ones(components))
         self.encoder = nn.Sequential(
-            nn.Linear(components, width),
+            nn.Linear(3 * body.size + components, width),
             nn.SiLU(),
             nn.Linear(width, width),
             nn.SiLU(),
@@ -86,8 +91,22 @@ class CompactAutoencoder(Autoencoder):
         return clips
 
     def encode(self, features: Features) -> Tensor:
-        z = self.encoder(features.values / self.spread.sqrt())
+        seen = torch.cat([self._activity(features.values), features.values / self.spread**0.25], 1)
+        if self.training:
+            seen = seen + _INPUT_NOISE * torch.randn_like(seen)
+        z = self.encoder(seen)
         return functional.layer_norm(z, z.shape[-1:])
+
+    def _activity(self, values: Tensor) -> Tensor:
+        """(clips, points * 3): the log of how much each link moves along each axis.
+
+        A fault shows as movement where there should be none, in whichever direction and phase.
+        """
+        width = len(self.reach)
+        slow = slice(width, min(_ACTIVITY_TERMS, self.config["terms"]) * width)
+        terms = (self.centre[slow] + values @ self.axes[:, slow] * self.unit).float()
+        squares = terms.view(len(values), -1, width).square().sum(1) / self.reach**2
+        return 1.5 * (squares + _STILL**2).log() + 7.5  # about 0 for a link that sways
 
     def denoise(self, noisy: Features, sigma: Tensor | float, z: Tensor) -> Tensor:
         sigma = torch.as_tensor(sigma, device=z.device).expand(len(z))[:, None]

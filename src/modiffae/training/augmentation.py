@@ -8,10 +8,10 @@ from modiffae.body.body import Body
 from modiffae.body.timing import cosine_basis, cosines
 from modiffae.model.spectrum import DURATION_WEIGHT
 
-POSTURE = 0.09  # standard deviation of a lasting offset to each link's direction
+POSTURE = 0.07  # standard deviation of a lasting offset to each link's direction
 AMPLITUDE = 0.08
 TEMPO = 0.1  # of the log duration
-WARP = 0.035  # of the shift in phase
+WARP = 0.05  # of the shift in phase
 BORROWED = 0.5  # the chance that a part of the body is blended with another clip's
 _WARPS = 256
 

@@ -26,13 +26,14 @@ SIZES = {"components": 256, "width": 384, "latent": 96, "blocks": 3}
 LOG_SIGMA = (1.2, 1.6)  # mean and standard deviation: far more noise than images need
 Z_NOISE = 0.1
 WEIGHTS = {"position": 1.0, "velocity": 0.3, "foot": 1.0, "heads": 0.1}
+_STEPS = (2500, 20_000)  # the fewest and the most
+_STEPS_PER_CLIP = 1.5
 _FOOT_MOMENTS = 16
 _DETAIL_LOST = 0.008  # metres that the cosine terms may leave out, on average
 _PRINCIPAL_SAMPLE = 12_000
 
 
 class DefaultRecipe(Recipe):
-    steps = 4000
     batch_size = 256
     network: CompactAutoencoder
     geometry: Tensor  # (components, components): the simple, position and velocity losses in one
@@ -49,6 +50,7 @@ class DefaultRecipe(Recipe):
         """The first `known` principal components of `network` stay; the rest are found."""
         body = examples.body
         super().__init__(network, examples)
+        self.steps = int(np.clip(_STEPS_PER_CLIP * len(examples), *_STEPS))
         self.augment = Augmentation(body, network.config["terms"])
         spectra = examples.cached("spectra", (len(network.centre),), network.spectrum)
         contacts = examples.cached(

@@ -8,9 +8,7 @@ from modiffae.model.guide import CarryOver
 from modiffae.model.spectrum import terms_of
 from modiffae.motion import Array
 
-VARIETY = (
-    0.64  # of the repetitions' variance in the spectrum; their positions keep more, about 0.75
-)
+VARIETY = 0.67  # how far apart two repetitions' spectra stay; their positions stay further
 POOLED = 0.3  # the share of each variance that is taken from all movements together
 QUIET = 0.5  # the quantile of movements whose repetitions' variation any movement may have
 _ORDINARY = 0.05  # a link this far from the usual direction counts fully towards the median
