@@ -8,10 +8,12 @@ import numpy as np
 
 from modiffae.data.attributes import Attribute
 from modiffae.editing import embedding, generating
-from modiffae.editing.editor import Edit, edit_all, survey
+from modiffae.editing.editor import edit_all
 from modiffae.editing.embedding import Embedding
+from modiffae.editing.outcome import Edit
 from modiffae.editing.request import Request, Selection, Targets
 from modiffae.editing.scores import Score, score_of
+from modiffae.editing.surveying import survey
 from modiffae.errors import ModiffaeError
 from modiffae.model.description import model_folder
 from modiffae.model.store import load_model

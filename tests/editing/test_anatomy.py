@@ -116,3 +116,13 @@ def test_rigid_segments_stay_rigid(edits):
 def test_feet_that_should_stand_do_not_slide(packaged, shared, exercise):
     edit = packaged.edit(r.clip(shared, "hurdle_step_correct_04"), {"exercise": exercise})
     assert r.foot_slide(edit) < 22
+
+
+@pytest.mark.parametrize(
+    "name", ["hurdle_step_incorrect", "leg_raise_correct", "side_lunge_correct"]
+)
+@pytest.mark.parametrize("person", ["s01", "s05", "s08"])
+def test_no_foot_of_the_old_movement_hangs_in_the_air(packaged, shared, person, name):
+    squat = packaged.edit(r.clip(shared, f"{name}_05", person), {"exercise": "deep_squat"})
+    soles = [r.tracks(squat, [f"{side}HEE", f"{side}TOE"])[..., 2].min(1) for side in "LR"]
+    assert np.ptp(soles) < 35

@@ -96,8 +96,8 @@ def test_a_rig_is_posed_to_reach_given_points(puppet):
 
 def test_a_faint_edit_leaves_the_channels_nearly_alone(puppet):
     model, clip = puppet
-    edit = model.edit(clip, {"move": "leg"}, 0.001, force=True)
-    np.testing.assert_allclose(edit.rig.values, clip.rig.values, atol=0.5)
+    edit = model.edit(clip, {"move": "leg"}, 1e-5, force=True)
+    np.testing.assert_allclose(edit.rig.values, clip.rig.values, atol=0.02)
 
 
 @pytest.fixture(scope="module")

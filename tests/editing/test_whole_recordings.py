@@ -62,8 +62,13 @@ def test_long_standing_is_left_alone(packaged, shared, targets):
 def test_mixed_exercises_each_keep_their_own(packaged, shared):
     names = ["deep_squat", "shoulder_abduction"]
     pieces = [m for name in names for m in r.repetitions(shared, f"{name}_incorrect", "s05", 3)]
+    # The two start from different poses, and nobody gets from one to the other in a frame.
+    share = np.linspace(0, 1, 200)[:, None, None]
+    lowering = (1 - share) * pieces[2].positions[-1] + share * pieces[3].positions[0]
+    pause = [r.standing(pieces[2], -1, 3), replace(pieces[2], positions=lowering)]
+    pieces[3:3] = [*pause, r.standing(pieces[3], 0, 3)]
     edit = packaged.edit_and_report(r.joined(pieces)[0], CORRECT)
-    assert [one.values for one in edit.after.repetitions] == [
+    assert [one.values for one in edit.after.repetitions if one.familiar] == [
         {"exercise": name, **CORRECT} for name in names for _ in range(3)
     ]
 
@@ -105,3 +110,11 @@ def test_a_stretch_with_its_timing_kept_adds_no_frames(packaged, example):
 def test_an_empty_stretch_is_refused(packaged, example, start, end):
     with pytest.raises(modiffae.ModiffaeError, match="--from and --to"):
         packaged.score(example, start=start, end=end)
+
+
+def test_a_form_edit_leaves_the_feet_where_they_stood(packaged, shared):
+    whole, _ = r.joined(r.repetitions(shared, "sit_to_stand_incorrect", "s08"))
+    edit = packaged.edit(whole, CORRECT)
+    feet = [whole.names.index(name) for name in ("LHEE", "RHEE", "LTOE", "RTOE")]
+    moved = (edit.positions - whole.positions[0])[:, feet].mean(1)
+    assert np.linalg.norm(moved, axis=1).max() < 25

@@ -116,7 +116,7 @@ def discover_body(
         upright=bool(upright),
         pairs=tuple(pairs),
         symmetric=symmetric,
-        rigid=_rigid_pairs(layout, usual, spread),
+        rigid=_rigid_pairs(layout, usual, spread, feet),
         feet=feet,
         foot_heights=lows[list(feet)],
         knee_limit=float(np.quantile(leads, 0.002)) if leads else 0.0,
@@ -148,11 +148,15 @@ def _usual_start(starts: Array) -> tuple[Array, Array]:
     return reference, weights / weights.sum()
 
 
-def _rigid_pairs(layout: Layout, usual: Array, spread: Array) -> Array:
+def _rigid_pairs(layout: Layout, usual: Array, spread: Array, feet: Sequence[int]) -> Array:
     share = 1e-4 if layout.skeleton else _RIGID
     # Far points also keep their distance as long as nobody bends.
-    rigid = (spread < share * usual) & (usual > 1e-3) & (spread < 0.005)
-    return np.argwhere(np.triu(rigid, 1))
+    rigid = (spread < share * usual) & (spread < 0.005)
+    if not layout.skeleton:
+        # Close markers vary by a larger share, and a foot is planted as one piece.
+        rigid |= spread < 0.003
+        rigid[np.ix_(feet, feet)] |= spread[np.ix_(feet, feet)] < 0.008
+    return np.argwhere(np.triu(rigid & (usual > 1e-3), 1))
 
 
 def _segments(

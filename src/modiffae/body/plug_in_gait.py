@@ -46,7 +46,7 @@ def _segment(blends: SegmentDefinition, side: str) -> SegmentDefinition:
     return SegmentDefinition(start, end, twist)
 
 
-_HIP = {"?ASI": 0.5, "?PSI": 0.5}
+_KNEE_AHEAD = {"?KNE": 0.4, "?ANK": -0.4, "?ASI": 0.4, "?PSI": -0.4}
 _WRIST = {"?WRA": 0.5, "?WRB": 0.5}
 _FOOT = {"?TOE": 1.0, "?HEE": -1.0}
 _THUMB = {"?WRA": 1.0, "?WRB": -1.0}
@@ -65,7 +65,7 @@ _SEGMENTS = {
     ),
     "? forearm": SegmentDefinition(_WRIST, {"?ELB": 1}, _THUMB),
     "? hand": SegmentDefinition({"?FIN": 1}, _WRIST, _THUMB),
-    "? thigh": SegmentDefinition({"?KNE": 1}, _HIP, {**_FOOT, "?KNE": 0.4, "?ANK": -0.4}),
+    "? thigh": SegmentDefinition({"?KNE": 1}, {"?ASI": 1}, {**_FOOT, **_KNEE_AHEAD}),
     "? shank": SegmentDefinition({"?ANK": 1}, {"?KNE": 1}, _FOOT),
     "? foot": SegmentDefinition({"?TOE": 1}, {"?HEE": 1}, {"?ANK": 1, "?HEE": -1}),
 }

@@ -31,18 +31,24 @@ def pose_rig(
     it. The other joints, and the `held` ones, keep their motion relative to their parents. A joint
     turns by more than `fastest` radians a frame only if it does so in `rig`.
     """
+    moves, turns = rig.columns("position"), rig.columns("rotation")
     offsets, recorded = rig.local_pose()
     offsets, local = sample_at(offsets, times), sample_at(recorded, times)
     local = frame_from(local[..., 0, :], local[..., 1, :])
-    # Virtual markers are fixed to their joint, so one frame tells how the two frames differ.
-    first_turns = Rig(rig.joints, rig.values[:1]).world_pose()[1][:, joints]
-    fixed = Frames.of(source[:1], skeleton.segments).rotations @ first_turns
+    # Virtual markers are fixed to their joint, so one frame tells how the two frames differ,
+    # unless position channels move the joints that others aim at.
+    slides = any(moves[at] for at in joints[1:])
+    looked_at = slice(None if slides else 1)
+    world_turns = Rig(rig.joints, rig.values[looked_at]).world_pose()[1][:, joints]
+    fixed = Frames.of(source[looked_at], skeleton.segments).rotations @ world_turns
+    if slides:
+        fixed = sample_at(fixed, times)
+        fixed = frame_from(fixed[..., 0, :], fixed[..., 1, :])
     wanted = Frames.of(edited, skeleton.segments).rotations.swapaxes(-1, -2) @ fixed
     values = np.empty((len(times), rig.values.shape[1]))
     before = rig.values[np.clip(np.round(times).astype(int), 0, len(rig.values) - 1)]
     places: list[Array] = []
     world: list[Array] = []
-    moves, turns = rig.columns("position"), rig.columns("rotation")
     for at, joint in enumerate(rig.joints):
         above = world[joint.parent] if joint.parent >= 0 else np.eye(3)[None]
         origin = places[joint.parent] if joint.parent >= 0 else np.zeros(3)

@@ -6,6 +6,8 @@ import numpy as np
 
 from modiffae.motion import Array
 
+_BLOCK = 1024  # frames sampled at once, as each needs four of the source's
+
 
 def sample_at(tracks: Array, frames: Array) -> Array:
     """`tracks` (frames, ...) at fractional `frames`, on a cubic; exact at whole frames."""
@@ -21,7 +23,10 @@ def sample_at(tracks: Array, frames: Array) -> Array:
         weights[:, edge] += 2 * spare
         weights[:, inner] -= spare
     flat = tracks.reshape(len(tracks), -1)
-    sampled = weights[:, None] @ flat[np.clip(taps, 0, last)]
+    taps, sampled = np.clip(taps, 0, last), np.empty((len(frames), 1, flat.shape[1]))
+    for first in range(0, len(frames), _BLOCK):
+        block = slice(first, first + _BLOCK)
+        np.matmul(weights[block, None], flat[taps[block]], out=sampled[block])
     return np.asarray(sampled.reshape(len(frames), *tracks.shape[1:]))
 
 

@@ -9,7 +9,7 @@ from modiffae.errors import ModiffaeError
 from modiffae.files import refuse_overwriting
 
 if TYPE_CHECKING:
-    from modiffae.editing.editor import Edit
+    from modiffae.editing.outcome import Edit
 
 _PARTS = "legs, trunk, arms or head"
 

@@ -8,18 +8,21 @@ from scipy.ndimage import minimum_filter1d
 
 from modiffae.body.body import Body
 from modiffae.body.contacts import foot_contacts
-from modiffae.body.geometry import TINY, dot, smoothstep
+from modiffae.body.geometry import TINY, dot, length, smoothstep
 from modiffae.body.hinges import straighten
 from modiffae.body.knees import knee_leads
 from modiffae.body.placement import other_side
 from modiffae.body.timing import blur, blur_reach
 from modiffae.motion import Array
+from modiffae.rig import about_axis
 
 _AIRBORNE = (0.07, 0.14)  # metres under the lower foot: an error to remove, and a jump to keep
 _TOGETHER = 0.012  # metres: as if one pose in a hundred were 12 cm off the floor
 _HOLD_SECONDS = 4.0  # over which a planted foot may give way to where the edit wants it
 _SWING_SECONDS = 0.25  # over which a free foot gives up its correction
 _RIGID_ROUNDS = 8
+_SAME_STANCE = 0.08  # metres; at twice as much, it is another one
+_STANDING = (0.02, 0.1)  # metres above the other foot: still on the floor, and clear of it
 _SUNK = 0.004  # metres
 _UNUSUAL_HEIGHT = 0.025  # metres from where a foot point stood on the training people
 
@@ -32,6 +35,42 @@ def amount_of_change(moved: Array, metres: float, rate: float) -> Array:
     # Worn away by as much as the blur spreads it, so that it stays 0 where it is 0.
     deviation = 0.15 * rate
     return blur(minimum_filter1d(amount, 2 * blur_reach(deviation) + 1, mode="nearest"), deviation)
+
+
+def stand_in_place(body: Body, points: Array, source: Array) -> Array:
+    """A repetition's `points` moved on the floor until its feet begin and end as in `source`.
+
+    A new stance keeps its heading, which the old feet say nothing about.
+    """
+    if len(body.feet) < 2:
+        return points
+    ours, theirs = (
+        each[[0, -1]][:, list(body.feet)].mean(0) * [1, 1, 0] for each in (points, source)
+    )
+    here, there = ours - ours.mean(0), theirs - theirs.mean(0)
+    angle = np.arctan2(np.cross(here, there)[:, 2].sum(), dot(here, there).sum())
+    apart = length(there - here @ about_axis(2, -angle)).mean() + 0.2 * abs(angle)
+    turn = about_axis(2, -angle * (1 - smoothstep((apart - _SAME_STANCE) / _SAME_STANCE)))
+    return np.asarray((points - ours.mean(0)) @ turn + theirs.mean(0))
+
+
+def lower_feet(body: Body, points: Array, typical: Array, amount: float) -> Array:
+    """Bring down each foot of `points` (frames, points, 3) that hangs above the other one while
+    the `typical` performance (frames, points, 3) of that movement stands on it."""
+    sides = _each_foot(body)
+    if len(sides) < 2:
+        return points
+
+    def lifts(tracks: Array) -> Array:
+        above = tracks[:, list(body.feet), 2] - body.foot_heights
+        each = np.column_stack([above[:, foot].min(1) for foot in sides])
+        return np.asarray(each - each.min(1, keepdims=True))
+
+    standing = 1 - smoothstep((lifts(typical) - _STANDING[0]) / np.diff(_STANDING))
+    drops = blur(amount * standing * lifts(points), len(points) / 50)
+    points = points.copy()
+    points[..., 2] -= drops @ np.array(sides) @ _leg_shares(body).T
+    return points
 
 
 def clean_up(body: Body, points: Array, source: Array, amount: Array, rate: float) -> Array:

@@ -8,6 +8,7 @@ import torch
 from modiffae.body.body import Body
 from modiffae.body.placement import Clip
 from modiffae.body.timing import from_terms, resample, to_terms
+from modiffae.editing.cleanup import lower_feet
 from modiffae.editing.latent_moves import calm, move_along_scale, move_to_category
 from modiffae.editing.reading import Read
 from modiffae.model.compact import CompactAutoencoder
@@ -20,9 +21,17 @@ _RETIMING = (0.25, 4.0)  # the most that a duration may be multiplied by
 
 @torch.inference_mode()
 def edit_by_difference(
-    model: Trained, reads: Sequence[Read], targets: Array, strength: float, keep_timing: bool
+    model: Trained,
+    reads: Sequence[Read],
+    targets: Array,
+    strength: float,
+    keep_timing: bool,
+    firmly: Array,
 ) -> list[Clip]:
-    """Edit each clip towards its row of `targets` (clips, attributes), NaN where none is set."""
+    """Edit each clip towards its row of `targets` (clips, attributes), NaN where none is set.
+
+    `firmly` (clips,) marks those whose first edit fell short.
+    """
     network, body, combinations = model.network, model.body, model.guide.combinations
     carry_over = model.guide.carry_over
     assert isinstance(network, CompactAutoencoder) and carry_over
@@ -41,14 +50,14 @@ def edit_by_difference(
     shares = np.where((wanted != codes).T[..., None], shares, 1).min(0)
 
     spectra = original
+    typical = wanted_rows @ carry_over.effects + wanted_rows @ carry_over.to_median
     if np.isfinite(targets[:, combinations.categorical]).any():
         carried = np.repeat(shares, 3, 1)[:, :-2] * (original - mean - to_median)
         spectra = mean + carried + wanted_rows @ carry_over.to_median
         # The search goes past the mean, which is no reason for the duration to.
         duration = spectra[:, -1] + (wanted_rows - rows) @ carry_over.effects[:, -1]
         spectra = move_to_category(model, spectra, reads, targets)
-        typical = wanted_rows @ carry_over.effects + wanted_rows @ carry_over.to_median
-        spectra = calm(model, spectra, typical, wanted)
+        spectra = calm(model, spectra, typical, wanted, firmly)
         spectra[:, -1] = duration
     for scale in np.flatnonzero(np.isfinite(targets).any(0) & ~combinations.categorical):
         spectra = move_along_scale(model, spectra, wanted, int(scale), targets[:, scale])
@@ -58,10 +67,15 @@ def edit_by_difference(
         changes[:, -1] = 0
     # What is too quick for the spectrum is carried over as its quickest term is.
     details = 1 - min(strength, 1) * (1 - shares[:, -1 - body.size : -1])
-    return [
-        Clip(_apply(body, *pose, change, detail), read.clip.rate)
-        for read, pose, change, detail in zip(reads, poses, changes, details, strict=True)
-    ]
+    edited = []
+    for at, read in enumerate(reads):
+        points = _apply(body, *poses[at], changes[at], details[at])
+        if (wanted[at] != codes[at]).any() and not read.doubt:
+            usual = directions_of(body, typical[at], len(points))
+            usual = body.pose.join(usual, body.pose.usual_lengths)
+            points = lower_feet(body, points, usual, min(strength, 1))
+        edited.append(Clip(points, read.clip.rate))
+    return edited
 
 
 def _apply(body: Body, directions: Array, lengths: Array, change: Array, detail: Array) -> Array:

@@ -2,23 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module
 
 import numpy as np
 
 from modiffae.body.placement import Clip
 from modiffae.editing.difference import edit_by_difference
 from modiffae.editing.finishing import Finished, finish
+from modiffae.editing.guided import edit_by_guidance
 from modiffae.editing.keeping import TIMING
-from modiffae.editing.outcome import Edit, Job, conclude
+from modiffae.editing.outcome import Edit, Job, conclude, fell_short
 from modiffae.editing.reading import Recording, Repetition, read_recordings
 from modiffae.editing.request import Request, target_codes
 from modiffae.editing.surveying import survey
 from modiffae.errors import ModiffaeError, UnfamiliarMotion
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
-
-__all__ = ["Edit", "edit_all", "survey"]
 
 
 def edit_all(
@@ -35,16 +33,35 @@ def edit_all(
             jobs[at] = _plan(model, recording, request, kept)
         except ModiffaeError as error:
             outcomes[at] = error
-    results = _carry_out(model, list(jobs.values()), request.strength)
+    tries = _try(model, jobs, request.strength)
+    # Joining and clean-up can undo a near thing, so the finished result has the last word.
+    short = {at: fell_short(job, *tries[at]) for at, job in jobs.items()}
+    again = {
+        at: replace(job, firmly=short[at])
+        for at, job in jobs.items()
+        if short[at].any() and job.promises_to_reach(request.strength)
+    }
+    if model.network.recipe == "default":
+        for at in again:
+            del tries[at]  # as large as the recording
+        tries |= _try(model, again, request.strength)
+    for at, job in jobs.items():
+        outcomes[at] = conclude(model, job, *tries[at], request)
+    return [outcomes[at] for at in range(len(motions))]
+
+
+def _try(
+    model: Trained, jobs: dict[int, Job], strength: float
+) -> dict[int, tuple[Finished, Recording]]:
+    """Each job's result, and how the model reads it."""
+    results = _carry_out(model, list(jobs.values()), strength)
     people = [
         replace(job.recording.person, motion=result.motion, points=result.points)
         for job, result in zip(jobs.values(), results, strict=True)
     ]
     spans = [_all_spans(*each) for each in zip(jobs.values(), results, strict=True)]
     afterwards = read_recordings(model, people, spans, [(own[0][0], own[-1][1]) for own in spans])
-    for (at, job), result, after in zip(jobs.items(), results, afterwards, strict=True):
-        outcomes[at] = conclude(model, job, result, after, request)
-    return [outcomes[at] for at in range(len(motions))]
+    return dict(zip(jobs, zip(results, afterwards, strict=True), strict=True))
 
 
 def _plan(model: Trained, recording: Recording, request: Request, kept: frozenset[str]) -> Job:
@@ -60,9 +77,8 @@ def _plan(model: Trained, recording: Recording, request: Request, kept: frozense
     except ModiffaeError as error:
         raise ModiffaeError(f"{source}: {error}") from error
     # Someone else in the file can only stay untouched if time does.
-    return Job(
-        recording, chosen, targets, kept | {TIMING} if recording.person.found.in_company else kept
-    )
+    kept = kept | {TIMING} if recording.person.found.in_company else kept
+    return Job(recording, chosen, targets, kept, np.zeros(len(chosen), bool))
 
 
 def _carry_out(model: Trained, jobs: list[Job], strength: float) -> list[Finished]:
@@ -73,15 +89,16 @@ def _carry_out(model: Trained, jobs: list[Job], strength: float) -> list[Finishe
                 (job.recording.person, [one.span for one in job.repetitions]) for job in jobs
             )
         ]
-    method = edit_by_difference
-    if model.network.recipe == "paper":
-        method = import_module("modiffae.editing.guided").edit_by_guidance
     clips: dict[Repetition, Clip] = {}
     for keep_timing in {TIMING in job.kept for job in jobs}:
         alike = [job for job in jobs if (TIMING in job.kept) == keep_timing]
         repetitions = [one for job in alike for one in job.repetitions]
         targets = np.concatenate([job.targets for job in alike])
-        edited = method(model, [one.read for one in repetitions], targets, strength, keep_timing)
+        task = (model, [one.read for one in repetitions], targets, strength, keep_timing)
+        if model.network.recipe == "paper":
+            edited = edit_by_guidance(*task)
+        else:
+            edited = edit_by_difference(*task, np.concatenate([job.firmly for job in alike]))
         clips |= zip(repetitions, edited, strict=True)
     return [
         finish(

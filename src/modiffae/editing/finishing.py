@@ -9,7 +9,7 @@ from modiffae.body.placement import Clip
 from modiffae.body.recognition import Person
 from modiffae.body.timing import sample_at
 from modiffae.data.repetitions import Span
-from modiffae.editing.cleanup import amount_of_change, clean_up
+from modiffae.editing.cleanup import amount_of_change, clean_up, stand_in_place
 from modiffae.editing.joining import join
 from modiffae.editing.keeping import TIMING, keep_parts
 from modiffae.editing.reading import Repetition
@@ -38,12 +38,13 @@ def finish(
 ) -> Finished:
     """The `kept` parts stay as they were, and so does everything outside the `window`."""
     rate = person.motion.rate
-    in_room = [
-        (one.span, one.placement.undo((body.mirror(clip) if one.read.mirrored else clip).points))
-        for one, clip in edits
-    ]
+    in_room = []
+    for one, clip in edits:
+        placed = one.placement.undo((body.mirror(clip) if one.read.mirrored else clip).points)
+        in_room.append((one.span, stand_in_place(body, placed, person.points[slice(*one.span)])))
     window = window or (0, person.motion.frames)
     points, times, spans = join(body, person.points, rate, in_room, window, TIMING in kept)
+    del in_room  # each array here is as large as the recording
     source = sample_at(person.points, times)
     moved = length(points - source).mean(1)
     amount, settled = (
@@ -52,6 +53,7 @@ def finish(
     points = clean_up(body, points, source, amount, rate)
     if kept - {TIMING}:
         points = keep_parts(body, points, source, kept)
+    del source
     return Finished(
         rebuild(body, person, points, times, moved > 1e-7, settled, kept), points, spans, times
     )

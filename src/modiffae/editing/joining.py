@@ -94,8 +94,7 @@ def _linger(piece: _Piece, end: int, count: int, rate: float) -> _Piece:
 def _close_seams(
     body: Body, joined: Array, pieces: list[_Piece], borders: list[int], rate: float
 ) -> None:
-    directions, lengths = body.pose.split(joined)
-    pose = np.concatenate([directions, lengths[..., None]], -1)
+    pose = np.dstack(body.pose.split(joined))  # directions, and the lengths as a fourth axis
     correction = np.zeros_like(pose)
     for at, (first, second) in enumerate(pairwise(pieces)):
         border = borders[at + 1]
@@ -120,7 +119,7 @@ def _close_seams(
             pose, correction, before, after, round(0.2 * rate), first.edited, second.edited
         )
     changed = np.asarray(correction.any((1, 2)))
-    pose = (pose + correction)[changed]
+    pose = pose[changed] + correction[changed]
     joined[changed] = body.pose.join(pose[..., :3], pose[..., 3])
     for border in borders[1:-1]:
         if changed[border - 1] and changed[border]:

@@ -20,6 +20,7 @@ CANDIDATES = np.array([0.6, 1.0, 1.8])  # multiples of the move that the labels'
 # is surer; among many, it only leads away from one of them.
 MARGIN_OF_TWO, MARGIN_OF_MANY = 0.7, 0.4
 KEPT_MOVEMENT = np.array([1.0, 0.75, 0.5, 0.25, 0.0])  # of a clip's own, tried in this order
+_FIRMLY_KEPT = 0.4
 SURE = 0.85
 
 
@@ -53,15 +54,15 @@ def move_to_category(
     return _search(model, spectra, Move(end - start, gauge, goal), least=0)
 
 
-def calm(model: Trained, spectra: Array, typical: Array, wanted: Array) -> Array:
+def calm(model: Trained, spectra: Array, typical: Array, wanted: Array, firmly: Array) -> Array:
     """`spectra` drawn towards `typical` ones just until they surely read as `wanted`.
 
-    A move between means takes away the usual fault. This takes away a person's own.
+    A move between means takes away the usual fault. This takes away a person's own. Clips that
+    are to be calmed `firmly` (clips,) keep less of it to begin with.
     """
-    kept = np.repeat(KEPT_MOVEMENT[:, None], spectra.shape[1], 1)
-    posture = 3 * model.body.size
-    kept[:, :posture], kept[:, -1] = (1 + kept[:, :posture]) / 2, 1
-    options = typical + kept[:, None] * (spectra - typical)
+    kept = np.outer(KEPT_MOVEMENT, np.where(firmly, _FIRMLY_KEPT, 1))[..., None]
+    is_posture = np.arange(spectra.shape[1]) < 3 * model.body.size
+    options = typical + np.where(is_posture, (1 + kept) / 2, kept) * (spectra - typical)
     outputs = model.network.heads(_encode(model, np.concatenate(options))[1])
     sure = np.ones(options.shape[:2])
     for at in np.flatnonzero(model.guide.combinations.categorical):

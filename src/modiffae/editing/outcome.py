@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from modiffae.body.axes import guess_scale
 from modiffae.editing.changes import Change, compare, measure
 from modiffae.editing.finishing import Finished
@@ -26,6 +28,11 @@ class Job:
     repetitions: list[Repetition]  # those to edit
     targets: Array  # (repetitions, attributes)
     kept: frozenset[str]
+    firmly: Array  # (repetitions,): those that fell short at the first try
+
+    def promises_to_reach(self, strength: float) -> bool:
+        """A weak edit, or one of a part, does not promise to go all the way."""
+        return strength >= 1 and not self.kept - {TIMING}
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,23 +63,24 @@ class Edit:
         )
 
 
+def fell_short(job: Job, result: Finished, after: Recording) -> Array:
+    """(repetitions,): which of the job's do not read as asked `after` the edit."""
+    edited = (one.read.codes for one in after.repetitions if one.span in result.spans)
+    return np.array([misses(*each) for each in zip(edited, job.targets, strict=True)])
+
+
 def conclude(
     model: Trained, job: Job, result: Finished, after: Recording, request: Request
 ) -> Edit | EditFailed:
     """Judge the `result` by how it reads `after` the edit."""
     source, before = job.recording.person.motion, score_of(model, job.recording)
-    edited = {at: one for at, one in enumerate(after.repetitions, 1) if one.span in result.spans}
-    missed = [
-        number
-        for (number, one), target in zip(edited.items(), job.targets, strict=True)
-        if misses(one.read.codes, target)
-    ]
+    numbers = [at for at, one in enumerate(after.repetitions, 1) if one.span in result.spans]
+    missed = np.array(numbers)[fell_short(job, result, after)].tolist()
     if request.strength == 0:
         return Edit(source, before, before, not missed, (), model, job, result)
     score = score_of(model, after)
-    # A weak edit, or one of a part, does not promise to go all the way.
-    whole = request.strength >= 1 and not job.kept - {TIMING}
-    if len(missed) > _MOST_MISSED * len(edited) and whole and not request.force:
+    promised = job.promises_to_reach(request.strength)
+    if len(missed) > _MOST_MISSED * len(numbers) and promised and not request.force:
         return EditFailed(
             f"{source.source}: the edit failed: the result reads as {score}; "
             "try a higher --strength, or keep it anyway with --force"

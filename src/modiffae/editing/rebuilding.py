@@ -52,27 +52,16 @@ def rebuild(
     kept = [at for at, name in enumerate(motion.names) if name not in motion.outputs]
     columns = person.found.columns
     riders, segments = _riders(body, person, kept)
-    moved = [points[:, columns >= 0]]
-    if riders:
-        blends, tracks = body.segments[segments], person.room.enter(motion.positions[:, riders])
-        before, after = Frames.of(person.points, blends), Frames.of(points, blends)
-        local = bridge_gaps(before.to_local(tracks))
-        # A rider sits in its usual place on the segment, plus what is left of its own wobble.
-        usual = usual_place(local)
-        wobble = sample_at(before.to_world(local) - before.blunted().to_world(usual), times)
-        riding = after.blunted().to_world(usual) + (1 - settled[:, None, None]) * wobble
-        if (exact := ~blends[..., ~intact].any((1, 2))).any():
-            riding[:, exact] = after.to_world(sample_at(local, times))[:, exact]
-        moved.append(riding)
-    on_body = [*columns[columns >= 0], *riders]
     positions = motion.positions[np.round(times).astype(int)].astype(float, copy=False)
-    if others := sorted(set(kept) - set(on_body)):
+    if others := sorted(set(kept) - set(columns.tolist()) - set(riders)):
         retimed = sample_at(bridge_gaps(motion.positions[:, others]), times)
         positions[:, others] = np.where(np.isnan(positions[:, others]), np.nan, retimed)
-    placed = person.room.leave(np.concatenate(moved, 1))
-    positions[:, on_body] = (
-        placed if touched.all() else np.where(touched[:, None, None], placed, positions[:, on_body])
-    )
+    frames = np.flatnonzero(touched)[:, None]
+    if riders:
+        riding = _ride(person, riders, body.segments[segments], points, times, settled, intact)
+        positions[frames, riders] = person.room.leave(riding[touched])
+    present = np.flatnonzero(columns >= 0)
+    positions[frames, columns[present]] = person.room.leave(points[frames, present])
     return replace(
         motion,
         names=[motion.names[at] for at in kept],
@@ -81,6 +70,28 @@ def rebuild(
         outputs=frozenset(),
         analog=(),
     )
+
+
+def _ride(
+    person: Person,
+    riders: list[int],
+    blends: Array,
+    points: Array,
+    times: Array,
+    settled: Array,
+    intact: Array,
+) -> Array:
+    """(frames, riders, 3): each in its usual place on its segment, plus its own wobble."""
+    before = Frames.of(person.points, blends)
+    local = bridge_gaps(before.to_local(person.room.enter(person.motion.positions[:, riders])))
+    usual = usual_place(local)
+    wobble = sample_at(before.to_world(local) - before.blunted().to_world(usual), times)
+    del before  # a long recording's frames are large
+    after = Frames.of(points, blends)
+    riding = after.blunted().to_world(usual) + (1 - settled[:, None, None]) * wobble
+    if (exact := ~blends[..., ~intact].any((1, 2))).any():
+        riding[:, exact] = after.to_world(sample_at(local, times))[:, exact]
+    return np.asarray(riding)
 
 
 def dropped(motion: Motion) -> list[str]:

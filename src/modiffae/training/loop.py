@@ -99,8 +99,8 @@ def fit(
             mean_loss = float(fabric.all_reduce(losses)) / stride  # type: ignore[arg-type]
             if not math.isfinite(mean_loss):
                 raise ModiffaeError(
-                    f"{folder}: the loss is not finite at step {position.step}, so training stopped "
-                    "and no model was written; look for clips with wild coordinates"
+                    f"{folder}: the loss is not finite at step {position.step}, so training "
+                    "stopped and no model was written; look for clips with wild coordinates"
                 )
             position.loss += (mean_loss - position.loss) * min(1, stride / min(50, position.step))
             now = time.monotonic()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from modiffae.motion import Motion
 
 if TYPE_CHECKING:
-    from modiffae.editing.editor import Edit
+    from modiffae.editing.outcome import Edit
     from modiffae.editing.scores import Score
 
 _MOST_CHANGES, _MOST_REPETITIONS = 5, 100

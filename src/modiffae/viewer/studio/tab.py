@@ -24,7 +24,7 @@ from modiffae.viewer.studio.worker import Job, Worker
 
 if TYPE_CHECKING:
     from modiffae.api import Model
-    from modiffae.editing.editor import Edit
+    from modiffae.editing.outcome import Edit
     from modiffae.editing.scores import Score
 
 TITLES = ("Original", "Edit")
