@@ -88,6 +88,9 @@ def _second_opinion(model: Trained, read: Read) -> Read:
     codes[at] = values[shares.argmax()]
     if shares.max() < _RESEMBLES or np.isnan(codes[at]) or not (read.doubt or contradicts):
         return read
+    if not read.doubt and model.atlas.clearly_familiar(model.body, read.clip):
+        confidences = np.where(codes == read.codes, read.confidences, shares.max())
+        return replace(read, codes=codes, confidences=confidences)
     like = f"{model.attributes[at].name}={model.attributes[at].label(codes[at])}"
     doubt = f"it resembles {like}, but in a posture or range that the model was not trained on"
     return replace(read, doubt=doubt, codes=codes)

@@ -20,7 +20,7 @@ _EXTENT_WEIGHT = 0.35
 _USUAL_EXTENT = 0.15  # metres
 _FAR_SLIGHTER = 0.25  # about half the movement of the slightest training clips
 _UNLIKE = 0.2
-_CLEARLY = 0.85  # a mirror image or a part must fit this much better to count
+_CLEARLY = 0.85  # of another strangeness, below which one is clearly less
 
 
 def sketch(body: Body, clip: Clip) -> Array:
@@ -73,6 +73,9 @@ class Atlas:
         shares = likeness(self.movements, movement_of(body, clip.points)[None])
         return np.asarray(shares.reshape(len(self.durations), -1).max(1))
 
+    def clearly_familiar(self, body: Body, clip: Clip) -> bool:
+        return bool(self.strangeness(self._sketches(body, clip)).min() < _CLEARLY * self.limit)
+
     def _sketches(self, body: Body, clip: Clip) -> Array:
         options = [clip, body.mirror(clip)] if self.mirrors else [clip]
         return np.array([sketch(body, option) for option in options])
@@ -81,8 +84,7 @@ class Atlas:
         """Whether only one end is strange, as when someone gets into position or relaxes."""
         cut = max(1, len(clip.points) // 5)
         parts = (Clip(points, clip.rate) for points in (clip.points[cut:], clip.points[:-cut]))
-        sketches = np.concatenate([self._sketches(body, part) for part in parts])
-        return bool(self.strangeness(sketches).min() < _CLEARLY * self.limit)
+        return any(self.clearly_familiar(body, part) for part in parts)
 
     @cached_property
     def _squares(self) -> Array:
