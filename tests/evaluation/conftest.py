@@ -8,13 +8,6 @@ from modiffae.training.run import Settings, train
 TOY = {"components": 24, "width": 48, "latent": 12, "blocks": 1}
 
 
-@pytest.fixture(scope="package", autouse=True)
-def own_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("MODIFFAE_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
-
-
 @pytest.fixture(scope="package")
 def write_table(tmp_path_factory):
     def write(rows):
