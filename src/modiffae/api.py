@@ -22,6 +22,7 @@ from modiffae.motion import Motion
 
 T = TypeVar("T")
 _BATCH_FRAMES = 4000  # read ahead for one batch, so that memory is the same for any number of clips
+_EXAMPLE_CHOICES = 8
 _BATCH_CLIPS = 32
 
 
@@ -138,7 +139,9 @@ class Model:
         """One generated clip, always the same: the first attribute's first value, others' last."""
         named = [one for one in self.attributes if one.kind == "categorical"]
         targets = {one.name: one.values[-1 if at else 0] for at, one in enumerate(named)}
-        return self.generate(targets, seed=0)[0]
+        # Of a few, the one that shows those values most plainly.
+        clips = self.generate(targets, _EXAMPLE_CHOICES, seed=0)
+        return max(clips, key=lambda clip: min(self.score(clip).confidence.values(), default=0))
 
     def encode(self, motion: Motion, steps: int | None = None, **selection: Any) -> Embedding:
         """The semantic and stochastic embeddings of one repetition."""

@@ -124,5 +124,5 @@ def test_feet_that_should_stand_do_not_slide(packaged, shared, exercise):
 @pytest.mark.parametrize("person", ["s01", "s05", "s08"])
 def test_no_foot_of_the_old_movement_hangs_in_the_air(packaged, shared, person, name):
     squat = packaged.edit(r.clip(shared, f"{name}_05", person), {"exercise": "deep_squat"})
-    soles = [r.tracks(squat, [f"{side}HEE", f"{side}TOE"])[..., 2].min(1) for side in "LR"]
+    soles = [r.tracks(squat, f"{side}HEE {side}TOE")[..., 2].min(1) for side in "LR"]
     assert np.ptp(soles) < 35

@@ -76,6 +76,8 @@ def test_an_edit_keeps_the_skeleton_and_the_fingers(puppet, tmp_path):
     assert edit.rig.joints == clip.rig.joints
     assert swing_of(edit, "left hip") > 20 > swing_of(clip, "left hip")
     assert np.abs(np.diff(edit.rig.values, axis=0)).max() < 45
+    assert fastest_turn(edit) < 3 * fastest_turn(clip)
+    assert swing_of(edit, "right knee") < 15
     modelled = model.trained.body.layout.skeleton.locate(clip, {})
     (offsets, turns), (new_offsets, new_turns) = clip.rig.local_pose(), edit.rig.local_pose()
     assert np.delete(turn_between(turns, new_turns), modelled, 1).max(initial=0) < 0.01

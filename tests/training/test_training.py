@@ -112,6 +112,11 @@ def test_renamed_and_thinned_markers_need_no_configuration(shared, small, tmp_pa
     raised = model.edit(squat, {"exercise": "shoulder_abduction"}, force=True)
     assert rise_of(raised, f"M{real.index('RFIN')}") > 700
     assert drop_of(raised, [f"M{real.index('LASI')}"]) < 80
+    # The left ankle has no partner, and must not be tied to the other foot in its stead.
+    lunge = model.edit(squat, {"exercise": "side_lunge"}, force=True)
+    heels = [real.index("LHEE"), real.index("RHEE")]
+    before, after = (np.linalg.norm(np.diff(m.positions[0, heels], axis=0)) for m in (squat, lunge))
+    assert after > before + 200
 
 
 def test_a_block_becomes_a_kick_on_the_labelled_side(shared, table, tmp_path):

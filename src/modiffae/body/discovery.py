@@ -84,7 +84,7 @@ def discover_body(
     poses[..., 2] -= floors[:, None, None]
 
     reference, steadiness = _usual_start(poses[:, 0])
-    pairs = pairs_by_name(layout.names)
+    pairs = layout.skeleton.pairs if layout.skeleton else pairs_by_name(layout.names)
     reference = face_forward(reference, pairs, steadiness)
     symmetric = can_mirror(
         reference, pairs, np.inf if layout.known_set or layout.skeleton else 0.03
@@ -149,10 +149,14 @@ def _usual_start(starts: Array) -> tuple[Array, Array]:
 
 
 def _rigid_pairs(layout: Layout, usual: Array, spread: Array, feet: Sequence[int]) -> Array:
-    share = 1e-4 if layout.skeleton else _RIGID
-    # Far points also keep their distance as long as nobody bends.
-    rigid = (spread < share * usual) & (spread < 0.005)
-    if not layout.skeleton:
+    if layout.skeleton:
+        # What hangs on one joint is rigid, with that joint, however the clips happen to move.
+        parents = np.array(layout.skeleton.parents)
+        hangs = parents[:, None] == np.arange(len(parents))
+        rigid = hangs | hangs.T | (parents[:, None] == parents)
+    else:
+        # Far points also keep their distance as long as nobody bends.
+        rigid = (spread < _RIGID * usual) & (spread < 0.005)
         # Close markers vary by a larger share, and a foot is planted as one piece.
         rigid |= spread < 0.003
         rigid[np.ix_(feet, feet)] |= spread[np.ix_(feet, feet)] < 0.008

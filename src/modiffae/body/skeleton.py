@@ -82,6 +82,15 @@ class Skeleton:
         )
 
     @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The (left, right) joints by their names, and the virtual markers of those."""
+        joints = pairs_by_name(self.joints)
+        markers = [
+            (own[left], own[right]) for own in (self.aims, self.twists) for left, right in joints
+        ]
+        return joints + [pair for pair in markers if min(pair) >= len(self.joints)]
+
+    @property
     def segments(self) -> Array:
         """(joints, 3, points): the blends that give each joint's frame."""
         one = np.eye(len(self.parents))

@@ -20,7 +20,8 @@ _AIRBORNE = (0.07, 0.14)  # metres under the lower foot: an error to remove, and
 _TOGETHER = 0.012  # metres: as if one pose in a hundred were 12 cm off the floor
 _HOLD_SECONDS = 4.0  # over which a planted foot may give way to where the edit wants it
 _SWING_SECONDS = 0.25  # over which a free foot gives up its correction
-_RIGID_ROUNDS = 8
+_RIGID_ROUNDS = (8, 60)  # the fewest, and the most
+_RIGID_ENOUGH = 0.002  # metres
 _SAME_STANCE = 0.08  # metres; at twice as much, it is another one
 _STANDING = (0.02, 0.1)  # metres above the other foot: still on the floor, and clear of it
 _SUNK = 0.004  # metres
@@ -192,9 +193,12 @@ def restore_rigid(body: Body, points: Array, source: Array) -> Array:
     # Frames last, so that every step below is one product over contiguous rows.
     moving, original = (each[:, involved].transpose(2, 1, 0).copy() for each in (points, source))
     wanted = np.sqrt(((measure @ original) ** 2).sum(0))
-    for _ in range(_RIGID_ROUNDS):
+    for done in range(_RIGID_ROUNDS[1]):
         links = measure @ moving
-        moving += spread @ (links * (wanted / (np.sqrt((links**2).sum(0)) + TINY) - 1))
+        lengths = np.sqrt((links**2).sum(0)) + TINY
+        if done >= _RIGID_ROUNDS[0] and np.abs(lengths - wanted).max() < _RIGID_ENOUGH:
+            break
+        moving += spread @ (links * (wanted / lengths - 1))
     points = points.copy()
     points[:, involved] = moving.transpose(2, 1, 0)
     return points
@@ -203,8 +207,11 @@ def restore_rigid(body: Body, points: Array, source: Array) -> Array:
 @lru_cache(maxsize=8)
 def _constraints(body: Body) -> tuple[Array, Array, Array]:
     """The points involved, their links (links, points), and each one's share of a link's error."""
-    # What proved rigid on one side is so on the other, whose markers were only seen less well.
-    both_sides = np.vstack([body.rigid, other_side(body.size, body.pairs)[body.rigid]])
+    # Neighbours that proved rigid on one side are so on the other, and were only seen less well.
+    # Further apart, it may be that one side stood still.
+    neighbours = body.rigid[body.chain.hops[tuple(body.rigid.T)] <= 2]
+    neighbours = neighbours[np.isin(neighbours, body.pairs).all(1)]
+    both_sides = np.vstack([body.rigid, other_side(body.size, body.pairs)[neighbours]])
     rigid = np.unique(np.sort(both_sides, 1), axis=0)
     involved = np.unique(rigid)
     measure = (rigid[:, :1] == involved).astype(float) - (rigid[:, 1:] == involved)
