@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
+from unicodedata import normalize
 
 from modiffae.motion import Motion
 
@@ -19,7 +20,7 @@ def subject_of(name: str) -> str:
 @lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """The name without its subject, letter case and punctuation."""
-    return re.sub(r"[\W_]+", "", name.rpartition(":")[2]).casefold()
+    return re.sub(r"[\W_]+", "", normalize("NFKC", name.rpartition(":")[2])).casefold()
 
 
 def is_placeholder(name: str) -> bool:
