@@ -1,3 +1,4 @@
+import csv
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,6 +37,19 @@ def packaged():
 def example(packaged):
     """A poor squat that the packaged model generated, for tests that need no real recording."""
     return packaged.generate({"exercise": "deep_squat", "form": "incorrect"}, seed=1)[0]
+
+
+@pytest.fixture(scope="session")
+def write_table(tmp_path_factory):
+    def write(rows):
+        path = tmp_path_factory.mktemp("table") / "labels.csv"
+        with path.open("w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, list(rows[0]))
+            writer.writeheader()
+            writer.writerows(rows)
+        return path
+
+    return write
 
 
 @dataclass

@@ -1,24 +1,9 @@
-import csv
-
 import pytest
 
 from modiffae.api import Model
 from modiffae.training.run import Settings, train
 
 TOY = {"components": 24, "width": 48, "latent": 12, "blocks": 1}
-
-
-@pytest.fixture(scope="package")
-def write_table(tmp_path_factory):
-    def write(rows):
-        path = tmp_path_factory.mktemp("table") / "labels.csv"
-        with path.open("w", newline="", encoding="utf-8") as file:
-            writer = csv.DictWriter(file, list(rows[0]))
-            writer.writeheader()
-            writer.writerows(rows)
-        return path
-
-    return write
 
 
 @pytest.fixture(scope="package")

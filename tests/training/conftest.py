@@ -4,18 +4,13 @@ import pytest
 
 
 @pytest.fixture(scope="session")
-def table(shared, tmp_path_factory):
+def table(shared, write_table):
     """Write a label table for some of a data set's clips: table("rehab", keep, change)."""
 
     def write(name, keep, change=lambda row: row):
         with (shared / name / "labels.csv").open(newline="") as file:
             rows = [change(row) for row in csv.DictReader(file) if keep(row)]
-        path = tmp_path_factory.mktemp("table") / "labels.csv"
-        with path.open("w", newline="") as file:
-            writer = csv.DictWriter(file, list(rows[0]))
-            writer.writeheader()
-            writer.writerows(rows)
-        return path
+        return write_table(rows)
 
     return write
 

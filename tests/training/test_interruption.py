@@ -101,7 +101,7 @@ def test_a_loss_that_is_not_finite_stops_training(shared, small, tmp_path, monke
 
 
 def test_a_checkpoint_of_other_settings_is_refused(shared, small, tmp_path):
-    def stop(position, loss):
+    def stop(position):
         if position.step > 1:
             raise InterruptedError
 

@@ -13,7 +13,7 @@ def time_training(settings: Settings) -> Timing:
     looks: list[tuple[int, float]] = []  # the steps done, and the seconds that they took
     start, loading = time.perf_counter(), 0.0
 
-    def report(position: Position, loss: float) -> None:
+    def report(position: Position) -> None:
         nonlocal loading
         loading = loading or time.perf_counter() - start - position.seconds
         looks.append((position.step, position.seconds))

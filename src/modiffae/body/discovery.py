@@ -14,7 +14,7 @@ from modiffae.body.knees import knee_leads
 from modiffae.body.landmarks import Landmarks, marker_landmarks
 from modiffae.body.layout import Layout
 from modiffae.body.marker_set import MarkerSet
-from modiffae.body.names import key_of, pairs_by_name, subjects_of
+from modiffae.body.names import key_of, pairs_by_name, subjects_of, without_subject
 from modiffae.body.parts import find_girdles, find_parts
 from modiffae.body.placement import Placement
 from modiffae.body.plug_in_gait import KNOWN_SETS
@@ -51,7 +51,7 @@ def discover_layout(motions: Sequence[Motion]) -> Layout:
         spelled |= names
         counts.update(names.keys())
     shared = [
-        name.rpartition(":")[2] for key, name in spelled.items() if counts[key] > 0.7 * len(motions)
+        without_subject(name) for key, name in spelled.items() if counts[key] > 0.7 * len(motions)
     ]
     for known in KNOWN_SETS:
         if set(known.core) <= set(known.find(shared)):

@@ -17,14 +17,18 @@ def subject_of(name: str) -> str:
     return name.rpartition(":")[0].strip()
 
 
+def without_subject(name: str) -> str:
+    return name.rpartition(":")[2]
+
+
 @lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """The name without its subject, letter case and punctuation."""
-    return re.sub(r"[\W_]+", "", normalize("NFKC", name.rpartition(":")[2])).casefold()
+    return re.sub(r"[\W_]+", "", normalize("NFKC", without_subject(name))).casefold()
 
 
 def is_placeholder(name: str) -> bool:
-    return bool(_PLACEHOLDER.match(name) or _PLACEHOLDER.match(name.rpartition(":")[2]))
+    return bool(_PLACEHOLDER.match(name) or _PLACEHOLDER.match(without_subject(name)))
 
 
 def subjects_of(motion: Motion) -> dict[str, list[int]]:

@@ -10,7 +10,7 @@ from modiffae.body.axes import SIGNED_AXES, guess_up, to_z_up
 from modiffae.body.body import Body
 from modiffae.body.geometry import best_rotation, length
 from modiffae.body.layout import Found
-from modiffae.body.placement import Room
+from modiffae.body.placement import Clip, Room
 from modiffae.body.timing import bridge_gaps
 from modiffae.errors import ModiffaeError
 from modiffae.motion import Array, Motion
@@ -53,12 +53,19 @@ def recognise(
     return Person(motion, found, room, points, mapping or {})
 
 
+def clip_of(body: Body, motion: Motion) -> Clip:
+    """The one person in `motion`, placed as one repetition."""
+    return body.place(recognise(body, motion, None, None).points, motion.rate)[0]
+
+
+def check_frames(frames: int, source: str) -> None:
+    if frames < FEWEST_FRAMES:
+        raise ModiffaeError(f"{source}: has only {frames} of the {FEWEST_FRAMES} frames needed")
+
+
 def stand_up(body: Body, points: Array, up: Array | None, source: str) -> tuple[Room, Array]:
     """The room of a file's `points` (frames, points, 3), and those points in it, gaps filled."""
-    if len(points) < FEWEST_FRAMES:
-        raise ModiffaeError(
-            f"{source}: has only {len(points)} of the {FEWEST_FRAMES} frames needed"
-        )
+    check_frames(len(points), source)
     missing = np.isnan(points[..., 0])
     if missing.mean() > _MOST_UNSEEN:
         raise ModiffaeError(f"{source}: {missing.mean():.0%} of the body's samples are gaps")

@@ -12,7 +12,7 @@ import numpy as np
 from modiffae.body.geometry import dot, length, unit
 from modiffae.body.landmarks import Landmarks, joint_landmarks
 from modiffae.body.marker_set import find_names
-from modiffae.body.names import pairs_by_name
+from modiffae.body.names import pairs_by_name, without_subject
 from modiffae.errors import ModiffaeError
 from modiffae.motion import Array, Motion
 from modiffae.rig import Rig
@@ -65,7 +65,7 @@ class Skeleton:
                 aims.append(add_marker(joint, axis))
             towards = ahead if abs(ahead @ axis) < 0.8 else above
             twists.append(add_marker(joint, towards - (towards @ axis) * axis))
-        names = tuple(rig.joints[at].name.rpartition(":")[2] for at in kept)
+        names = tuple(without_subject(rig.joints[at].name) for at in kept)
         for left, right in pairs_by_name(names):
             # The markers of a joint between two limbs lie on its plane of symmetry.
             across = unit(bones[left] - bones[right]) * (parents[left] == parents[right])

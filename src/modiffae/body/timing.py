@@ -40,17 +40,22 @@ def resample(tracks: Array, frames: int) -> Array:
     return sample_at(tracks, np.linspace(0, len(tracks) - 1, frames))
 
 
-def bridge_gaps(tracks: Array) -> Array:
-    """`tracks` (frames, points, 3) with straight lines across gaps; never-seen points stay NaN."""
+def bridge_gaps(tracks: Array, longest: float = np.inf) -> Array:
+    """`tracks` (frames, points, 3) with straight lines across gaps of at most `longest` frames.
+
+    Points that are never seen stay NaN.
+    """
     missing = np.isnan(tracks[..., 0])
     broken = np.flatnonzero(missing.any(0) & ~missing.all(0))
     if not len(broken):
         return tracks
     tracks, frames = tracks.copy(), np.arange(len(tracks))
     for point in broken:
-        seen = ~missing[:, point]
+        seen, unseen = frames[~missing[:, point]], frames[missing[:, point]]
+        lengths = np.diff(seen, prepend=-1, append=len(tracks)) - 1
+        short = unseen[lengths[np.searchsorted(seen, unseen)] <= longest]
         for axis in range(3):
-            tracks[:, point, axis] = np.interp(frames, frames[seen], tracks[seen, point, axis])
+            tracks[short, point, axis] = np.interp(short, seen, tracks[seen, point, axis])
     return tracks
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from modiffae.cli import options
 from modiffae.cli.console import say
 
 
@@ -13,9 +14,7 @@ def command(
     out: Annotated[
         Path, typer.Argument(help="The file to write: .c3d, .trc, .bvh, .csv, .tsv, .txt or .glb.")
     ],
-    rate: Annotated[
-        float | None, typer.Option(help="Frames a second, where the file's is absent or wrong.")
-    ] = None,
+    rate: options.Rate = None,
 ) -> None:
     """Write a recording in another format, and say what that format cannot hold."""
     from modiffae import formats

@@ -29,9 +29,7 @@ def command(
         Path, typer.Option("--output", "-o", metavar="REPORT", help="The report's folder.")
     ],
     model: options.ModelFolder = None,
-    labels: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The label table, if not DATA's own.")
-    ] = None,
+    labels: options.Labels = None,
     split: Annotated[
         HeldOut | None, typer.Option(help="The rows to test on: test, if it has unseen people.")
     ] = None,

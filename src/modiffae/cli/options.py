@@ -18,6 +18,9 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="An attribute's new value. May be repeated."),
 ]
+Labels = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The label table, if not DATA's own.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Rate = Annotated[
     float | None, typer.Option(help="Frames a second, where a file has none or is wrong.")

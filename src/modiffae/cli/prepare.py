@@ -21,7 +21,7 @@ def command(
         float, typer.Option(metavar="SECONDS", help="Without events, cut only longer recordings.")
     ] = 10.0,
     mirror: Annotated[bool, typer.Option(help="Turn one-sided movements to the right.")] = True,
-    labels: Annotated[Path | None, typer.Option(metavar="FILE", help="Read these labels.")] = None,
+    labels: options.Labels = None,
     rate: options.Rate = None,
 ) -> None:
     """Clean a folder of recordings for training, and report what was done."""

@@ -14,7 +14,7 @@ _LOG_SECONDS = 15.0
 
 
 @contextmanager
-def training_progress() -> Iterator[Callable[[Position, float], None]]:
+def training_progress() -> Iterator[Callable[[Position], None]]:
     bar = Progress(
         BarColumn(),
         TextColumn("{task.description}"),
@@ -25,10 +25,10 @@ def training_progress() -> Iterator[Callable[[Position, float], None]]:
     )
     task, logged = bar.add_task("", visible=False), 0.0
 
-    def report(position: Position, loss: float) -> None:
+    def report(position: Position) -> None:
         nonlocal logged
         left = round(position.seconds * (position.planned / position.step - 1))
-        line = f"step {position.step} of {position.planned}, loss {loss:.3f}, "
+        line = f"step {position.step} of {position.planned}, loss {position.loss:.3f}, "
         line += f"{left // 60}:{left % 60:02} left"
         bar.update(
             task,

@@ -19,9 +19,7 @@ def command(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="MODEL", help="The model's folder.")
     ],
-    labels: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Another label table.")
-    ] = None,
+    labels: options.Labels = None,
     recipe: Annotated[RecipeName, typer.Option(help="Ours, or the paper's.")] = RecipeName.default,
     minutes: Annotated[
         float | None, typer.Option(min=0.001, help="Take at most this long.")

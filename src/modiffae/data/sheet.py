@@ -10,6 +10,7 @@ from pathlib import Path
 
 from modiffae.data.attributes import name_key, parse_number
 from modiffae.errors import ModiffaeError
+from modiffae.formats.sheet import FORMULA
 
 MAX_BYTES = 50_000_000
 MAX_TITLE_ROWS = 50
@@ -17,8 +18,6 @@ MAX_PROBLEMS_SHOWN = 100
 
 Grid = list[list[str]]
 
-# Spreadsheets run a cell that starts like a formula; a leading apostrophe makes it text.
-_FORMULA = re.compile(r"'*[=+\-@]")
 _INVISIBLE = re.compile("[\0\u200b\u2060\ufeff]")
 
 
@@ -95,12 +94,12 @@ def format_sheet(rows: Iterable[Sequence[str]]) -> str:
 
 
 def _protect(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) and parse_number(cell) is None else cell
+    return f"'{cell}" if FORMULA.match(cell) and parse_number(cell) is None else cell
 
 
 def _tidy(cell: str) -> str:
     cell = _INVISIBLE.sub("", cell).strip()
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+    return cell.removeprefix("'") if FORMULA.match(cell) else cell
 
 
 def _split(text: str, delimiter: str, name: str) -> Grid:

@@ -8,7 +8,7 @@ import torch
 from modiffae.body.body import Body
 from modiffae.body.placement import Clip
 from modiffae.body.timing import from_terms, resample, to_terms
-from modiffae.editing.cleanup import lower_feet
+from modiffae.editing.feet import lower_feet
 from modiffae.editing.latent_moves import calm, move_along_scale, move_to_category
 from modiffae.editing.reading import Read
 from modiffae.model.compact import CompactAutoencoder

@@ -9,7 +9,8 @@ from modiffae.body.placement import Clip
 from modiffae.body.recognition import Person
 from modiffae.body.timing import sample_at
 from modiffae.data.repetitions import Span
-from modiffae.editing.cleanup import amount_of_change, clean_up, stand_in_place
+from modiffae.editing.cleanup import amount_of_change, clean_up
+from modiffae.editing.feet import stand_in_place
 from modiffae.editing.joining import join
 from modiffae.editing.keeping import TIMING, keep_parts
 from modiffae.editing.reading import Repetition

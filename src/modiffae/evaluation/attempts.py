@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modiffae.body.recognition import clip_of
 from modiffae.errors import ModiffaeError
 from modiffae.evaluation.classes import class_codes
 from modiffae.evaluation.plan import Trial
 from modiffae.evaluation.sample import read_all
-from modiffae.evaluation.sketches import Sketches, clip_of
+from modiffae.evaluation.sketches import Sketches
 from modiffae.evaluation.study import Study
 from modiffae.motion import Array, Motion
 

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from modiffae.body.recognition import clip_of
 from modiffae.errors import ModiffaeError
 from modiffae.evaluation.classes import BLANK, agree, class_codes, spell_class
 from modiffae.evaluation.intervals import mean_of, share_of
 from modiffae.evaluation.sample import in_batches
-from modiffae.evaluation.sketches import Sketches, clip_of, foot_slide
+from modiffae.evaluation.sketches import Sketches, foot_slide
 from modiffae.evaluation.study import Study
 from modiffae.motion import Array, Motion
 from modiffae.training.corpus import evenly

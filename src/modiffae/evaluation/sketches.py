@@ -8,10 +8,9 @@ import numpy as np
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
 from modiffae.body.placement import Clip, mirror
-from modiffae.body.recognition import recognise
 from modiffae.body.timing import resample
 from modiffae.evaluation.distances import pairwise
-from modiffae.motion import Array, Motion
+from modiffae.motion import Array
 
 MOMENTS = 32
 _DOWN = 0.015  # metres above its own lowest, within which a foot point is down
@@ -85,11 +84,6 @@ class Ruler:
         for _ in range(3 if self.either_side else 0):
             mean = self.turned_to(sketches, mean).mean()
         return mean
-
-
-def clip_of(body: Body, motion: Motion) -> Clip:
-    """What the model wrote is placed afresh, exactly as a real recording is."""
-    return body.place(recognise(body, motion, None, None).points, motion.rate)[0]
 
 
 def foot_slide(body: Body, sketches: Sketches) -> Array:

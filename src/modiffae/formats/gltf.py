@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from modiffae.body.axes import guess_up, to_z_up
 from modiffae.body.figure import figure_of
+from modiffae.body.names import without_subject
 from modiffae.formats.bvh import agrees_with_rig
 from modiffae.formats.conversion import metres_per_unit
 from modiffae.formats.points import in_gap
@@ -41,7 +42,7 @@ def encode(motion: Motion) -> bytes:
 
 def _without_subjects(names: list[str]) -> list[str]:
     """Programs put the subject before a colon, or before an underscore in most names."""
-    bare = [name.rpartition(":")[2] for name in names]
+    bare = [without_subject(name) for name in names]
     prefixes = Counter(name.partition("_")[0] for name in bare if "_" in name)
     many = max(len(names) / 3, 2)
     subjects = {p for p, count in prefixes.items() if count > many and len(p) > 1}

@@ -20,7 +20,7 @@ Row = list[str]
 SYNTHETIC = "Synthetic: "  # starts the header cell that holds a motion's provenance
 _GAPS = frozenset({"", "na", "n/a", "#n/a", "null", "none", "-", "-nan(ind)", "1.#qnan", "-1.#ind"})
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@]")
+FORMULA = re.compile(r"'*[=+\-@]")
 _NUMBER = re.compile(r"\W*+\d[\d\We]*+$", re.IGNORECASE)  # in any spelling, readable or not
 _LINE_BREAKS = re.compile(r"[\t\r\n\0]")
 
@@ -244,8 +244,8 @@ def _last_filled(cells: Row) -> int:
 
 def _guarded(cell: str) -> str:
     cell = _LINE_BREAKS.sub(" ", cell).strip()
-    return f"'{cell}" if _FORMULA.match(cell) and cell != "--" else cell
+    return f"'{cell}" if FORMULA.match(cell) and cell != "--" else cell
 
 
 def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

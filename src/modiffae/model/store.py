@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +18,12 @@ from modiffae.files import write_atomically
 from modiffae.model.atlas import Atlas
 from modiffae.model.autoencoder import Autoencoder
 from modiffae.model.combinations import Combinations
+from modiffae.model.compact import CompactAutoencoder
 from modiffae.model.description import DESCRIPTION, FORMAT_VERSION, WEIGHTS, opened, weights_name
 from modiffae.model.guide import CarryOver, Guide
 from modiffae.model.records import pack, unpack
 from modiffae.model.trained import Trained
+from modiffae.model.transformer import PaperAutoencoder
 from modiffae.motion import Array, Motion
 from modiffae.rig import Joint, Rig
 
@@ -31,19 +32,21 @@ _CLASSES = (
     *(Body, Layout, LinkPose, PosePrior, Skeleton),
     *(Atlas, Guide, CarryOver, Combinations, Motion, Rig, Joint),
 )
-_NETWORKS = {"default": "compact.CompactAutoencoder", "paper": "transformer.PaperAutoencoder"}
+_NETWORKS: dict[str, type[Autoencoder]] = {
+    kind.recipe: kind for kind in (CompactAutoencoder, PaperAutoencoder)
+}
 
 
 def save_model(model: Trained, folder: Path) -> None:
     """The weights get a new name and the description is replaced last, so that a model already
     in `folder` stays whole until the new one is."""
     arrays: dict[str, Array] = {
-        # Half precision moves a result by less than a tenth of a millimetre.
-        f"network.{name}": (each.half() if each.ndim > 1 else each).cpu().numpy()
+        # Matrices are nearly all of the file, which half precision halves.
+        f"network.{name}": (each.half() if each.ndim > 1 else each).cpu().contiguous().numpy()
         for name, each in model.network.state_dict().items()
     }
     records = {name: pack(getattr(model, name), name, arrays) for name in _RECORDS}
-    content = save({name: each.copy(order="C") for name, each in arrays.items()})
+    content = save(arrays)
     weights = weights_name(content)
     description = {
         "format_version": FORMAT_VERSION,
@@ -71,8 +74,7 @@ def load_model(folder: Path) -> Trained:
 def _build(description: dict[str, Any], arrays: dict[str, Array]) -> Trained:
     records = {name: unpack(description[name], arrays, _CLASSES) for name in _RECORDS}
     attributes = tuple(Attribute.from_json(one) for one in description["attributes"])
-    module, name = _NETWORKS[description["recipe"]].split(".")
-    kind: type[Autoencoder] = getattr(import_module(f"modiffae.model.{module}"), name)
+    kind = _NETWORKS[description["recipe"]]
     # Built without memory, so that sizes are checked against the weights before any is taken.
     with torch.device("meta"):
         network = kind(records["body"], attributes, description["network"])

@@ -49,7 +49,7 @@ def chart(examples: Examples, combinations: Combinations, sample: Array) -> Atla
     # How strange each person is to an atlas of the others tells how strange a new one may be.
     alone = len(set(people)) == 1
     folds = np.arange(len(people)) % 5 if alone else people % 10
-    strangeness = [np.sqrt([_DIMENSIONS])]
+    strangeness = []
     for fold in set(folds):
         rest = folds != fold
         judged = ~rest & members[:, members[rest].any(0)].any(1)
@@ -59,7 +59,7 @@ def chart(examples: Examples, combinations: Combinations, sample: Array) -> Atla
             strangeness.append(
                 np.minimum(*(others.strangeness(each[judged]) for each in (sketches, images)))
             )
-    usual = np.quantile(np.concatenate(strangeness[1:] or strangeness), _ACCEPTED)
+    usual = np.quantile(np.concatenate(strangeness), _ACCEPTED) if strangeness else _DIMENSIONS**0.5
     return replace(atlas, limit=float(usual * _MARGIN * (3 if alone else 1)))
 
 

@@ -11,7 +11,7 @@ from modiffae.body.axes import guess_scale
 from modiffae.body.body import Body
 from modiffae.body.discovery import POSES_PER_CLIP, discover_body, discover_layout, usual_up
 from modiffae.body.placement import Clip
-from modiffae.body.recognition import FEWEST_FRAMES, recognise
+from modiffae.body.recognition import check_frames, clip_of
 from modiffae.body.timing import bridge_gaps
 from modiffae.data.labels import Row
 from modiffae.errors import ModiffaeError
@@ -100,7 +100,7 @@ def load_corpus(rows: Sequence[Row], body: Body, rate: float | None = None) -> C
         for row in rows:
             try:
                 motion = _read_clip(row.path, rate)
-                clip, _ = body.place(recognise(body, motion, None, None).points, motion.rate)
+                clip = clip_of(body, motion)
             except ModiffaeError as error:
                 outcomes.append(str(error))
                 continue
@@ -125,10 +125,7 @@ def load_corpus(rows: Sequence[Row], body: Body, rate: float | None = None) -> C
 
 def _read_clip(path: Path, rate: float | None) -> Motion:
     motion = read(path, rate=rate)
-    if motion.frames < FEWEST_FRAMES:
-        raise ModiffaeError(
-            f"{path}: has only {motion.frames} of the {FEWEST_FRAMES} frames needed"
-        )
+    check_frames(motion.frames, motion.source)
     if motion.seconds > LONGEST_SECONDS:
         raise ModiffaeError(
             f"{path}: lasts {motion.seconds:.0f} s, over the {LONGEST_SECONDS:.0f} s of a "

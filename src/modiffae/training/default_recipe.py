@@ -42,7 +42,7 @@ class DefaultRecipe(Recipe):
     @classmethod
     def fresh(cls, examples: Examples, sizes: Mapping[str, int]) -> "DefaultRecipe":
         config = resized({**SIZES, "terms": choose_terms(examples)}, sizes)
-        most = config["terms"] * examples.body.size * 3 // 2
+        most = most_components(examples.body, config["terms"])
         config["components"] = min(config["components"], most)
         return cls(examples, CompactAutoencoder(examples.body, examples.attributes, config), 0)
 
@@ -150,6 +150,10 @@ class DefaultRecipe(Recipe):
         )
         for name, values in (("geometry", geometry), ("foot_steps", steps.reshape(len(steps), -1))):
             self.register_buffer(name, torch.tensor(values, dtype=torch.float32), persistent=False)
+
+
+def most_components(body: Body, terms: int) -> int:
+    return terms * body.size * 3 // 2
 
 
 def choose_terms(examples: Examples) -> int:

@@ -19,7 +19,7 @@ from modiffae.model.compact import CompactAutoencoder
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 from modiffae.training.charting import extend
-from modiffae.training.default_recipe import DefaultRecipe
+from modiffae.training.default_recipe import DefaultRecipe, most_components
 from modiffae.training.examples import Examples
 
 STEPS = 1200
@@ -100,7 +100,7 @@ def _shared(old: Sequence[Attribute], new: Sequence[Attribute]) -> list[tuple[in
 def continuing_recipe(examples: Examples, base: Trained) -> DefaultRecipe:
     """A recipe whose network starts as that of `base`, with room for new movements and labels."""
     old, known = base.network, base.network.config["components"]
-    most = old.config["terms"] * base.body.size * 3 // 2
+    most = most_components(base.body, old.config["terms"])
     config = {**old.config, "components": min(known + _NEW_COMPONENTS, most)}
     network = CompactAutoencoder(base.body, examples.attributes, config)
     weights, fresh = old.state_dict(), network.state_dict()

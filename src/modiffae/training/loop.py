@@ -56,11 +56,11 @@ def fit(
     seconds: float,
     folder: Path,
     saved: dict[str, torch.Tensor] | None,
-    report: Callable[[Position, float], None],
+    report: Callable[[Position], None],
 ) -> None:
     """Train until `position` is as planned, shortening the plan if `seconds` would not do.
 
-    `saved` holds a checkpoint's tensors. `report` gets the position and the loss.
+    `saved` holds a checkpoint's tensors.
     """
     recipe.to(fabric.device).train()
     recipe.hold_data_on(fabric.device)
@@ -109,7 +109,7 @@ def fit(
             position.planned = _replan(position, seconds)
             stride = max(1, min(2 * stride, int(_LOOK_SECONDS * stride / spent)))
             if fabric.is_global_zero:
-                report(position, position.loss)
+                report(position)
                 if now > due or interrupted.is_set():
                     checkpoint.save_checkpoint(folder, position, recipe.network, optimizer)
                     # Large networks are saved less often, so that it never costs over a fiftieth.

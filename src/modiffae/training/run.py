@@ -55,7 +55,7 @@ def train(
     folder: str | Path,
     settings: Settings | None = None,
     say: Callable[[str], None] = lambda message: None,
-    report: Callable[[Position, float], None] = lambda position, loss: None,
+    report: Callable[[Position], None] = lambda position: None,
 ) -> Trained | None:
     """Train and save a model. Of several processes, only the first returns it."""
     began, folder, settings = time.monotonic(), Path(folder), settings or Settings()

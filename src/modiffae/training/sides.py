@@ -44,8 +44,7 @@ def find_sides(body: Body, sketches: Array, groups: Array, performers: Array) ->
     np.add.at(habits, (performers, groups), leaning)
     handedness = np.linalg.svd(habits, full_matrices=False)[0][:, 0]
     # Where nobody links two movements, the side that most do each on counts as the same.
-    linked = handedness @ habits
-    handedness *= 1 if (linked * habits.sum(0)).sum() >= 0 else -1
+    handedness *= 1 if (handedness @ habits * habits.sum(0)).sum() >= 0 else -1
     leaning *= np.where(handedness @ habits + 1e-3 * habits.sum(0) < 0, -1, 1)[groups]
     if leaning.sum() < 0:
         leaning, handedness = -leaning, -handedness

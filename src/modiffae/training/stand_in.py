@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from modiffae.body.body import Body
+from modiffae.body.names import without_subject
 from modiffae.body.recognition import Person, recognise
 from modiffae.body.segments import Frames
 from modiffae.errors import ModiffaeError
@@ -50,7 +51,7 @@ def _average_rig(people: Sequence[Person], rate: float) -> Motion:
     rigs = [one.motion.rig for one in people if one.motion.rig and one.motion.names == first.names]
     offsets = np.mean([[joint.offset for joint in rig.joints] for rig in rigs], 0).tolist()
     joints = tuple(
-        replace(joint, name=joint.name.rpartition(":")[2], offset=tuple(offset))
+        replace(joint, name=without_subject(joint.name), offset=tuple(offset))
         for joint, offset in zip(first.rig.joints, offsets, strict=True)
     )
     rig = Rig(joints, first.rig.values[:1].copy())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from modiffae.body.figure import Figure, Points, Trunk
+from modiffae.body.geometry import unit
 from modiffae.body.names import Side
 from modiffae.motion import Array
 from modiffae.viewer.tracks import mean_of_seen
@@ -61,7 +62,7 @@ def _trunk(
     """The pelvis and the chest."""
     top, bottom = (shoulders[0] + shoulders[1]) / 2, (hips[0] + hips[1]) / 2
     waist = positions[:, trunk.waist[0]] if trunk.waist else bottom + 0.33 * (top - bottom)
-    flanks = [(waist + 0.045 * _unit(hip - bottom), 0.082) for hip in hips]
+    flanks = [(waist + 0.045 * unit(hip - bottom), 0.082) for hip in hips]
     blades = [(at + 0.2 * (top - at) + 0.08 * (waist - top), 0.06) for at in shoulders]
     pelvis = [(at + 0.2 * (bottom - at), 0.085) for at in hips]
     return [[*pelvis, *flanks], [*flanks, *blades, (top + 0.36 * (waist - top), 0.105)]]
@@ -71,14 +72,10 @@ def _head(head: Array, neck: Array | None, jointed: bool) -> list[list[Ball]]:
     """Skull and neck. A head joint is at the skull's base; head markers are around its top."""
     if neck is None:
         return [[(head, 0.09)]]
-    upward = np.nan_to_num(_unit(head - neck))
+    upward = np.nan_to_num(unit(head - neck))
     crown = head + (0.09 if jointed else -0.01) * upward
     skull = [(crown, 0.088), (crown - 0.06 * upward, 0.066)]
     return [skull, [(neck, 0.046), (crown - 0.11 * upward, 0.038)]]
-
-
-def _unit(vectors: Array) -> Array:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9))
 
 
 def _indexed(solids: list[tuple[Side, list[Ball]]], tips: list[tuple[Array, Side]]) -> Mannequin:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from modiffae.body.timing import bridge_gaps
 from modiffae.motion import Array
 
 
@@ -13,17 +14,10 @@ def mean_of_seen(points: Array) -> Array:
 
 
 def bridge(points: Array, longest: float = np.inf) -> Array:
-    """`points` (frames, points, 3) with straight lines over gaps of at most `longest` frames."""
-    points, frames = points.copy(), np.arange(len(points))
-    seen = np.isfinite(points.sum(-1))
-    points[~seen] = np.nan
-    for at in np.flatnonzero(seen.any(0) & ~seen.all(0)):
-        known, missing = frames[seen[:, at]], frames[~seen[:, at]]
-        lengths = np.diff([-1, *known, len(points)]) - 1
-        short = missing[lengths[np.searchsorted(known, missing)] <= longest]
-        for axis in range(3):
-            points[short, at, axis] = np.interp(short, known, points[known, at, axis])
-    return points
+    """As `bridge_gaps`, on a copy in which any sample that is not wholly finite is a gap."""
+    return bridge_gaps(
+        np.where(np.isfinite(points.sum(-1, keepdims=True)), points, np.nan), longest
+    )
 
 
 def footing(points: Array) -> Array:
