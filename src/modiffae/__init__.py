@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from modiffae.formats import read, write
     from modiffae.motion import Event, Motion
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Event", "Model", "ModiffaeError", "Motion", "load", "read", "write"]
 
 # Resolved on first use, so that `--help` and `info` never wait for PyTorch.

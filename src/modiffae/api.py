@@ -1,19 +1,18 @@
 """The Python interface to a trained model. The command and the studio go through it too."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 from modiffae.data.attributes import Attribute
-from modiffae.editing import embedding, generating
-from modiffae.editing.editor import edit_all
+from modiffae.editing import embedding, generating, pipeline
+from modiffae.editing.direction import Targets
 from modiffae.editing.embedding import Embedding
 from modiffae.editing.outcome import Edit
-from modiffae.editing.request import Request, Selection, Targets
+from modiffae.editing.request import Request, Selection
 from modiffae.editing.scores import Score, score_of
-from modiffae.editing.surveying import survey
 from modiffae.errors import ModiffaeError
 from modiffae.model.description import model_folder
 from modiffae.model.store import load_model
@@ -21,7 +20,6 @@ from modiffae.model.trained import Trained
 from modiffae.motion import Motion
 
 T = TypeVar("T")
-_BATCH_FRAMES = 4000  # read ahead for one batch, so that memory is the same for any number of clips
 _EXAMPLE_CHOICES = 8
 _BATCH_CLIPS = 32
 
@@ -55,15 +53,14 @@ class Model:
 
     def score(self, motion: Motion, **selection: Any) -> Score:
         """The attributes of `motion`, and of each repetition in it."""
-        return _only(self.score_many([motion], **selection))
+        return score_of(self.trained, pipeline.read(self.trained, motion, Selection(**selection)))
 
     def score_many(
         self, motions: Iterable[Motion], **selection: Any
     ) -> Iterator[Score | ModiffaeError]:
         """Each motion's score or error, in order. `motions` is read as the results are."""
-        for batch in _batches(motions):
-            for one in survey(self.trained, batch, Selection(**selection)):
-                yield one if isinstance(one, ModiffaeError) else score_of(self.trained, one)
+        Selection(**selection)  # a fault here is not any one motion's
+        return _each(motions, lambda motion: self.score(motion, **selection))
 
     def edit(
         self, motion: Motion, targets: Targets, strength: float = 1.0, **options: Any
@@ -86,18 +83,17 @@ class Model:
         only: Sequence[str] = (),
         keep: Sequence[str] = (),
         force: bool = False,
+        editor: str | None = None,
         **selection: Any,
     ) -> Iterator[Edit | ModiffaeError]:
         """Each motion's edit or error, in order. `motions` is read as the results are.
 
         `only` and `keep` name `parts`, and `keep` also "timing". `force` edits unfamiliar motion,
-        and accepts a result that missed its target.
+        and accepts a result that missed its target. `editor="linear"` edits without the decoder.
         """
-        request = Request(targets, strength, only, keep, force, Selection(**selection))
+        request = Request(targets, strength, only, keep, force, Selection(**selection), editor)
         request.check(self.trained)
-        return (
-            one for batch in _batches(motions) for one in edit_all(self.trained, batch, request)
-        )
+        return _each(motions, lambda motion: pipeline.edit(self.trained, motion, request))
 
     def generate(
         self,
@@ -171,12 +167,9 @@ def _only(outcomes: Iterator[T | ModiffaeError]) -> T:
     return outcome
 
 
-def _batches(motions: Iterable[Motion]) -> Iterator[list[Motion]]:
-    batch: list[Motion] = []
+def _each(motions: Iterable[Motion], work: Callable[[Motion], T]) -> Iterator[T | ModiffaeError]:
     for motion in motions:
-        batch.append(motion)
-        if len(batch) == _BATCH_CLIPS or sum(each.frames for each in batch) > _BATCH_FRAMES:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
+        try:
+            yield work(motion)
+        except ModiffaeError as error:
+            yield error

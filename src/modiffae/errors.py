@@ -19,3 +19,11 @@ class SubjectNeeded(ModiffaeError):
     def __init__(self, message: str, subjects: tuple[str, ...] = ()) -> None:
         super().__init__(message)
         self.subjects = subjects
+
+
+class MappingNeeded(ModiffaeError):
+    """No body was found among the recording's points. A mapping could name these `joints`."""
+
+    def __init__(self, message: str, joints: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.joints = joints

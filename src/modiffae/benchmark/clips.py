@@ -39,7 +39,7 @@ def generated_clips(model: Model, count: int, folder: Path) -> LabelTable:
     """`count` clips in such an order, written into `folder`."""
 
     def rows() -> Iterator[Row]:
-        for seed, codes in enumerate(cycle(model.trained.guide.combinations.usual)):
+        for seed, codes in enumerate(cycle(model.trained.labels.usual)):
             labels = {one.name: one.label(codes[at]) for at, one in enumerate(model.attributes)}
             motions = model.generate(labels, len(_PERFORMERS), seed=seed)
             for motion, (size, split) in zip(motions, _PERFORMERS.items(), strict=True):

@@ -11,15 +11,14 @@ import numpy as np
 from modiffae.api import load
 from modiffae.benchmark.cases import CLIP, DATA, MANY, READERS, RECORDING
 from modiffae.benchmark.clips import generated_clips, real_clips
-from modiffae.body.recognition import FEWEST_FRAMES
+from modiffae.body.binding import FEWEST_FRAMES
 from modiffae.data.labels import Row, write_labels
 from modiffae.errors import ModiffaeError
 from modiffae.formats import read, write
 from modiffae.formats.tables.motive import Motive
 from modiffae.formats.tables.qualisys import Qualisys
 from modiffae.formats.tables.vicon import Vicon
-from modiffae.motion import Motion
-from modiffae.rig import Joint, Rig
+from modiffae.motion import Joint, Motion, Rig
 
 _FEWEST_CLIPS = 20  # enough for two kinds of clip, one of which is there to be edited
 _LIMBS, _LIMB_JOINTS = 5, 4

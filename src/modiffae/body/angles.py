@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from modiffae.body.landmarks import SIDES, Landmarks, locate
+from modiffae.body.landmarks import Landmarks, locate
+from modiffae.body.sites import SIDES
 from modiffae.motion import Array
 
 

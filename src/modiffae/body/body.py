@@ -1,28 +1,24 @@
-"""What a model knows about the body that it was trained on."""
+"""What a model knows about the body that it works on."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from modiffae.body.chain import Chain
-from modiffae.body.gaps import PosePrior
 from modiffae.body.landmarks import Landmarks
-from modiffae.body.layout import Layout
-from modiffae.body.placement import Clip, Placement, mirror
+from modiffae.body.own.layout import Layout
 from modiffae.body.pose import LinkPose
 from modiffae.motion import Array
-
-START_SECONDS = 0.1  # a clip's place and heading are those of its first moments
 
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    """All lengths are metres on a body of the reference size."""
+    """The human body or a data set's own. All lengths are metres at the reference size."""
 
-    layout: Layout
+    names: tuple[str, ...]
+    layout: Layout | None  # how an own body lies in its files; the human one is found in any
     pose: LinkPose
-    prior: PosePrior
     reference: Array  # (points, 3): the usual starting pose, placed
     steadiness: Array  # (points,): how much each says about place and heading
     upright: bool  # all clips start about like `reference`, so that it tells which way is up
@@ -31,29 +27,26 @@ class Body:
     rigid: Array  # (distances, 2): the points whose distance never changes
     feet: tuple[int, ...]  # the points that touch the floor; none if the data has no floor
     foot_heights: Array  # (feet,): above the floor, when down
-    knee_limit: float  # how far a knee has been seen behind its hip and ankle
+    flies: bool  # both feet left the floor in the training clips
     parts: dict[str, tuple[int, ...]]  # legs, trunk, arms, head
     girdles: dict[str, tuple[int, ...]]  # pelvis and chest: what the parts hang on
     landmarks: Landmarks
-    segment_names: tuple[str, ...]
-    segments: Array  # (segments, 3, points): blends for each start, end and twist
+
+    @property
+    def is_human(self) -> bool:
+        return self.layout is None
 
     @property
     def chain(self) -> Chain:
         return self.pose.chain
 
-    @cached_property
+    @property
     def size(self) -> int:
-        return len(self.layout.names)
+        return len(self.names)
 
-    def place(self, points: Array, rate: float) -> tuple[Clip, Placement]:
-        """`points` (frames, points, 3), already upright and sized, moved to the origin."""
-        start = points[: max(1, round(START_SECONDS * rate))].mean(0)
-        placement = Placement.onto(start, self.reference, self.steadiness)
-        return Clip(placement.apply(points), rate), placement
-
-    def mirror(self, clip: Clip) -> Clip:
-        return Clip(mirror(clip.points, self.pairs), clip.rate)
+    def showing(self, seen: Array) -> "Body":
+        """This body with only those feet and landmarks that are `seen` (points,)."""
+        return self if seen.all() else _showing(self, tuple(seen.tolist()))
 
     @cached_property
     def part_of(self) -> Array:
@@ -62,3 +55,14 @@ class Body:
         for number, points in enumerate(self.parts.values()):
             part_of[list(points)] = number
         return part_of
+
+
+@lru_cache(maxsize=16)
+def _showing(body: Body, seen: tuple[bool, ...]) -> Body:
+    down = [seen[at] for at in body.feet]
+    return replace(
+        body,
+        feet=tuple(at for at in body.feet if seen[at]),
+        foot_heights=body.foot_heights[down],
+        landmarks={name: own for name, own in body.landmarks.items() if seen[own[0]]},
+    )

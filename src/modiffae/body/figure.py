@@ -8,8 +8,9 @@ import numpy as np
 
 from modiffae.body.axes import guess_scale
 from modiffae.body.chain import distances, rigid_chain
-from modiffae.body.landmarks import SIDES, Landmarks, landmarks_of
+from modiffae.body.landmarks import Landmarks, landmarks_of
 from modiffae.body.names import Side, split_sides, subjects_of
+from modiffae.body.sites import SIDES
 from modiffae.motion import Motion
 
 Points = tuple[int, ...]  # stands for the mean of these points of the motion

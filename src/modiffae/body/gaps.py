@@ -1,49 +1,44 @@
-"""Inferring unseen points from the seen ones."""
-
-from dataclasses import dataclass
+"""Filling a marker's gaps from the markers that move with it."""
 
 import numpy as np
 
-from modiffae.body.placement import Placement
+from modiffae.body.geometry import length
 from modiffae.body.timing import bridge_gaps
 from modiffae.motion import Array
 
-_NOISE = 0.008  # metres; how far a seen marker may sit from where it sat on the training people
+_SURVEYED_FRAMES = 60
 
 
-@dataclass(frozen=True, eq=False)
-class PosePrior:
-    """A Gaussian over single poses."""
+def fill_from_neighbours(tracks: Array) -> Array:
+    """`tracks` (frames, points, 3), in metres and each seen at some time, without gaps.
 
-    mean: Array  # (points, 3)
-    covariance: Array  # (points * 3, points * 3)
+    A point in a gap is carried rigidly by the points that keep their distance from it and are seen
+    meanwhile. It leaves and rejoins its track without a jump.
+    """
+    missing = np.isnan(tracks[..., 0])
+    if not missing.any():
+        return tracks
+    bridged = bridge_gaps(tracks)
+    filled = bridged.copy()
+    for point in np.flatnonzero(missing.any(0)).tolist():
+        gap = missing[:, point]
+        seen = np.flatnonzero(~gap)
+        sample = bridged[seen[:: 1 + len(seen) // _SURVEYED_FRAMES]]
+        apart = length(sample - sample[:, point, None])
+        looseness = apart.std(0) + 0.02 * apart.mean(0) + 1e-4
+        weights = (1 - missing[gap].mean(0)) ** 8 / looseness**4
+        if weights.any():
+            frames = np.flatnonzero(np.convolve(gap, [1, 1, 1], "same"))
+            carried = _carried(bridged[frames], sample[len(sample) // 2], weights, point)
+            error = bridge_gaps((tracks[frames, point] - carried)[:, None])[:, 0]
+            filled[frames, point] = carried + error
+    return filled
 
-    @classmethod
-    def fit(cls, placed_poses: Array) -> "PosePrior":
-        flat = placed_poses.reshape(len(placed_poses), -1)
-        return cls(placed_poses.mean(0), np.cov(flat.T, bias=True))
 
-    def fill(self, points: Array, steadiness: Array) -> Array:
-        """Upright, sized `points` (frames, points, 3) without gaps.
-
-        A point in a gap is predicted from the rest of the body, plus the prediction's error at
-        the gap's two edges, so that it leaves and rejoins its track without a jump.
-        """
-        missing = np.isnan(points[..., 0])
-        if not missing.any():
-            return points
-        filled = bridge_gaps(points).copy()
-        # The least seen are predicted from the others, whose short gaps a straight line bridges.
-        worst = np.argsort(-missing.mean(0), kind="stable")
-        count = max(missing.all(0).sum(), min(missing.any(0).sum(), len(worst) // 4))
-        unknown, known = worst[:count], worst[count:]
-        placement = Placement.onto(filled[:, known], self.mean[known], steadiness[known])
-        seen = (placement.apply(filled[:, known]) - self.mean[known]).reshape(len(points), -1)
-        rows, columns = ((each[:, None] * 3 + np.arange(3)).ravel() for each in (known, unknown))
-        among_seen = self.covariance[np.ix_(rows, rows)] + _NOISE**2 * np.eye(len(rows))
-        weights = np.linalg.solve(among_seen, self.covariance[np.ix_(rows, columns)])
-        predicted = placement.undo(
-            (seen @ weights).reshape(len(points), -1, 3) + self.mean[unknown]
-        )
-        filled[:, unknown] = predicted + np.nan_to_num(bridge_gaps(points[:, unknown] - predicted))
-        return filled
+def _carried(poses: Array, model: Array, weights: Array, point: int) -> Array:
+    """(poses, 3): where `point` of the pose `model` lands, by a weighted Kabsch fit to `poses`."""
+    weights = weights / weights.sum()
+    centres, model = weights @ poses, model - weights @ model
+    left, _, right = np.linalg.svd((model.T * weights) @ (poses - centres[:, None]))
+    left[..., 2] *= np.sign(np.linalg.det(left @ right))[:, None]
+    return np.asarray(model[point] @ (left @ right) + centres)

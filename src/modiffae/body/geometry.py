@@ -20,19 +20,54 @@ def unit(vectors: Array) -> Array:
     return np.asarray(vectors / (length(vectors) + TINY)[..., None])
 
 
+def cross(first: Array, second: Array) -> Array:
+    """`np.cross`, without its overhead on short tracks."""
+    return np.asarray(
+        first[..., [1, 2, 0]] * second[..., [2, 0, 1]]
+        - first[..., [2, 0, 1]] * second[..., [1, 2, 0]]
+    )
+
+
+def perpendicular(vectors: Array, axis: Array) -> Array:
+    """The unit vectors (..., 3) towards `vectors` at right angles to the unit vectors `axis`."""
+    return unit(vectors - dot(vectors, axis)[..., None] * axis)
+
+
+def swing(vectors: Array, start: Array, end: Array) -> Array:
+    """`vectors` (..., 3) turned by the shortest arc from the unit vector `start` to `end`."""
+    halfway = unit(start + end)
+    mirrored = vectors - 2 * dot(vectors, start)[..., None] * start
+    return np.asarray(mirrored - 2 * dot(mirrored, halfway)[..., None] * halfway)
+
+
+def two_bone_joint(top: Array, end: Array, upper: Array, lower: Array, towards: Array) -> Array:
+    """Two-bone inverse kinematics: the joint (..., 3) that lies `upper` (...) from `top` and
+    `lower` from `end`, on the side `towards` (..., 3). Out of reach, the limb is straight."""
+    axis, apart = unit(end - top), length(end - top) + TINY
+    along = np.clip((apart**2 + upper**2 - lower**2) / (2 * apart), -upper, upper)
+    aside = np.sqrt(upper**2 - along**2)[..., None] * perpendicular(towards, axis)
+    return np.asarray(top + along[..., None] * axis + aside)
+
+
 def frame_from(axis: Array, twist: Array) -> Array:
     """Rotations (..., 3, 3) whose first row lies along `axis`, and second towards `twist`."""
     first = unit(axis)
-    second = unit(twist - dot(twist, first)[..., None] * first)
-    return np.stack([first, second, np.cross(first, second)], -2)
+    second = perpendicular(twist, first)
+    return np.stack([first, second, cross(first, second)], -2)
 
 
-def best_rotation(points: Array, onto: Array) -> Array:
+def kabsch(points: Array, onto: Array) -> Array:
     """R (..., 3, 3) for which centred `points @ R` (..., n, 3) lie closest to centred `onto`."""
     ours, theirs = (each - each.mean(-2, keepdims=True) for each in (points, onto))
     left, _, right = np.linalg.svd(ours.swapaxes(-1, -2) @ theirs)
     left[..., 2] *= np.sign(np.linalg.det(left @ right))[..., None]
     return np.asarray(left @ right)
+
+
+def carry(points: Array, girdle: Array, onto: Array) -> Array:
+    """`points` (..., n, 3) moved rigidly, as `girdle` (..., m, 3) is laid on `onto`."""
+    relative = points - girdle.mean(-2, keepdims=True)
+    return np.asarray(relative @ kabsch(girdle, onto) + onto.mean(-2, keepdims=True))
 
 
 def smoothstep(fraction: Array) -> Array:

@@ -1,78 +1,60 @@
-"""Anatomical landmarks ("left knee", "head") among any markers or joints, by their names."""
+"""The file's own points that stand for landmarks ("left knee", "head"), for pictures and angles."""
 
-import re
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from modiffae.body.names import split_sides, subjects_of
-from modiffae.body.plug_in_gait import KNOWN_SETS
-from modiffae.motion import Array, Motion
-from modiffae.rig import Joint
+from modiffae.body.names import subjects_of
+from modiffae.body.sites import SIDES, Sites, as_joints, group_sites, is_on_skin, sites_of
+from modiffae.motion import Array, Joint, Motion
 
 Landmarks = dict[str, tuple[int, ...]]  # each is the mean of these points
-SIDES = ("left", "right")
-_SIDED_WORDS = {
-    "shoulder": "should|acromi|^[fb]sh$",
-    "elbow": "elbow",
-    "wrist": "^wri|wrist|^[oi]wr$",
-    "hand": "hand",
-    "hip": "^hip|asis|psis",
-    "knee": "knee",
-    "ankle": "ankle|^mall",
-    "heel": "heel|calc",
-    "toe": "toe|^mt[125]$|^met$",
+# For each landmark, groups of sites: the first group that a file has any of is taken.
+_CENTRAL = {
+    "head": (("head", "head front", "head back"), ("nose",)),
+    "neck": (("c7", "clavicle notch"),),
+    "sternum": (("sternum",),),
 }
-_CENTRAL_WORDS = {"head": "head|temple", "neck": "neck|^c7", "sternum": "sternum"}
+_PAIRED = {
+    "shoulder": (("shoulder",), ("shoulder centre",)),
+    "elbow": (("elbow", "elbow medial"), ("elbow centre",)),
+    "wrist": (("wrist", "wrist radial", "wrist ulnar"),),
+    "hand": (("hand",),),
+    "hip": (("asis", "psis"), ("hip",), ("hip centre",), ("trochanter",)),
+    "knee": (("knee", "knee medial"), ("knee centre",)),
+    "ankle": (("ankle", "ankle medial"), ("ankle centre",)),
+    "heel": (("heel",),),
+    "toe": (("toe",), ("toe medial", "toe lateral"), ("toe tip",)),
+}
 
 
 def marker_landmarks(names: Sequence[str]) -> Landmarks:
-    """The landmarks among one subject's markers."""
-    found = defaultdict(list)
-    for at, (side, rest) in enumerate(split_sides(names)):
-        for part, words in _CENTRAL_WORDS.items():
-            if re.search(words, rest):
-                found[part].append(at)
-        for part, words in _SIDED_WORDS.items():
-            if side != "centre" and re.search(words, rest):
-                found[f"{side} {part}"].append(at)
-    for marker_set in KNOWN_SETS:
-        index = marker_set.find(names)
-        for part, markers in marker_set.landmarks.items():
-            if present := [index[marker] for marker in markers if marker in index]:
-                found[part] = present
-    return {part: tuple(points) for part, points in found.items()}
+    """The landmarks among one subject's markers or keypoints."""
+    sites = group_sites(sites_of(names), range(len(names)))
+    return _landmarks(sites if is_on_skin(sites) or "c7" in sites else as_joints(sites))
 
 
 def joint_landmarks(joints: Sequence[Joint]) -> Landmarks:
-    """The landmarks of a skeleton. Only hands and feet are named alike everywhere, so the joints
-    above them are counted up the hierarchy."""
-    sided = split_sides([joint.name for joint in joints])
+    """The landmarks of a skeleton: one joint each."""
+    sites = group_sites(sites_of([joint.name for joint in joints]), range(len(joints)))
+    found = {name: own[:1] for name, own in _landmarks(as_joints(sites)).items()}
+    if "head" in found and (neck := joints[found["head"][0]].parent) >= 0:
+        found["neck"] = (neck,)
+    return found
 
-    def first(side: str, words: str) -> int | None:
-        matches = (
-            at for at, (on, rest) in enumerate(sided) if on == side and re.search(words, rest)
-        )
-        return next(matches, None)
 
-    found = {part: first("centre", part) for part in ("head", "neck")}
-    for side in SIDES:
-        found[f"{side} toe"] = first(side, "toe")
-        limbs = {
-            "hand|wrist": ("wrist", "elbow", "shoulder"),
-            "foot|ankle": ("ankle", "knee", "hip"),
-        }
-        for words, parts in limbs.items():
-            at = first(side, words)
-            for part in parts:
-                if at is None or at < 0:
-                    break
-                found[f"{side} {part}"] = at
-                at = joints[at].parent
-                while at >= 0 and re.search("twist|roll", sided[at][1]):
-                    at = joints[at].parent
-    return {part: (at,) for part, at in found.items() if at is not None}
+def _landmarks(sites: Sites) -> Landmarks:
+    wanted = _CENTRAL | {
+        f"{side} {name}": tuple(tuple(f"{side} {site}" for site in group) for group in groups)
+        for side in SIDES
+        for name, groups in _PAIRED.items()
+    }
+    found = {}
+    for name, groups in wanted.items():
+        options = (sorted(at for site in group for at in sites.get(site, ())) for group in groups)
+        if points := next(filter(None, options), None):
+            found[name] = tuple(points)
+    return found
 
 
 def landmarks_of(motion: Motion) -> dict[str, Landmarks]:

@@ -5,35 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modiffae.motion import Array
-from modiffae.rig import about_axis
+from modiffae.motion import Array, about_axis
 
 
 @dataclass(frozen=True, eq=False)
-class Clip:
-    """One repetition as models see it: a body of the reference size, in metres, with Z up and the
-    floor at 0. It starts above the origin, facing -Y with its left towards +X."""
-
-    points: Array  # (frames, points, 3)
-    rate: float
-
-    @property
-    def seconds(self) -> float:
-        return len(self.points) / self.rate
-
-
-@dataclass(frozen=True, eq=False)
-class Room:
+class WorldTransform:
     """From a file's axes, unit and floor to Z up, the reference size and a floor at 0."""
 
-    axes: Array  # (3, 3), from to_z_up
+    axes: Array  # (3, 3): a rotation, or a reflection for a file with left-handed axes
     scale: float  # reference metres per file unit
     floor: float  # its height in file units
 
-    def enter(self, points: Array) -> Array:
+    def apply(self, points: Array) -> Array:
         return np.asarray(_transform(points, self.axes.T * self.scale) - self._lift)
 
-    def leave(self, points: Array) -> Array:
+    def inverse(self, points: Array) -> Array:
         return _transform(points + self._lift, self.axes / self.scale)
 
     @property

@@ -1,7 +1,7 @@
 """The default pose representation: where the root is, and which way each link points.
 
 Link lengths are the person's anatomy and never pass through a model. They are taken from the
-source, and corrected for how skin markers draw apart and together as joints bend.
+source. Links between skin markers are corrected for how those draw apart as joints bend.
 """
 
 from collections.abc import Sequence
@@ -51,6 +51,12 @@ class LinkPose:
         usual = np.mean([lengths.mean(0) for _, lengths in split], 0)
         return cls(chain.parents, usual, weights * (usual > 1e-3))
 
+    @classmethod
+    def of_bones(cls, chain: Chain, poses: Array) -> "LinkPose":
+        """For links between joint centres, which no pose stretches."""
+        lengths = cls(chain.parents, np.empty(0), np.empty(0)).split(poses)[1]
+        return cls(chain.parents, lengths.mean(0), np.empty((0, len(chain.parents))))
+
     @cached_property
     def chain(self) -> Chain:
         return Chain(self.parents)
@@ -95,6 +101,8 @@ class LinkPose:
 
     def _posture(self, directions: Array) -> Array:
         """(..., posture terms), the same whichever way the body faces."""
+        if self.stretch_weights.ndim == 2 and not len(self.stretch_weights):
+            return directions[..., :0, 0]
         first, second = self._neighbours
         bends = (directions @ directions.swapaxes(-1, -2).copy())[..., first, second]
         return np.concatenate([bends, directions[..., 2]], -1)

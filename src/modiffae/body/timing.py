@@ -59,16 +59,16 @@ def bridge_gaps(tracks: Array, longest: float = np.inf) -> Array:
     return tracks
 
 
-def blur_reach(deviation: float) -> int:
-    """How many frames to either side `blur` mixes into each."""
+def gaussian_radius(deviation: float) -> int:
+    """How many frames to either side `gaussian_smooth` mixes into each."""
     return max(1, round(2.5 * deviation))
 
 
-def blur(tracks: Array, deviation: float) -> Array:
-    """`tracks` (frames, ...) smoothed by a bell with that `deviation`, in frames."""
+def gaussian_smooth(tracks: Array, deviation: float) -> Array:
+    """`tracks` (frames, ...) through a Gaussian filter of that `deviation`, in frames."""
     from scipy.ndimage import gaussian_filter1d
 
-    reach = blur_reach(deviation)
+    reach = gaussian_radius(deviation)
     return np.asarray(gaussian_filter1d(tracks, deviation, 0, 0, float, "nearest", radius=reach))
 
 
@@ -84,13 +84,13 @@ def cosine_basis(frames: int, terms: int) -> Array:
     return cosines((np.arange(frames) + 0.5) / frames, terms) * (np.arange(terms) < frames)
 
 
-def to_terms(tracks: Array, terms: int) -> Array:
-    """The cosine terms (terms, ...) of `tracks` (frames, ...)."""
+def dct(tracks: Array, terms: int) -> Array:
+    """The first terms (terms, ...) of the discrete cosine transform of `tracks` (frames, ...)."""
     flat = cosine_basis(len(tracks), terms).T @ tracks.reshape(len(tracks), -1) / len(tracks)
     return np.asarray(flat.reshape(terms, *tracks.shape[1:]))
 
 
-def from_terms(terms: Array, frames: int) -> Array:
+def idct(terms: Array, frames: int) -> Array:
     """The tracks (frames, ...) of cosine `terms` (terms, ...)."""
     flat = cosine_basis(frames, len(terms)) @ terms.reshape(len(terms), -1)
     return np.asarray(flat.reshape(frames, *terms.shape[1:]))

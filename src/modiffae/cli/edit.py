@@ -39,6 +39,9 @@ def command(
     force: Annotated[
         bool, typer.Option("--force", help="Edit unfamiliar motion, and write a failed edit.")
     ] = False,
+    editor: Annotated[
+        str | None, typer.Option(metavar="NAME", help="'linear' edits without the decoder.")
+    ] = None,
     view: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Also draw before and after: .png, .gif, .html."),
@@ -79,7 +82,14 @@ def command(
 
     def work(motions: Any) -> Any:
         return loaded.edit_many(
-            motions, targets, strength, only=only or (), keep=keep or (), force=force, **selection
+            motions,
+            targets,
+            strength,
+            only=only or (),
+            keep=keep or (),
+            force=force,
+            editor=editor,
+            **selection,
         )
 
     Batch(as_json).run(clips, rate, work, report)

@@ -1,10 +1,10 @@
 from typing import TYPE_CHECKING, Any
 
 from modiffae.cli import options
-from modiffae.errors import ModiffaeError, SubjectNeeded
+from modiffae.errors import MappingNeeded, ModiffaeError, SubjectNeeded
 
 if TYPE_CHECKING:
-    from modiffae.body.layout import Layout
+    from modiffae.body.body import Body
     from modiffae.motion import Motion
 
 
@@ -16,19 +16,15 @@ def command(
     mapping: options.MappingFile = None,
     rate: options.Rate = None,
 ) -> None:
-    """Show what recordings hold, and whether the model fits their markers or skeleton."""
-    from modiffae.body.layout import Layout
-    from modiffae.body.skeleton import Skeleton
+    """Show what recordings hold, and which of their points the model takes for which joint."""
     from modiffae.cli.batch import Batch
-    from modiffae.model.description import model_folder, opened
-    from modiffae.model.records import unpack
+    from modiffae.model.description import load_body, model_folder
 
-    with opened(model_folder(model)) as (description, arrays):
-        layout = unpack(description["body"]["fields"]["layout"], arrays, (Layout, Skeleton))
+    body = load_body(model_folder(model))
     names = options.selection(subject, mapping)["mapping"]
 
     def report(number: int, motion: "Motion") -> tuple[str, dict[str, Any]]:
-        facts = _facts(motion) | _fit(layout, motion, subject, names)
+        facts = _facts(motion) | _fit(body, motion, subject, names)
         return _in_words(str(clips[number]), facts), facts
 
     Batch(as_json).run(clips, rate, lambda motions: motions, report)
@@ -62,13 +58,27 @@ def _facts(motion: "Motion") -> dict[str, Any]:
     }
 
 
-def _fit(layout: "Layout", motion: "Motion", subject: str | None, mapping: Any) -> dict[str, Any]:
+def _fit(body: "Body", motion: "Motion", subject: str | None, mapping: Any) -> dict[str, Any]:
+    from modiffae.body.bind import bind
+
     try:
-        absent = layout.absent(layout.find(motion, subject, mapping))
+        binding = bind(body, motion, subject, mapping)
     except ModiffaeError as error:
-        note = str(error).removeprefix(f"{motion.source}: ")
-        return {"model_fits": isinstance(error, SubjectNeeded), "model_note": note}
-    return {"model_fits": True, "model_note": f"will infer {' '.join(absent)}" if absent else ""}
+        return {
+            "model_fits": isinstance(error, SubjectNeeded),
+            "model_note": str(error).removeprefix(f"{motion.source}: "),
+            "joints": {},
+            "mapping_rows": list(error.joints) if isinstance(error, MappingNeeded) else [],
+        }
+    parts = (name for name, points in body.parts.items() if not binding.seen[list(points)].any())
+    notes = [*(f"has no {name}" for name in parts), *binding.notes]
+    joints = {name: list(own) for name, own in binding.sources.items() if list(own) != [name]}
+    return {
+        "model_fits": True,
+        "model_note": "; ".join(notes),
+        "joints": joints,
+        "mapping_rows": [],
+    }
 
 
 def _in_words(path: str, facts: dict[str, Any]) -> str:
@@ -87,4 +97,16 @@ def _in_words(path: str, facts: dict[str, Any]) -> str:
         "model": ("fits" if facts["model_fits"] else "does not fit")
         + (f": {facts['model_note']}" if facts["model_note"] else ""),
     }
-    return "\n  ".join([path, *(f"{label:9} {text}" for label, text in lines.items() if text)])
+    said = [f"{label:9} {text}" for label, text in lines.items() if text]
+    if facts["joints"]:
+        said += [
+            "joints",
+            *(f"  {name:15} {', '.join(own)}" for name, own in facts["joints"].items()),
+        ]
+    if facts["mapping_rows"]:
+        said += [
+            "names     " + ", ".join(facts["names"]),
+            "mapping   put your names before the commas; the first six are needed",
+        ]
+        said += ["  yours,model", *(f"  ,{joint}" for joint in facts["mapping_rows"])]
+    return "\n  ".join([path, *said])

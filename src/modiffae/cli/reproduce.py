@@ -73,7 +73,7 @@ def command(
     try:
         training.run(
             lambda: train.command(
-                clean,
+                [clean],
                 model,
                 recipe=recipe,
                 minutes=minutes,

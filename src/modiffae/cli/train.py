@@ -14,13 +14,22 @@ class RecipeName(StrEnum):
     paper = "paper"
 
 
+class BodyName(StrEnum):
+    human = "human"
+    own = "own"
+
+
 def command(
-    data: Annotated[Path, typer.Argument(help="A folder of clips with a labels.csv.")],
+    data: Annotated[list[Path], typer.Argument(help="Folders of clips, each with a labels.csv.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="MODEL", help="The model's folder.")
     ],
     labels: options.Labels = None,
     recipe: Annotated[RecipeName, typer.Option(help="Ours, or the paper's.")] = RecipeName.default,
+    body: Annotated[
+        BodyName | None,
+        typer.Option(help="The human body, wherever one is found, or the clips' own points."),
+    ] = None,
     minutes: Annotated[
         float | None, typer.Option(min=0.001, help="Take at most this long.")
     ] = None,
@@ -69,6 +78,7 @@ def command(
         sizes={name: int(value) for name, value in sizes.items()},
         devices=devices,
         resume=resume,
+        body=body.value if body else None,
     )
     try:
         with training_progress() as report:

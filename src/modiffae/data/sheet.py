@@ -10,7 +10,7 @@ from pathlib import Path
 
 from modiffae.data.attributes import name_key, parse_number
 from modiffae.errors import ModiffaeError
-from modiffae.formats.sheet import FORMULA
+from modiffae.formats.track_sheet import FORMULA
 
 MAX_BYTES = 50_000_000
 MAX_TITLE_ROWS = 50

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from modiffae.body.angles import joint_angles
+from modiffae.body.binding import Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
-from modiffae.data.repetitions import Span
 from modiffae.motion import Array
 
 _UP = np.array([0.0, 0.0, 1.0])
@@ -47,8 +47,8 @@ def measure(
     stride = max(1, round(rate / _LOOKS))
     looks = points[::stride]
     angles = joint_angles(looks, body.landmarks, _UP)
-    real = len(body.layout.skeleton.joints) if body.layout.skeleton else body.size
-    speed = length(np.diff(looks[:, :real], axis=0)).max(1) * metres * rate / stride
+    real = sorted({at for own in body.landmarks.values() for at in own}) or list(range(body.size))
+    speed = length(np.diff(looks[:, real], axis=0)).max(1) * metres * rate / stride
     curves = np.array(list(angles.values())).reshape(len(angles), len(looks))
     rows = []
     for start, end in spans:

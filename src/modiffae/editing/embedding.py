@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
-from modiffae.body.placement import Clip
-from modiffae.body.recognition import Person, recognise
+from modiffae.body.bind import bind
+from modiffae.body.binding import Binding
 from modiffae.body.timing import resample
-from modiffae.editing.finishing import finish
-from modiffae.editing.reading import Repetition, read_clips
+from modiffae.editing.encoding import Repetition, encode_clips
+from modiffae.editing.generating import perform
 from modiffae.editing.request import Selection, made_by
-from modiffae.editing.surveying import window_of
+from modiffae.editing.segmenting import window_of
 from modiffae.errors import ModiffaeError
+from modiffae.features.route import split_route
 from modiffae.model.autoencoder import Features
 from modiffae.model.diffusion import spherical_blend
 from modiffae.model.trained import Trained
@@ -26,7 +27,7 @@ class Embedding:
     semantic: Tensor  # z (latent,)
     stochastic: Tensor  # x_T, shaped as the recipe's features
     steps: int | None  # of the inversion; decoding takes as many
-    _person: Person
+    _binding: Binding
     _whole: Repetition
     _mask: Tensor | None
 
@@ -40,15 +41,17 @@ def encode(
     frames: int | None = None,
 ) -> Embedding:
     """`motion` is taken as one repetition, stretched to `frames` if that is given."""
-    person = recognise(model.body, motion, selection.subject, selection.mapping)
-    first, last = window_of(person, selection.start, selection.end)
-    clip, placement = model.body.place(person.points[first:last], motion.rate)
-    [read] = read_clips(model, [Clip(resample(clip.points, frames or last - first), clip.rate)])
-    features = model.network.features([read.clip])
+    binding = bind(model.body, motion, selection.subject, selection.mapping)
+    first, last = window_of(binding, selection.start, selection.end)
+    clip, route = split_route(model.body, binding.points[first:last], motion.rate, binding)
+    [encoded] = encode_clips(
+        model, [replace(clip, points=resample(clip.points, frames or last - first))]
+    )
+    features = model.network.features([encoded.clip])
     z = model.network.encode(features)
     noise = model.network.invert(features, z, steps)
-    whole = Repetition((first, last), placement, read)
-    return Embedding(z[0], noise.values[0], steps, person, whole, noise.mask)
+    whole = Repetition((first, last), route, encoded)
+    return Embedding(z[0], noise.values[0], steps, binding, whole, noise.mask)
 
 
 @torch.no_grad()
@@ -56,9 +59,8 @@ def decode(model: Trained, embedding: Embedding, verb: str = "decoded") -> Motio
     noise = Features(torch.as_tensor(embedding.stochastic).float()[None], embedding._mask)
     z = torch.as_tensor(embedding.semantic).float()[None]
     features = model.network.decode(noise, z, embedding.steps)
-    [clip] = model.network.render(features, [embedding._whole.read.clip])
-    edits = [(embedding._whole, clip)]
-    motion = finish(model.body, embedding._person, edits, window=embedding._whole.span).motion
+    [clip] = model.network.render(features, [embedding._whole.encoded.clip])
+    motion = perform(model.body, embedding._binding, embedding._whole, clip)
     return replace(motion, provenance=made_by(model, verb, {}))
 
 

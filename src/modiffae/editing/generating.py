@@ -5,17 +5,22 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from modiffae.body.placement import Clip
-from modiffae.body.recognition import FEWEST_FRAMES, Person, recognise
+from modiffae.body.bind import bind
+from modiffae.body.binding import FEWEST_FRAMES, Binding
+from modiffae.body.body import Body
+from modiffae.body.point_binding import PointBinding
 from modiffae.body.timing import resample
-from modiffae.editing.finishing import finish
-from modiffae.editing.reading import Repetition, read_clips
-from modiffae.editing.request import Selection, Targets, made_by, misses, target_codes
+from modiffae.cleanup.repair import clean_up
+from modiffae.editing.direction import Targets, misses, target_codes
+from modiffae.editing.encoding import Repetition, encode_clips
+from modiffae.editing.request import Selection, made_by
 from modiffae.errors import ModiffaeError
+from modiffae.features.clip import Clip
+from modiffae.features.route import split_route
 from modiffae.model.autoencoder import Features
 from modiffae.model.trained import Trained
-from modiffae.motion import Array, Motion
-from modiffae.rig import Rig
+from modiffae.motion import Array, Motion, Rig
+from modiffae.segments.joining import join
 
 _TEMPERATURE = 0.8  # of the spread of z around its mean
 _ROUNDS = 8
@@ -36,6 +41,14 @@ def shortfall(made: int, count: int) -> str:
     )
 
 
+def perform(body: Body, binding: Binding, repetition: Repetition, clip: Clip) -> Motion:
+    """The bound recording with `clip` in place of that `repetition`."""
+    piece = repetition.span, repetition.put_back(body, clip, binding.points)
+    joined = join(body, binding.points, binding.motion.rate, [piece], repetition.span, False)
+    result = clean_up(body, binding, joined)
+    return binding.apply(result.points, joined.times, result.settled, result.touched)
+
+
 @torch.inference_mode()
 def sample_clips(
     model: Trained, codes: Array, like: Clip, random: np.random.Generator, opposites: bool = False
@@ -44,14 +57,15 @@ def sample_clips(
 
     With `opposites`, as many again follow, each as far to the other side of the mean.
     """
-    guide, network = model.guide, model.network
-    offsets = _TEMPERATURE * random.normal(size=(len(codes), len(guide.scatter))) @ guide.scatter
+    scatter, network = model.prior.scatter, model.network
+    offsets = _TEMPERATURE * random.normal(size=(len(codes), len(scatter))) @ scatter
     if opposites:
         codes, offsets = np.vstack([codes, codes]), np.vstack([offsets, -offsets])
-    z = guide.mean_z(codes) + offsets
-    seconds = model.atlas.durations[guide.combinations.nearest(codes)]
+    z = model.mean_z(codes) + offsets
+    seconds = model.durations[model.labels.nearest(codes)]
     blanks = [
-        Clip(resample(like.points, max(4, round(each * like.rate))), like.rate) for each in seconds
+        replace(like, points=resample(like.points, max(4, round(each * like.rate))))
+        for each in seconds
     ]
     shape = network.features(blanks)
     noise = torch.tensor(random.normal(size=shape.values.shape), dtype=torch.float32)
@@ -72,11 +86,11 @@ def generate(
     Attributes that are not set are drawn as in training.
     """
     asked = target_codes(model, targets, np.full(len(model.attributes), np.nan))
-    person = _standing(model, body_of, selection)
-    like, placement = model.body.place(person.points, person.motion.rate)
-    standing = replace(read_clips(model, [like])[0], mirrored=False)
-    stand = Repetition((0, person.motion.frames), placement, standing)
-    combinations = model.guide.combinations
+    binding = _standing(model, body_of, selection)
+    like, route = split_route(model.body, binding.points, binding.motion.rate, binding)
+    standing = replace(encode_clips(model, [like])[0], mirrored=False)
+    stand = Repetition((0, binding.motion.frames), route, standing)
+    combinations = model.labels
     agreeing = (combinations.usual == asked).sum(1) - (combinations.seen < 0).sum(1)
     options = np.nan_to_num(combinations.usual[agreeing == agreeing.max()])
     motions: list[Motion] = []
@@ -84,14 +98,14 @@ def generate(
         codes = random.choice(options, (count - len(motions)) * (1 + attempt))
         codes = np.where(np.isnan(asked), codes, asked)
         clips = sample_clips(model, codes, like, random)
-        for clip, read, wanted in zip(clips, read_clips(model, clips), codes, strict=True):
-            right = not read.doubt and not misses(read.codes, asked)
+        for clip, read, wanted in zip(clips, encode_clips(model, clips), codes, strict=True):
+            right = not read.rejection_reason and not misses(read.codes, asked)
             if right and len(motions) < count:
                 labels = {
                     one.name: one.label(wanted[at])
                     for at, one in enumerate(model.public_attributes)
                 }
-                motion = finish(model.body, person, [(stand, clip)]).motion
+                motion = perform(model.body, binding, stand, clip)
                 motions.append(
                     replace(
                         motion, provenance=made_by(model, "generated", labels), source="generated"
@@ -102,9 +116,9 @@ def generate(
     return motions
 
 
-def _standing(model: Trained, body_of: Motion | None, selection: Selection) -> Person:
+def _standing(model: Trained, body_of: Motion | None, selection: Selection) -> Binding:
     """The person held in the first pose of their clip, alone."""
-    motion, held = body_of or model.stand_in, np.zeros(FEWEST_FRAMES, int)
+    motion, held = body_of or model.mean_body, np.zeros(FEWEST_FRAMES, int)
     still = replace(
         motion,
         names=list(motion.names),
@@ -115,11 +129,12 @@ def _standing(model: Trained, body_of: Motion | None, selection: Selection) -> P
         first_frame=1,
     )
     if body_of is None or motion.rig:
-        return recognise(model.body, still, selection.subject, selection.mapping)
-    whole = recognise(model.body, motion, selection.subject, selection.mapping)
-    own = sorted(whole.found.named.values())
-    first_seen = np.isfinite(motion.positions[:, own, 0]).all(1).argmax()
+        return bind(model.body, still, selection.subject, selection.mapping)
+    whole = bind(model.body, motion, selection.subject, selection.mapping)
+    assert isinstance(whole, PointBinding)
+    own = sorted({*whole.named, *whole.direct})
+    first_seen = np.isfinite(motion.positions[:, own, 0]).sum(1).argmax()
     names, positions = [motion.names[at] for at in own], motion.positions[held + first_seen][:, own]
-    return recognise(
+    return bind(
         model.body, replace(still, names=names, positions=positions), None, selection.mapping
     )

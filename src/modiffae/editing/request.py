@@ -1,21 +1,19 @@
 """What a user asks of an edit, checked against a model."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from modiffae import __version__
-from modiffae.data.attributes import find_attribute, spell
-from modiffae.editing.keeping import parts_to_keep
+from modiffae.cleanup.keeping import parts_to_keep
+from modiffae.data.attributes import spell
+from modiffae.editing.direction import Targets, target_codes
+from modiffae.editing.editors import choose_editor
 from modiffae.errors import ModiffaeError
 from modiffae.model.trained import Trained
-from modiffae.motion import Array
 
-Targets = Mapping[str, str | float]
 STRONGEST = 3.0
-_SCALE_TOLERANCE = 0.15  # of a scale: how near a request counts as reached
 
 
 @dataclass(frozen=True)
@@ -40,9 +38,10 @@ class Request:
     keep: Sequence[str] = ()
     force: bool = False  # edit unfamiliar motion, and accept a result that missed its target
     selection: Selection = field(default_factory=Selection)
+    editor: str | None = None  # by default, that of the model's recipe
 
-    def check(self, model: Trained) -> frozenset[str]:
-        """Raise for what no clip could satisfy. Returns what is to be kept."""
+    def check(self, model: Trained) -> None:
+        """Raise for what no clip could satisfy."""
         if not self.targets:
             names = ", ".join(one.name for one in model.public_attributes)
             raise ModiffaeError(f"say what to change, with --set NAME=VALUE; names: {names}")
@@ -56,28 +55,15 @@ class Request:
                 errors.append(error)
         if len(errors) == 2 and str(errors[0]) == str(errors[1]):
             raise errors[0]
-        return parts_to_keep(model.body, self.only, self.keep)
+        parts_to_keep(model.body, self.only, self.keep)
+        choose_editor(model, self.editor)
 
     def provenance(self, model: Trained, kept: frozenset[str]) -> str:
         keeping = f", keeping {' '.join(sorted(kept))}" if kept else ""
-        return made_by(model, "edited", self.targets) + f", strength {self.strength:g}{keeping}"
-
-
-def target_codes(model: Trained, targets: Targets, current: Array) -> Array:
-    """(attributes,): the codes asked of a clip that reads as `current`; NaN where none is."""
-    codes = np.full(len(model.attributes), math.nan)
-    for name, value in targets.items():
-        attribute = find_attribute(model.public_attributes, name)
-        at = model.attributes.index(attribute)
-        if not math.isnan(codes[at]):
-            raise ModiffaeError(f"{attribute.name} is set twice")
-        codes[at] = attribute.request(value, current[at])
-    return codes
-
-
-def misses(codes: Array, targets: Array) -> bool:
-    """Whether a clip that reads as `codes` (attributes,) is off any of `targets` that is set."""
-    return bool((np.abs(codes - targets) > _SCALE_TOLERANCE).any())
+        how = f", strength {self.strength:g}{keeping}" + f", {self.editor} editor" * bool(
+            self.editor
+        )
+        return made_by(model, "edited", self.targets) + how
 
 
 def made_by(model: Trained, verb: str, targets: Targets) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from modiffae.editing.reading import Recording, Repetition
+from modiffae.editing.encoding import Recording, Repetition
 from modiffae.model.trained import Trained
 
 Values = dict[str, str | float]
@@ -49,8 +49,12 @@ def describe(read: Score | Reading) -> str:
 
 
 def score_of(model: Trained, recording: Recording) -> Score:
-    rate = recording.person.motion.rate
-    familiar = [one for one in recording.repetitions if not one.read.doubt and not recording.doubt]
+    rate = recording.binding.motion.rate
+    familiar = [
+        one
+        for one in recording.repetitions
+        if not one.encoded.rejection_reason and not recording.rejection_reason
+    ]
     readings = tuple(
         Reading(
             one.span[0] / rate,
@@ -60,21 +64,21 @@ def score_of(model: Trained, recording: Recording) -> Score:
         )
         for one in recording.repetitions
     )
-    return Score(bool(familiar), recording.doubt, *_summarise(model, familiar), readings)
+    return Score(bool(familiar), recording.rejection_reason, *_summarise(model, familiar), readings)
 
 
 def _summarise(model: Trained, repetitions: list[Repetition]) -> tuple[Values, dict[str, float]]:
     values: Values = {}
     confidence = {}
     for at, attribute in enumerate(model.public_attributes if repetitions else ()):
-        codes = np.array([one.read.codes[at] for one in repetitions])
+        codes = np.array([one.encoded.codes[at] for one in repetitions])
         if attribute.kind == "categorical":
             votes = np.bincount(
-                codes.astype(int), [one.read.confidences[at] for one in repetitions]
+                codes.astype(int), [one.encoded.confidences[at] for one in repetitions]
             )
             values[attribute.name] = attribute.label(int(votes.argmax()))
             # A vote for another value still leaves some belief in the winner.
-            sure = np.array([one.read.confidences[at] for one in repetitions])
+            sure = np.array([one.encoded.confidences[at] for one in repetitions])
             left = (1 - sure) / max(1, len(attribute.values) - 1)
             confidence[attribute.name] = round(
                 float(np.where(codes == votes.argmax(), sure, left).mean()), 3

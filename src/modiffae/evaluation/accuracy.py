@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from modiffae.body.axes import guess_scale
-from modiffae.body.recognition import recognise
+from modiffae.body.bind import bind
 from modiffae.data.attributes import Attribute
 from modiffae.evaluation.classes import agree, class_names, classes_of
 from modiffae.evaluation.intervals import mean_of, share_of
@@ -76,7 +76,7 @@ def _sizes(study: Study, sample: Sample) -> Array:
 
     def size(index: int) -> float:
         motion = study.recording(sample, index)
-        return guess_scale(motion) / recognise(study.corpus.body, motion, None, None).room.scale
+        return guess_scale(motion) / bind(study.corpus.body, motion).world.scale
 
     medians = [
         np.median([size(index) for index in np.flatnonzero(sample.people == person)[:_MEASURED]])

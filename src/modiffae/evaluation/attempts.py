@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modiffae.body.recognition import clip_of
+from modiffae.body.bind import bind
 from modiffae.errors import ModiffaeError
 from modiffae.evaluation.classes import class_codes
 from modiffae.evaluation.plan import Trial
 from modiffae.evaluation.sample import read_all
 from modiffae.evaluation.sketches import Sketches
 from modiffae.evaluation.study import Study
+from modiffae.features.route import clip_of
 from modiffae.motion import Array, Motion
 
 
@@ -37,6 +38,7 @@ def attempt(
     trials: Sequence[Trial],
     shown: Collection[int],
     tick: Callable[[], None],
+    editor: str | None = None,
 ) -> Attempts:
     """Edit attribute `at`. Of the motions, only those of the trials numbered in `shown` stay."""
     attribute, unseen = study.attributes[at], study.unseen
@@ -47,13 +49,13 @@ def attempt(
         numbers = [number for number, trial in enumerate(trials) if trial.target == target]
         motions = (study.recording(unseen, sources[number]) for number in numbers)
         request = {attribute.name: attribute.label(class_codes(attribute)[target])}
-        edits = study.model.edit_many(motions, request, force=True)
+        edits = study.model.edit_many(motions, request, force=True, editor=editor)
         for number, edit in zip(numbers, edits, strict=True):
             tick()
             try:
                 if isinstance(edit, ModiffaeError):
                     raise edit
-                clip = clip_of(study.corpus.body, edit.motion)
+                clip = clip_of(study.corpus.body, bind(study.corpus.body, edit.motion))
             except ModiffaeError:
                 refused[number] = True
                 continue

@@ -1,6 +1,7 @@
 """The figures of one attribute's edits, for the model and for what it is compared with."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -53,7 +54,10 @@ class EditFigures:
             for trial, person in zip(self._plan.trials, self._people, strict=True)
         ]
 
-    def measure(self, attempts: Attempts, random: np.random.Generator) -> dict[str, Any]:
+    def measure(
+        self, attempts: Attempts, others: Mapping[str, Attempts], random: np.random.Generator
+    ) -> dict[str, Any]:
+        """`others` are the same trials by the model's other editors, whose own verdict is ignored."""
         sources, delivered = self._sources, attempts.delivered
         template, shifted = template_and_mean_shift(self._study, self._plan.at, self._plan.trials)
         methods = {
@@ -61,6 +65,7 @@ class EditFigures:
                 attempts.results.where(delivered, self._unedited), sources, delivered
             ),
             "forced": _Results(attempts.results, sources, attempts.made),
+            **{name: _Results(each.results, sources, each.made) for name, each in others.items()},
             "no_edit": _Results(self._unedited, sources),
             "template": _Results(template, sources),
             "mean_shift": _Results(shifted, sources),

@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from modiffae.body.recognition import clip_of
+from modiffae.body.bind import bind
 from modiffae.errors import ModiffaeError
 from modiffae.evaluation.classes import BLANK, agree, class_codes, spell_class
 from modiffae.evaluation.intervals import mean_of, share_of
 from modiffae.evaluation.sample import in_batches
 from modiffae.evaluation.sketches import Sketches, foot_slide
 from modiffae.evaluation.study import Study
+from modiffae.features.route import clip_of
 from modiffae.motion import Array, Motion
 from modiffae.training.corpus import evenly
 
@@ -34,7 +35,14 @@ def measure_generation(
         for some in np.split(numbers, range(_AT_ONCE, len(numbers), _AT_ONCE)):
             try:
                 motions = study.model.generate(targets, len(some), seed=random)
-                parts.append((some, Sketches.of(clip_of(study.corpus.body, m) for m in motions)))
+                parts.append(
+                    (
+                        some,
+                        Sketches.of(
+                            clip_of(study.corpus.body, bind(study.corpus.body, m)) for m in motions
+                        ),
+                    )
+                )
             except ModiffaeError:
                 continue
             made[some] = True

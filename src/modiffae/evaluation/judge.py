@@ -8,14 +8,14 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from modiffae.body.body import Body
 from modiffae.data.attributes import Attribute
-from modiffae.evaluation.distances import pairwise
 from modiffae.evaluation.sketches import MOMENTS, Sketches
+from modiffae.features.sides import KEYFRAMES, find_sides
+from modiffae.model.regression import LabelRegression
 from modiffae.motion import Array
 
 _PHASES = 4
 _RIDGE = 0.1
 _LEAST_SPREAD = 1e-3  # metres, so that a point that never moves is not magnified
-_TWIN = 0.8  # a mirror image this much nearer to another value than to its own belongs to that
 
 
 class Judge:
@@ -28,12 +28,11 @@ class Judge:
         views = [features(sketches)]
         if body.symmetric:
             views.append(features(sketches.mirrored(body)))
-        self.either_side = body.symmetric
+        telling = _tells_sides(body, sketches, attributes, codes)
+        self.either_side = body.symmetric and not telling.any()
         self._readers: list[_Reader | None] = []
-        for attribute, column in zip(attributes, codes.T, strict=True):
+        for attribute, column, sided in zip(attributes, codes.T, telling, strict=True):
             known, named = np.isfinite(column), attribute.kind == "categorical"
-            sided = named and body.symmetric and tells_sides(body, sketches, column)
-            self.either_side &= not sided
             shown = [view[known] for view in (views[:1] if sided else views)]
             labels = np.tile(column[known], len(shown))
             self._readers.append(_Reader(np.vstack(shown), labels, named) if known.any() else None)
@@ -78,13 +77,13 @@ def features(sketches: Sketches) -> Array:
     return np.hstack([*phases, *summary, sketches.seconds[:, None]], dtype=np.float32)
 
 
-def tells_sides(body: Body, sketches: Sketches, codes: Array) -> bool:
-    """Whether mirroring turns most values of a categorical attribute into each other."""
-    values = np.unique(codes[np.isfinite(codes)])
-    if len(values) < 2:
-        return False
-    means = Sketches.join([sketches[codes == value].mean() for value in values])
-    apart = pairwise(means.mirrored(body).rows, means.rows)
-    twins = apart.argmin(1)
-    mutual = twins[twins] == np.arange(len(values))
-    return bool(np.mean(mutual & (apart.min(1) < _TWIN * apart.diagonal())) > 0.5)
+def _tells_sides(
+    body: Body, sketches: Sketches, attributes: Sequence[Attribute], codes: Array
+) -> Array:
+    """(attributes,): those whose values mirroring turns into each other."""
+    labels = LabelRegression.of(attributes, codes)
+    groups = labels.members(codes).argmax(1)
+    sides = find_sides(body, sketches.points[:, :: MOMENTS // KEYFRAMES], groups, 0 * groups)
+    twinned = np.flatnonzero(sides.twins >= 0)
+    differs = labels.usual[twinned] != labels.usual[sides.twins[twinned]]
+    return np.asarray(sides.labelled & labels.categorical & (2 * differs.sum(0) > len(twinned)))

@@ -20,6 +20,7 @@ _READERS = {
 _METHODS = {
     "model": "The model",
     "forced": "The model, forced",
+    "linear": "Linear editor",
     "no_edit": "No edit",
     "template": "Template",
     "mean_shift": "Mean shift",
@@ -55,6 +56,7 @@ _GLOSSARY = {
     "Kernel distance": "Unbiased squared MMD to the training people's clips of the target.",
     "Forced": "With the results of refused and failed edits. Otherwise they count as not "
     "reached, and are measured as the unedited clip.",
+    "Linear editor": "The same pipeline with label statistics in place of the decoder, forced.",
     "Template, mean shift": "The training people's mean of the target; and the clip plus the "
     "difference between their means of the target and the source.",
     "Real recordings": "The person's own clips of the target: what a perfect edit would score.",

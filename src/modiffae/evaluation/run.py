@@ -12,8 +12,8 @@ import numpy as np
 
 from modiffae import __version__
 from modiffae.api import Model
-from modiffae.body.paper_pose import representation_figures
 from modiffae.data.labels import read_labels
+from modiffae.editing.editors import choose_editor, editors_for
 from modiffae.evaluation.accuracy import measure_reading
 from modiffae.evaluation.attempts import attempt
 from modiffae.evaluation.classes import class_names, classes_of
@@ -27,14 +27,13 @@ from modiffae.evaluation.projection import project_study
 from modiffae.evaluation.sample import MOST_CLIPS, label_codes
 from modiffae.evaluation.strips import Strip, draw, edit_strips, trials_to_show
 from modiffae.evaluation.study import Study, open_study
+from modiffae.features.paper_pose import representation_figures
 from modiffae.files import check_writable, write_atomically
 from modiffae.training.corpus import evenly
 
 FORMAT_VERSION = 1
 PAGE, FIGURES = "report.html", "report.json"
-# By recipe. One of the paper's edits calls a large network 2,000 times.
-_EDITS = {"default": 800, "paper": 40}
-_GENERATED = {"default": 200, "paper": 10}
+_EDITS_PER_GENERATED = 4
 _REPRESENTED = 200  # clips on which the pose representation is measured
 _IDENTICAL = 1.0  # mm
 _SAY_SECONDS = 15.0
@@ -69,11 +68,12 @@ def evaluate(
     for reason in study.corpus.skipped:
         say(f"skipped {reason}")
     for_edits, for_generation = np.random.default_rng(options.seed).spawn(2)
-    budget = _EDITS[recipe] if options.edits is None else options.edits
+    affordable = choose_editor(model.trained).affordable
+    budget = affordable if options.edits is None else options.edits
     plans = plan_edits(study, budget, for_edits)
     edits, strips = _measure_edits(study, plans, for_edits, say)
 
-    count = _GENERATED[recipe] if options.generated is None else options.generated
+    count = affordable // _EDITS_PER_GENERATED if options.generated is None else options.generated
     say(f"generating {count} clips")
     generation, shown = measure_generation(study, count, for_generation)
     say("projecting the embeddings")
@@ -112,7 +112,8 @@ def evaluate(
 def _measure_edits(
     study: Study, plans: list[Plan], random: np.random.Generator, say: Callable[[str], None]
 ) -> tuple[dict[str, Any], dict[str, list[Strip]]]:
-    total = sum(len(plan.trials) + len(plan.example) for plan in plans)
+    _, *rivals = editors_for(study.model.trained)
+    total = sum(len(plan.trials) * (1 + len(rivals)) + len(plan.example) for plan in plans)
     say(f"making {total} edits")
     done, said = 0, time.monotonic()
 
@@ -127,7 +128,8 @@ def _measure_edits(
     for plan in plans:
         name, figures = study.attributes[plan.at].name, EditFigures(study, plan)
         attempts = attempt(study, plan.at, plan.trials, trials_to_show(plan, len(plans)), tick)
-        edits[name] = figures.measure(attempts, random) | {"fid": None}
+        others = {each: attempt(study, plan.at, plan.trials, (), tick, each) for each in rivals}
+        edits[name] = figures.measure(attempts, others, random) | {"fid": None}
         strips[name] = list(edit_strips(study, plan, attempts, figures.real_targets))
         if plan.example:
             edited = attempt(study, plan.at, plan.example, (), tick).z

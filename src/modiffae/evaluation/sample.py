@@ -8,13 +8,13 @@ from itertools import islice
 
 import numpy as np
 
-from modiffae.body.placement import Clip
 from modiffae.data.attributes import Attribute, name_key
 from modiffae.data.labels import Row
-from modiffae.editing.reading import read_clips
+from modiffae.editing.encoding import encode_clips
 from modiffae.errors import ModiffaeError
 from modiffae.evaluation.classes import BLANK, classes_of
 from modiffae.evaluation.sketches import Sketches
+from modiffae.features.clip import Clip
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 from modiffae.training.corpus import Corpus, evenly
@@ -67,9 +67,9 @@ def take_sample(model: Trained, corpus: Corpus, places: Array) -> Sample:
 
 def read_all(model: Trained, clips: Iterable[Clip]) -> Readings:
     read = [
-        (one.z, one.codes[: len(model.public_attributes)], bool(one.doubt))
+        (one.z, one.codes[: len(model.public_attributes)], bool(one.rejection_reason))
         for batch in in_batches(clips, _BATCH)
-        for one in read_clips(model, batch)
+        for one in encode_clips(model, batch)
     ]
     return Readings(*map(np.array, zip(*read, strict=True)))
 

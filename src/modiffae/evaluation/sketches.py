@@ -7,9 +7,10 @@ import numpy as np
 
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
-from modiffae.body.placement import Clip, mirror
+from modiffae.body.placement import mirror
 from modiffae.body.timing import resample
 from modiffae.evaluation.distances import pairwise
+from modiffae.features.clip import Clip
 from modiffae.motion import Array
 
 MOMENTS = 32

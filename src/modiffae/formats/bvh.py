@@ -11,8 +11,7 @@ import numpy as np
 from modiffae.errors import ModiffaeError
 from modiffae.formats.checks import check_expansion, choose_rate, cut_off
 from modiffae.formats.text import check_names, format_rows, lines_of, number_in, quoted
-from modiffae.motion import Array, Motion
-from modiffae.rig import Joint, Rig
+from modiffae.motion import Array, Joint, Motion, Rig
 
 MAX_DEPTH = 128
 MAX_JOINTS = 4096

@@ -13,8 +13,7 @@ from modiffae.formats.bvh import agrees_with_rig
 from modiffae.formats.conversion import metres_per_unit
 from modiffae.formats.points import in_gap
 from modiffae.formats.scene import BALL, STICK, Scene
-from modiffae.motion import Array, Motion
-from modiffae.rig import Rig
+from modiffae.motion import Array, Motion, Rig
 
 _Z_UP_TO_Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 _BALL_RADIUS, _STICK_RADIUS = 0.016, 0.011  # metres

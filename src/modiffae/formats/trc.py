@@ -4,11 +4,11 @@ import math
 from typing import NamedTuple
 
 from modiffae.errors import ModiffaeError
-from modiffae.formats import sheet as sheets
+from modiffae.formats import track_sheet as sheets
 from modiffae.formats.checks import choose_rate
 from modiffae.formats.points import mark_gaps
-from modiffae.formats.sheet import Row, Sheet, lowered
 from modiffae.formats.text import check_names, number_in
+from modiffae.formats.track_sheet import Row, Sheet, lowered
 from modiffae.motion import Motion
 
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NamedTuple
 from torch import Tensor, nn
 
 from modiffae.body.body import Body
-from modiffae.body.placement import Clip
 from modiffae.data.attributes import Attribute
+from modiffae.features.clip import Clip
 from modiffae.model.diffusion import ddim
 from modiffae.model.heads import Heads
 

@@ -1,6 +1,7 @@
-"""The default recipe's networks: small MLPs on the principal components of a clip's spectrum."""
+"""The default recipe's networks: small MLPs on the principal components of DCT features."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,15 +10,21 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from modiffae.body.body import Body
-from modiffae.body.placement import Clip
 from modiffae.data.attributes import Attribute
+from modiffae.features.clip import Clip
+from modiffae.features.dct import DctFeatures
 from modiffae.model.autoencoder import Autoencoder, Features
-from modiffae.model.spectrum import directions_of, seconds_of, to_spectrum
 
 _NOISE_WAVES = 8
 _ACTIVITY_TERMS = 8
-_STILL = 0.02  # a change of direction that is mere noise
+_LINK_NOISE = 0.02  # a change of direction that is mere noise
 _INPUT_NOISE = 0.4
+_HIGHEST_SIGMA = 60.0
+
+
+def join_tensors(links: Tensor, duration: Tensor) -> Tensor:
+    """`DctFeatures.join` for tensors (clips, terms, points, 3) and (clips,)."""
+    return torch.cat([links.flatten(1), duration[:, None]], 1)
 
 
 class Block(nn.Module):
@@ -37,18 +44,18 @@ class Block(nn.Module):
 
 class CompactAutoencoder(Autoencoder):
     recipe = "default"
-    centre: Tensor  # (spectrum,)
-    axes: Tensor  # (components, spectrum): orthonormal
-    reach: Tensor  # (points * 3,): each link's weight in the spectrum
+    centre: Tensor  # (width,)
+    axes: Tensor  # (components, width): orthonormal
+    reach: Tensor  # (points * 3,): each link's weight in the features
     unit: Tensor  # metres that a feature of 1 stands for
     spread: Tensor  # (components,): standard deviations, in that unit
 
     def __init__(self, body: Body, attributes: Sequence[Attribute], config: Mapping[str, Any]):
         super().__init__(body, attributes, config)
         components, width, latent = config["components"], config["width"], config["latent"]
-        spectrum = config["terms"] * body.size * 3 + 1
-        self.register_buffer("centre", torch.zeros(spectrum))
-        self.register_buffer("axes", torch.zeros(components, spectrum))
+        self.dct = DctFeatures(body.pose, config["terms"])
+        self.register_buffer("centre", torch.zeros(self.dct.width))
+        self.register_buffer("axes", torch.zeros(components, self.dct.width))
         self.register_buffer("reach", torch.tensor(body.pose.reach.repeat(3), dtype=torch.float32))
         self.register_buffer("unit", torch.ones(()))
         self.register_buffer("spread", torch.ones(components))
@@ -64,30 +71,47 @@ class CompactAutoencoder(Autoencoder):
         self.blocks = nn.ModuleList(Block(width, width // 2) for _ in range(config["blocks"]))
         self.exit = nn.Linear(width, components)
 
-    def project(self, spectra: Tensor) -> Tensor:
-        """Features (clips, components) of `spectra` (clips, spectrum)."""
-        return functional.linear(spectra - self.centre, self.axes) / self.unit
+    def project(self, vectors: Tensor) -> Tensor:
+        """The principal components (clips, components) of DCT features (clips, width)."""
+        return functional.linear(vectors - self.centre, self.axes) / self.unit
 
     def lift(self, change: Tensor) -> Tensor:
-        """The change of spectrum that a `change` of features stands for."""
+        """The change of DCT features that a `change` of principal components stands for."""
         return change * self.unit @ self.axes
 
-    def spectrum(self, clip: Clip) -> np.ndarray:
-        directions, _ = self.body.pose.split(clip.points)
-        return to_spectrum(self.body, directions, clip.seconds, self.config["terms"])
+    def observe(self, vectors: Tensor, hidden: Tensor) -> Features:
+        """What the encoder gets of `vectors`: the links to `hidden` (clips, points) are masked."""
+        return Features(self.project(self._replaced(vectors, hidden, self.centre[None])))
+
+    def fill(self, vectors: Tensor, hidden: Tensor, z: Tensor) -> Tensor:
+        """`vectors` with the decoder's idea of the links to `hidden` (clips, points)."""
+        if not hidden.any():
+            return vectors
+        blank = Features(vectors.new_zeros(len(z), len(self.spread)))
+        imagined = self.centre + self.lift(self.denoise(blank, _HIGHEST_SIGMA, z))
+        return self._replaced(vectors, hidden, imagined)
+
+    def _replaced(self, vectors: Tensor, hidden: Tensor, others: Tensor) -> Tensor:
+        dct = self.dct
+        links = torch.where(hidden[:, None, :, None], dct.links(others), dct.links(vectors))
+        return join_tensors(links, dct.duration(vectors))
 
     def features(self, clips: Sequence[Clip]) -> Features:
-        spectra = np.array([self.spectrum(clip) for clip in clips], np.float32)
-        return Features(self.project(torch.from_numpy(spectra).to(self.centre.device)))
+        vectors = np.array([self.dct.of(clip) for clip in clips], np.float32)
+        hidden = np.array([~clip.seen for clip in clips])
+        return self.observe(
+            *(torch.from_numpy(each).to(self.centre.device) for each in (vectors, hidden))
+        )
 
     def render(self, features: Features, like: Sequence[Clip]) -> list[Clip]:
-        spectra, pose = (self.centre + self.lift(features.values)).cpu().numpy(), self.body.pose
+        vectors, pose = (self.centre + self.lift(features.values)).cpu().numpy(), self.body.pose
         clips = []
-        for spectrum, model in zip(spectra, like, strict=True):
-            frames = max(2, round(seconds_of(spectrum) * model.rate))
+        for vector, model in zip(vectors, like, strict=True):
+            frames = max(2, round(self.dct.seconds(vector) * model.rate))
             anatomy = pose.anatomy(*pose.split(model.points)).mean(0)
-            points = pose.embody(directions_of(self.body, spectrum, frames), anatomy)
-            clips.append(Clip(points, model.rate))
+            clips.append(
+                replace(model, points=pose.embody(self.dct.directions(vector, frames), anatomy))
+            )
         return clips
 
     def encode(self, features: Features) -> Tensor:
@@ -102,11 +126,13 @@ class CompactAutoencoder(Autoencoder):
 
         A fault shows as movement where there should be none, in whichever direction and phase.
         """
-        width = len(self.reach)
-        slow = slice(width, min(_ACTIVITY_TERMS, self.config["terms"]) * width)
-        terms = (self.centre[slow] + values @ self.axes[:, slow] * self.unit).float()
-        squares = terms.view(len(values), -1, width).square().sum(1) / self.reach**2
-        return 1.5 * (squares + _STILL**2).log() + 7.5  # about 0 for a link that sways
+        centre, axes = (
+            self.dct.movement(each)[..., : _ACTIVITY_TERMS - 1, :, :]
+            for each in (self.centre, self.axes)
+        )
+        terms = (centre.flatten() + values @ axes.flatten(1) * self.unit).float()
+        squares = terms.view(len(values), -1, len(self.reach)).square().sum(1) / self.reach**2
+        return 1.5 * (squares + _LINK_NOISE**2).log() + 7.5  # about 0 for a link that sways
 
     def denoise(self, noisy: Features, sigma: Tensor | float, z: Tensor) -> Tensor:
         sigma = torch.as_tensor(sigma, device=z.device).expand(len(z))[:, None]
@@ -119,4 +145,4 @@ class CompactAutoencoder(Autoencoder):
         return self.exit(hidden) * self.spread
 
     def sigmas(self, steps: int | None = None) -> list[float]:
-        return [float(sigma) for sigma in np.geomspace(60, 0.2, steps or 32)]
+        return [float(sigma) for sigma in np.geomspace(_HIGHEST_SIGMA, 0.2, steps or 32)]

@@ -11,12 +11,21 @@ from typing import Any
 from safetensors import SafetensorError
 from safetensors.numpy import load
 
+from modiffae.body.body import Body
+from modiffae.body.frames import Segments
+from modiffae.body.own.gaps import PosePrior
+from modiffae.body.own.layout import Layout
+from modiffae.body.own.skeleton import Skeleton
+from modiffae.body.pose import LinkPose
 from modiffae.errors import ModiffaeError
+from modiffae.model.migration import from_version_1
+from modiffae.model.records import unpack
 from modiffae.motion import Array
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DESCRIPTION = "model.json"
 WEIGHTS = re.compile(r"weights-[0-9a-f]{16}\.safetensors")
+BODY_CLASSES = (Body, Layout, LinkPose, PosePrior, Segments, Skeleton)
 _PACKAGED = Path(__file__).parent.parent / "packaged"
 
 
@@ -45,10 +54,21 @@ def opened(folder: Path) -> Iterator[tuple[dict[str, Any], dict[str, Array]]]:
                 f"{path}: has format version {description['format_version']}, and this modiffae "
                 f"reads up to {FORMAT_VERSION}; upgrade it"
             )
-        yield description, _read_weights(folder, description["weights"])
+        arrays = _read_weights(folder, description["weights"])
+        if description["format_version"] == 1:
+            description = from_version_1(description, arrays)
+        yield description, arrays
     except (ValueError, LookupError, TypeError, AttributeError, RuntimeError) as error:
         cause = str(error).partition("\n")[0][:100]
         raise ModiffaeError(f"{path}: is damaged ({type(error).__name__}: {cause})") from error
+
+
+def load_body(folder: Path) -> Body:
+    with opened(folder) as (description, arrays):
+        body = unpack(description["body"], arrays, BODY_CLASSES)
+        if not isinstance(body, Body):
+            raise TypeError("it holds no body")
+        return body
 
 
 def _read_weights(folder: Path, name: str) -> dict[str, Array]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -28,15 +27,12 @@ class Heads(nn.Module):
         """For each attribute, its logits (clips, values) or its code (clips, 1)."""
         return list(self.linear(z)[:, : sum(self.widths)].float().split(self.widths, 1))
 
-    def read(self, z: Tensor) -> tuple[Tensor, Tensor]:
-        """Codes and confidences, both (clips, attributes). A place on a scale has no confidence."""
-        codes, confidences = z.new_full((2, len(z), len(self.widths)), torch.nan)
-        for at, output in enumerate(self(z)):
-            if self.categorical[at]:
-                confidences[:, at], codes[:, at] = output.softmax(1).max(1)
-            else:
-                codes[:, at] = output[:, 0]
-        return codes, confidences
+    def predictions(self, z: Tensor) -> list[Tensor]:
+        """For each attribute, its probabilities (..., values) or its code (..., 1)."""
+        return [
+            output.softmax(-1) if named else output
+            for output, named in zip(self(z), self.categorical, strict=True)
+        ]
 
     def of_scale(self, at: int) -> tuple[Array, float]:
         """The weights (latent,) and bias that read the ordered or numeric attribute `at`."""

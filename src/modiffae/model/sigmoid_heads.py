@@ -34,13 +34,6 @@ class SigmoidHeads(Heads):
             )
         ]
 
-    def predictions(self, z: Tensor) -> list[Tensor]:
-        """For each attribute, its probabilities (..., values) or its code (..., 1)."""
-        return [
-            output.softmax(-1) if named else output
-            for output, named in zip(self(z), self.categorical, strict=True)
-        ]
-
     def ideal(self, at: int, codes: Tensor) -> Tensor:
         """The prediction (clips, outputs) of attribute `at` that is right for `codes` (clips,)."""
         if not self.categorical[at]:

@@ -8,29 +8,35 @@ from typing import Any
 import torch
 from safetensors.numpy import save
 
-from modiffae.body.body import Body
-from modiffae.body.gaps import PosePrior
-from modiffae.body.layout import Layout
-from modiffae.body.pose import LinkPose
-from modiffae.body.skeleton import Skeleton
 from modiffae.data.attributes import Attribute
 from modiffae.files import write_atomically
-from modiffae.model.atlas import Atlas
 from modiffae.model.autoencoder import Autoencoder
-from modiffae.model.combinations import Combinations
 from modiffae.model.compact import CompactAutoencoder
-from modiffae.model.description import DESCRIPTION, FORMAT_VERSION, WEIGHTS, opened, weights_name
-from modiffae.model.guide import CarryOver, Guide
+from modiffae.model.description import (
+    BODY_CLASSES,
+    DESCRIPTION,
+    FORMAT_VERSION,
+    WEIGHTS,
+    opened,
+    weights_name,
+)
+from modiffae.model.novelty import NoveltyDetector, PartNovelty
 from modiffae.model.records import pack, unpack
+from modiffae.model.regression import LabelRegression
+from modiffae.model.statistics import FeatureStatistics, LatentPrior, ResidualShrinkage
 from modiffae.model.trained import Trained
 from modiffae.model.transformer import PaperAutoencoder
-from modiffae.motion import Array, Motion
-from modiffae.rig import Joint, Rig
+from modiffae.motion import Array, Joint, Motion, Rig
+from modiffae.segments.repetitions import Templates
 
-_RECORDS = ("body", "atlas", "guide", "stand_in")
+_RECORDS = (
+    *("body", "names_movement", "labels", "prior", "statistics"),
+    *("novelty", "templates", "durations", "mean_body"),
+)
 _CLASSES = (
-    *(Body, Layout, LinkPose, PosePrior, Skeleton),
-    *(Atlas, Guide, CarryOver, Combinations, Motion, Rig, Joint),
+    *BODY_CLASSES,
+    *(LabelRegression, LatentPrior, FeatureStatistics, ResidualShrinkage),
+    *(NoveltyDetector, PartNovelty, Templates, Motion, Rig, Joint),
 )
 _NETWORKS: dict[str, type[Autoencoder]] = {
     kind.recipe: kind for kind in (CompactAutoencoder, PaperAutoencoder)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,10 @@ import torch
 from torch import Tensor, nn
 
 from modiffae.body.body import Body
-from modiffae.body.paper_pose import PaperPose
-from modiffae.body.placement import Clip
 from modiffae.body.timing import resample
 from modiffae.data.attributes import Attribute
+from modiffae.features.clip import Clip
+from modiffae.features.paper_pose import PaperPose
 from modiffae.model.autoencoder import Autoencoder, Features
 from modiffae.model.cosine_schedule import cosine_sigmas, cosine_time
 from modiffae.model.sigmoid_heads import SigmoidHeads
@@ -116,7 +117,7 @@ class PaperAutoencoder(Autoencoder):
         markers = self.pose.positions(features.values.detach().cpu().double(), lengths[:, None])
         tracks, masks = markers.numpy()[:, :, self.pose.points], _mask(features).cpu().numpy()
         return [
-            Clip(resample(points[mask], len(model.points)), model.rate)
+            replace(model, points=resample(points[mask], len(model.points)))
             for points, mask, model in zip(tracks, masks, like, strict=True)
         ]
 

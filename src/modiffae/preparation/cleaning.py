@@ -2,23 +2,25 @@
 
 import numpy as np
 
+from modiffae.body.bind import bind
+from modiffae.body.binding import FEWEST_FRAMES, Binding
 from modiffae.body.body import Body
 from modiffae.body.placement import mirror
-from modiffae.body.recognition import FEWEST_FRAMES, Person, recognise
-from modiffae.body.retarget import pose_rig
+from modiffae.body.point_binding import PointBinding
 from modiffae.body.timing import sample_at
 from modiffae.errors import ModiffaeError
+from modiffae.features.route import split_route
+from modiffae.features.sides import names_tell_sides
 from modiffae.motion import Array, Motion
 from modiffae.preparation.decisions import Decision
 from modiffae.preparation.resampling import frames_at, low_pass
-from modiffae.preparation.siding import names_tell_sides
 from modiffae.preparation.t_pose import can_find_t_pose
 from modiffae.training.corpus import LONGEST_SECONDS
 
 
-def clean_clip(body: Body, person: Person, decision: Decision, to_rate: float) -> Motion:
+def clean_clip(body: Body, person: Binding, decision: Decision, to_rate: float) -> Motion:
     """In the recording's own size and unit. Raises if training could not use it."""
-    motion, room = person.motion, person.room
+    motion, world = person.motion, person.world
     stretch = person.points[decision.first : decision.stop]
     within = frames_at(len(stretch), motion.rate, to_rate)
     if len(within) / to_rate > LONGEST_SECONDS:
@@ -32,23 +34,25 @@ def clean_clip(body: Body, person: Person, decision: Decision, to_rate: float) -
             f"{to_rate:g} Hz; a higher --to-rate keeps short clips"
         )
     points = sample_at(low_pass(stretch, motion.rate, to_rate), within)
-    points = body.place(points, to_rate)[0].points
+    points = split_route(body, points, to_rate)[0].points
     centre = body.landmarks.get("sternum", (body.chain.root,))
     points = points - points[0, centre, :].mean(0) * [1, 1, 0]
     times = decision.first + within
-    # Gaps were filled to filter and place the body, but stay gaps in the file.
-    points[np.isnan(person.found.points[np.round(times).astype(int), :, 0])] = np.nan
+    if isinstance(person, PointBinding):
+        # Gaps were filled to filter and place the body, but stay gaps in the file.
+        seen = np.zeros(points.shape[:2], bool)
+        recorded = motion.positions[np.round(times).astype(int)][:, list(person.direct)]
+        seen[:, list(person.direct.values())] = np.isfinite(recorded.sum(-1))
+        points[~seen] = np.nan
     if decision.mirror:
         points = mirror(points, body.pairs)
 
     rig = None
-    if skeleton := body.layout.skeleton:
-        assert motion.rig
-        joints = skeleton.locate(motion, {})
-        rig = pose_rig(motion.rig, skeleton, joints, person.found.points, room.leave(points), times)
-        names, positions = motion.names, rig.world_pose()[0]
+    if motion.rig:
+        posed = person.apply(points, times, np.zeros(len(times)), np.ones(len(times), bool))
+        rig, names, positions = posed.rig, posed.names, posed.positions
     else:
-        names, positions = _with_centred_markers(body, room.leave(points) @ room.axes.T)
+        names, positions = _with_centred_markers(body, world.inverse(points) @ world.axes.T)
     clip = Motion(
         names,
         positions,
@@ -58,13 +62,13 @@ def clean_clip(body: Body, person: Person, decision: Decision, to_rate: float) -
         provenance=motion.provenance,
         source=motion.source,
     )
-    recognise(body, clip, None, None)  # refuses too many gaps, as training does
+    bind(body, clip)  # refuses too many gaps, as training does
     return clip
 
 
 def _with_centred_markers(body: Body, points: Array) -> tuple[list[str], Array]:
-    tracks = dict(zip(body.layout.names, points.swapaxes(0, 1), strict=True))
-    known = body.layout.marker_set
+    tracks = dict(zip(body.names, points.swapaxes(0, 1), strict=True))
+    known = body.layout.marker_set if body.layout else None
     for name, (start, end) in known.centred.items() if known else ():
         tracks[name] = (tracks[start] + tracks[end]) / 2
     names = list(known.markers if known else tracks)
@@ -73,6 +77,7 @@ def _with_centred_markers(body: Body, points: Array) -> tuple[list[str], Array]:
 
 def limits_of(body: Body) -> list[str]:
     """A sentence for each step that this kind of body does not allow in full."""
+    assert body.layout
     skeleton = body.layout.skeleton is not None
     limits = {
         "A skeleton has no markers to centre, and keeps its own up axis: with Y up it faces +Z. "

@@ -2,25 +2,24 @@
 
 import numpy as np
 
+from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
-from modiffae.body.recognition import Person
-from modiffae.data.repetitions import (
-    Span,
-    find_repetitions,
-    likeness,
-    marked_repetitions,
-    movement_of,
-)
 from modiffae.motion import Array
 from modiffae.preparation.settings import Settings
 from modiffae.preparation.t_pose import without_t_poses
+from modiffae.segments.repetitions import (
+    Templates,
+    find_repetitions,
+    marked_repetitions,
+    movement_of,
+)
 
 _REPETITION_SECONDS = (0.8, 8.0)
 _PACE = (0.5, 2.5)  # times the duration of the recording's usual repetition
 _ALIKE = 0.6  # the share of most repetitions that their median must explain
 
 
-def stretches(body: Body, person: Person, settings: Settings) -> list[tuple[Span, list[str]]]:
+def stretches(body: Body, person: Binding, settings: Settings) -> list[tuple[Span, list[str]]]:
     """Each clip's frames, and the reasons why they are not the whole recording."""
     motion = person.motion
 
@@ -59,8 +58,9 @@ def repetitions_in(body: Body, points: Array, rate: float) -> list[Span]:
     if len(found) < 3:
         return found
     movements = np.array([movement_of(body, points[first:stop]) for first, stop in found])
-    usual = np.median(movements, 0, keepdims=True)
-    if np.quantile(likeness(movements, usual), 0.4) < _ALIKE:
-        return found
     seconds = float(np.median([stop - first for first, stop in found])) / rate
-    return find_repetitions(body, points, rate, (_PACE[0] * seconds, _PACE[1] * seconds), usual)
+    pace = (_PACE[0] * seconds, _PACE[1] * seconds)
+    usual = Templates(np.median(movements, 0, keepdims=True), np.ones((1, body.size), bool), pace)
+    if np.quantile(usual.likeness(movements)[0], 0.4) < _ALIKE:
+        return found
+    return find_repetitions(body, points, rate, pace, usual)

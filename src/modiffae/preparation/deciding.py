@@ -9,6 +9,7 @@ from modiffae.body.body import Body
 from modiffae.data.labels import LabelTable, Row
 from modiffae.data.sheet import Problems
 from modiffae.errors import ModiffaeError
+from modiffae.features.sides import find_sides
 from modiffae.motion import Array
 from modiffae.preparation.cutting import stretches
 from modiffae.preparation.decisions import Decision
@@ -16,7 +17,7 @@ from modiffae.preparation.measures import Measures, measure
 from modiffae.preparation.outliers import FEWEST_TO_COMPARE, find_outliers
 from modiffae.preparation.recordings import cause, performer_in
 from modiffae.preparation.settings import Settings
-from modiffae.preparation.siding import defined_by_side, find_left_sided, side_label
+from modiffae.preparation.siding import defined_by_side, side_label
 
 
 class Judge:
@@ -99,9 +100,11 @@ class Judge:
             )
         if not (usual & free).any():
             return nobody
-        performers = np.array([clip.row.performer for clip in self._clips])
-        left = find_left_sided(self._body, self._measures, classes, performers, usual & free)
-        if left is None:
+        performers = np.unique([clip.row.performer for clip in self._clips], return_inverse=True)[1]
+        clips = np.array([each.keyframes for each in self._measures])
+        sides = find_sides(self._body, clips, classes, performers, usual & free)
+        left = sides.left
+        if sides.labelled:
             self.notes.append("Nothing was mirrored: some classes are each other's mirror images.")
             return nobody
         spared = left & free & defined_by_side(left, classes, usual & free)

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from modiffae.body.bind import bind
+from modiffae.body.binding import FEWEST_FRAMES, Binding
 from modiffae.body.body import Body
 from modiffae.body.names import subjects_of
-from modiffae.body.recognition import FEWEST_FRAMES, Person, recognise
 from modiffae.data.labels import Row
 from modiffae.errors import ModiffaeError, SubjectNeeded
 from modiffae.formats import read
 from modiffae.motion import Array, Motion
-from modiffae.training.corpus import evenly, find_body
+from modiffae.training.corpus import evenly, find_own_body
 
 _SURVEYED = 400  # recordings from which the body is worked out
 _SURVEYED_FRAMES = 34  # of each; thinned, unlike in training, as they may last many minutes
@@ -36,9 +37,9 @@ def recording_of(row: Row, rate: float | None) -> Motion:
     return replace(motion, names=names, positions=motion.positions[:, own], extras={})
 
 
-def performer_in(body: Body, row: Row, rate: float | None) -> Person:
+def performer_in(body: Body, row: Row, rate: float | None) -> Binding:
     try:
-        return recognise(body, recording_of(row, rate), None, None)
+        return bind(body, recording_of(row, rate))
     except SubjectNeeded as error:
         people = " and ".join(error.subjects)
         raise ModiffaeError(f"{row.path}: holds {people}; name one as its performer") from None
@@ -58,7 +59,7 @@ def body_of(rows: Sequence[Row], rate: float | None) -> Body:
             sample.append((rows[at], excerpt(motion, frames, motion.rate)))
     if not sample:
         raise ModiffaeError(f"{problem}; no other recording is usable either")
-    return find_body(sample)
+    return find_own_body(sample)
 
 
 def cause(error: ModiffaeError, row: Row) -> str:

@@ -102,7 +102,7 @@ def _clips(
 
 
 def _suffix(body: Body) -> str:
-    return ".bvh" if body.layout.skeleton else ".c3d"
+    return ".bvh" if body.layout and body.layout.skeleton else ".c3d"
 
 
 def _free_name(folder: Path, source: str, ending: str, body: Body) -> str:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from modiffae.body.binding import Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import dot, length, unit
-from modiffae.body.landmarks import SIDES, locate
-from modiffae.data.repetitions import Span
+from modiffae.body.landmarks import locate
+from modiffae.body.sites import SIDES
 from modiffae.motion import Array
 from modiffae.preparation.measures import activity
 

@@ -1,4 +1,4 @@
-"""New people and performances, made up from the spectra of a few real ones."""
+"""New people and performances, made up from the DCT features of a few real ones."""
 
 import numpy as np
 import torch
@@ -6,7 +6,8 @@ from torch import Tensor, nn
 
 from modiffae.body.body import Body
 from modiffae.body.timing import cosine_basis, cosines
-from modiffae.model.spectrum import DURATION_WEIGHT
+from modiffae.features.dct import DURATION_WEIGHT, DctFeatures
+from modiffae.model.compact import join_tensors
 
 POSTURE = 0.07  # standard deviation of a lasting offset to each link's direction
 AMPLITUDE = 0.08
@@ -22,8 +23,9 @@ class Augmentation(nn.Module):
     posture: Tensor  # (points, 1)
     limbs: Tensor  # (points,): which limb each belongs to
 
-    def __init__(self, body: Body, terms: int) -> None:
+    def __init__(self, body: Body, dct: DctFeatures) -> None:
         super().__init__()
+        self.dct, terms = dct, dct.terms
         phases = (np.arange(4 * terms) + 0.5) / (4 * terms)
         waves = np.sin(np.pi * phases * np.arange(1, 4)[:, None]) / np.arange(1, 4)[:, None]
         shifts = WARP * np.random.default_rng(0).normal(size=(_WARPS, 3)) @ waves
@@ -35,21 +37,19 @@ class Augmentation(nn.Module):
         limbs = np.select([names == "head", names == "arms"], [1, 2 + (body.reference[:, 0] > 0)])
         tensors = {
             "warps": warps,
-            "starts": cosines(np.array([0.0, 1.0]), terms).mean(0),
+            "starts": dct.ends,
             "posture": posture[:, None],
         }
         for name, values in tensors.items():
             self.register_buffer(name, torch.tensor(values, dtype=torch.float32), persistent=False)
         self.register_buffer("limbs", torch.tensor(limbs), persistent=False)
 
-    def forward(self, spectra: Tensor, partners: Tensor, gentle: Tensor) -> Tensor:
-        """`spectra` and `partners` (clips, spectrum) have the same categories. Clips with a place
+    def forward(self, vectors: Tensor, partners: Tensor, gentle: Tensor) -> Tensor:
+        """`vectors` and `partners` (clips, width) have the same categories. Clips with a place
         on a scale are `gentle` (clips,): nothing is done that may change that place."""
-        count, device = len(spectra), spectra.device
+        count, device = len(vectors), vectors.device
         free = (~gentle).float()[:, None]
-        terms, others = (
-            each[:, :-1].view(count, len(self.starts), -1, 3) for each in (spectra, partners)
-        )
+        terms, others = self.dct.links(vectors), self.dct.links(partners)
         chance, share = torch.rand(2, count, 4, device=device)
         share = (share * (chance < BORROWED) * free)[:, self.limbs]
         terms = terms.lerp(others, share[:, None, :, None]).flatten(2)
@@ -60,4 +60,4 @@ class Augmentation(nn.Module):
         terms = terms * (1 + gain[:, None])
         terms[:, 0] += offsets
         tempo = DURATION_WEIGHT * TEMPO * torch.randn(count, 1, device=device) * free
-        return torch.cat([terms.flatten(1), spectra[:, -1:] + tempo], 1)
+        return join_tensors(terms, self.dct.duration(vectors) + tempo[:, 0])

@@ -11,7 +11,7 @@ from safetensors.torch import save
 from modiffae.errors import ModiffaeError
 from modiffae.files import write_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "unfinished.checkpoint"
 
 
@@ -49,7 +49,12 @@ def read_checkpoint(folder: Path, run: str) -> tuple[Position, dict[str, torch.T
         version = int(header["format_version"])
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise ModiffaeError(f"{path}: is damaged; train again without --resume") from error
-    if version > FORMAT_VERSION or position.run != run:
+    if version != FORMAT_VERSION:
+        raise ModiffaeError(
+            f"{path}: was made by another release of modiffae; finish it with that one, "
+            "or train again without --resume"
+        )
+    if position.run != run:
         raise ModiffaeError(
             f"{path}: was made with other clips, labels or settings; "
             "repeat the first command, or train again without --resume"

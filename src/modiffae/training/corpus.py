@@ -8,13 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from modiffae.body.axes import guess_scale
+from modiffae.body.bind import bind
+from modiffae.body.binding import check_recording
 from modiffae.body.body import Body
-from modiffae.body.discovery import POSES_PER_CLIP, discover_body, discover_layout, usual_up
-from modiffae.body.placement import Clip
-from modiffae.body.recognition import check_frames, clip_of
+from modiffae.body.fitting import POSES_PER_CLIP
+from modiffae.body.human.binding import bind_human
+from modiffae.body.human.discovery import discover_human
+from modiffae.body.own.discovery import discover_body, discover_layout, usual_up
 from modiffae.body.timing import bridge_gaps
 from modiffae.data.labels import Row
 from modiffae.errors import ModiffaeError
+from modiffae.features.clip import Clip
+from modiffae.features.route import clip_of
 from modiffae.files import write_atomically
 from modiffae.formats import read
 from modiffae.model.records import pack
@@ -34,11 +39,15 @@ class Corpus:
     frames: Array  # (all frames, points, 3)
     starts: Array  # (rows + 1,): where each clip's frames begin
     rates: Array  # (rows,)
+    absent: Array  # (rows, points)
+    sensors: tuple[str, ...]  # each row's
     cache: Cache
 
     def clip(self, index: int) -> Clip:
         points = self.frames[self.starts[index] : self.starts[index + 1]]
-        return Clip(points.astype(float), float(self.rates[index]))
+        return Clip(
+            points.astype(float), float(self.rates[index]), self.absent[index], self.sensors[index]
+        )
 
 
 def evenly(count: int, most: int) -> Array:
@@ -64,7 +73,20 @@ def survey(rows: Sequence[Row], rate: float | None) -> list[tuple[Row, Motion]]:
     return sample
 
 
-def find_body(sample: Sequence[tuple[Row, Motion]]) -> Body:
+def find_human(sample: Sequence[tuple[Row, Motion]]) -> Body:
+    """Raises, with one clip's reason, unless most of the clips show a human."""
+    bindings, problem = [], ModiffaeError("there are no clips to train on")
+    for _, motion in sample:
+        try:
+            bindings.append(bind_human(motion))
+        except ModiffaeError as error:
+            problem = error
+    if 2 * len(bindings) <= len(sample):
+        raise problem
+    return discover_human(bindings)
+
+
+def find_own_body(sample: Sequence[tuple[Row, Motion]]) -> Body:
     motions = [motion for _, motion in sample]
     layout = discover_layout(motions)
     poses, performers, gaps, marks = [], [], [], None
@@ -96,36 +118,40 @@ def load_corpus(rows: Sequence[Row], body: Body, rate: float | None = None) -> C
     index_file = cache.folder / "clips.json"
 
     def place_all() -> Iterator[Array]:
-        outcomes: list[str | tuple[int, float]] = []
+        outcomes: list[str | tuple[int, float, list[bool], str]] = []
         for row in rows:
             try:
                 motion = _read_clip(row.path, rate)
-                clip = clip_of(body, motion)
+                clip = clip_of(body, bind(body, motion))
             except ModiffaeError as error:
                 outcomes.append(str(error))
                 continue
-            outcomes.append((motion.frames, motion.rate))
+            outcomes.append((len(clip.points), clip.rate, (~clip.seen).tolist(), clip.sensor))
             yield clip.points
         write_atomically(index_file, json.dumps(outcomes))
 
     frames = cache.rows("clips", (body.size, 3), place_all)
     outcomes = json.loads(index_file.read_text())
     usable = [at for at, outcome in enumerate(outcomes) if not isinstance(outcome, str)]
-    counts, rates = np.array([outcomes[at] for at in usable]).reshape(-1, 2).T
+    counts, rates, absent, sensors = (
+        [outcomes[at][column] for at in usable] for column in range(4)
+    )
     return Corpus(
         body=body,
         rows=tuple(rows[at] for at in usable),
         skipped=tuple(outcome for outcome in outcomes if isinstance(outcome, str)),
         frames=frames,
         starts=np.append(0, np.cumsum(counts)).astype(int),
-        rates=rates,
+        rates=np.array(rates),
+        absent=np.array(absent, bool),
+        sensors=tuple(sensors),
         cache=cache,
     )
 
 
 def _read_clip(path: Path, rate: float | None) -> Motion:
     motion = read(path, rate=rate)
-    check_frames(motion.frames, motion.source)
+    check_recording(motion)
     if motion.seconds > LONGEST_SECONDS:
         raise ModiffaeError(
             f"{path}: lasts {motion.seconds:.0f} s, over the {LONGEST_SECONDS:.0f} s of a "

@@ -8,19 +8,22 @@ import torch
 from torch import Tensor
 
 from modiffae.body.body import Body
-from modiffae.body.contacts import foot_contacts
 from modiffae.body.geometry import length
-from modiffae.body.placement import Clip
 from modiffae.body.pose import reconstruct
-from modiffae.body.timing import cosine_basis, from_terms, resample, to_terms
+from modiffae.body.timing import cosine_basis, dct, idct, resample
+from modiffae.features.clip import Clip
+from modiffae.features.contacts import foot_contacts
+from modiffae.features.descriptors import ARM_POINTS
 from modiffae.model.autoencoder import Features
-from modiffae.model.combinations import Combinations
 from modiffae.model.compact import CompactAutoencoder
+from modiffae.model.statistics import FeatureStatistics
 from modiffae.motion import Array
 from modiffae.training.augmentation import Augmentation
 from modiffae.training.corpus import evenly
 from modiffae.training.examples import Examples
+from modiffae.training.masking import Masking
 from modiffae.training.recipe import Recipe, resized
+from modiffae.training.shrinkage import fit_statistics
 
 SIZES = {"components": 256, "width": 384, "latent": 96, "blocks": 3}
 LOG_SIGMA = (1.2, 1.6)  # mean and standard deviation: far more noise than images need
@@ -34,6 +37,7 @@ _PRINCIPAL_SAMPLE = 12_000
 
 
 class DefaultRecipe(Recipe):
+    body = "human"
     batch_size = 256
     network: CompactAutoencoder
     geometry: Tensor  # (components, components): the simple, position and velocity losses in one
@@ -51,20 +55,21 @@ class DefaultRecipe(Recipe):
         body = examples.body
         super().__init__(network, examples)
         self.steps = int(np.clip(_STEPS_PER_CLIP * len(examples), *_STEPS))
-        self.augment = Augmentation(body, network.config["terms"])
-        spectra = examples.cached("spectra", (len(network.centre),), network.spectrum)
+        self.augment = Augmentation(body, network.dct)
+        self.mask = Masking(network.dct) if body.is_human else None
         contacts = examples.cached(
             "contacts", (_FOOT_MOMENTS, max(1, len(body.feet))), lambda clip: _contacts(body, clip)
         )
-        combinations = Combinations.of(examples.attributes, examples.codes)
-        groups: Array = combinations.members(examples.codes).argmax(1)
+        combinations, groups = examples.labels, examples.groups
         sizes = np.bincount(groups)
         gentle = np.isfinite(examples.codes[:, ~combinations.categorical]).any(1)
         gentle |= (combinations.seen[groups] < 0).any(1)
         self.data = [
             torch.from_numpy(each)
             for each in (
-                spectra,
+                examples.vectors(network.dct),
+                np.array([~examples.clip(at).seen for at in range(len(examples))]),
+                _carrying_arms(examples),
                 contacts,
                 examples.codes.astype(np.float32),
                 gentle,
@@ -76,18 +81,28 @@ class DefaultRecipe(Recipe):
         self._fit_geometry()
 
     def draw(self, count: int) -> list[Tensor]:
-        spectra, contacts, codes, gentle, ranges, by_group = self.data
-        chosen = torch.randint(len(spectra), (count,), device=spectra.device)
+        vectors, absent, carrying, contacts, codes, gentle, ranges, by_group = self.data
+        chosen = torch.randint(len(vectors), (count,), device=vectors.device)
         first, size = ranges[chosen].T
         partners = by_group[first + torch.randint_like(first, 2**30) % size]
-        return [spectra[chosen], spectra[partners], gentle[chosen], contacts[chosen], codes[chosen]]
+        own = (gentle, absent, carrying, contacts, codes)
+        return [vectors[chosen], vectors[partners], *(each[chosen] for each in own)]
+
+    def _views(self, *batch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """A made-up clip's features, those that the encoder is shown, and the points it is not."""
+        vectors, partners, gentle, absent, carrying = batch
+        clean = self.augment(vectors, partners, gentle)
+        shown, hidden = self.mask(clean, carrying) if self.mask else (clean, absent)
+        return clean, shown, hidden | absent
 
     def forward(self, *batch: Tensor) -> Tensor:
-        spectra, partners, gentle, contacts, codes = batch
-        network, count = self.network, len(spectra)
-        with torch.autocast(spectra.device.type, enabled=False):
-            clean = network.project(self.augment(spectra, partners, gentle))
-        z = network.encode(Features(clean)).float()
+        *clips, contacts, codes = batch
+        network, count = self.network, len(codes)
+        with torch.autocast(codes.device.type, enabled=False):
+            vectors, shown, hidden = self._views(*clips)
+            clean = network.project(vectors)
+        # The decoder must give back the whole clip, so it learns to fill in what was hidden.
+        z = network.encode(network.observe(shown, hidden) if self.mask else Features(clean)).float()
         z = z + Z_NOISE * torch.randn_like(z)
         sigma = (LOG_SIGMA[0] + LOG_SIGMA[1] * torch.randn(count, device=z.device)).exp()
         noisy = clean + sigma[:, None] * torch.randn_like(clean)
@@ -99,6 +114,9 @@ class DefaultRecipe(Recipe):
             + WEIGHTS["foot"] * (steps.square().sum(-1) * contacts).mean() / clean.shape[1]
             + WEIGHTS["heads"] * network.heads.loss(z, codes)
         )
+
+    def statistics(self, sample: Array, names_movement: Array) -> tuple[FeatureStatistics, ...]:
+        return fit_statistics(self.examples, self.network.dct, sample, names_movement)
 
     def optimizer(self) -> torch.optim.Optimizer:
         return torch.optim.AdamW(
@@ -127,10 +145,8 @@ class DefaultRecipe(Recipe):
         """Positions are linear in the features, so the geometric losses are quadratic forms."""
         network, body = self.network, self.examples.body
         terms = network.config["terms"]
-        spectra = torch.cat([network.axes, network.centre[None] / network.unit])
-        directions = (
-            spectra[:, :-1].view(len(spectra), terms, -1, 3).numpy() / body.pose.reach[:, None]
-        )
+        vectors = torch.cat([network.axes, network.centre[None] / network.unit])
+        directions = network.dct.links(vectors).numpy() / body.pose.reach[:, None]
         positions = reconstruct(body.chain.paths, directions, body.pose.usual_lengths)
         moved = positions[:-1] / np.sqrt(body.size)
         sped = moved * (np.arange(terms) / 4)[:, None, None]
@@ -138,7 +154,7 @@ class DefaultRecipe(Recipe):
         for name, each in (("position", moved), ("velocity", sped)):
             flat = each.reshape(len(each), -1)
             geometry += WEIGHTS[name] * flat @ flat.T
-        feet = positions[:, :, list(body.feet) or [0]].reshape(len(spectra), terms, -1)
+        feet = positions[:, :, list(body.feet) or [0]].reshape(len(vectors), terms, -1)
         steps = (
             np.diff(
                 cosine_basis(4 * terms, terms)[
@@ -160,12 +176,18 @@ def choose_terms(examples: Examples) -> int:
     """Enough cosine terms for the movements: few for slow ones, more for kicks."""
     clips = [examples.clip(index).points for index in evenly(len(examples), 100)]
     for terms in (16, 20, 24, 28):
-        lost = [
-            length(clip - from_terms(to_terms(clip, terms), len(clip))).mean() for clip in clips
-        ]
+        lost = [length(clip - idct(dct(clip, terms), len(clip))).mean() for clip in clips]
         if np.quantile(lost, 0.8) < _DETAIL_LOST:
             return terms
     return 32
+
+
+def _carrying_arms(examples: Examples) -> Array:
+    """(examples, points): the elbows and wrists of the arms that carry each one's movement."""
+    carrying = np.zeros((len(examples), examples.body.size), bool)
+    for name in examples.carriers.keys() & ARM_POINTS:
+        carrying[:, ARM_POINTS[name][:2]] = examples.carriers[name][examples.groups, None]
+    return carrying
 
 
 def _contacts(body: Body, clip: Clip) -> np.ndarray:

@@ -2,22 +2,24 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from modiffae.body.body import Body
-from modiffae.body.placement import Clip
-from modiffae.body.timing import resample
 from modiffae.data.attributes import Attribute
 from modiffae.data.labels import Row
-from modiffae.model.combinations import Combinations
+from modiffae.features.clip import Clip
+from modiffae.features.dct import DctFeatures
+from modiffae.features.descriptors import describe, extent_of
+from modiffae.features.sides import KEYFRAMES, find_sides, keyframes
+from modiffae.model.regression import LabelRegression
 from modiffae.model.trained import HIDDEN_SIDE
 from modiffae.motion import Array
 from modiffae.training.cache import digest
 from modiffae.training.corpus import Corpus
-from modiffae.training.sides import find_sides
 
-_SKETCH_MOMENTS = 8
+_CARRYING = 0.5  # of the liveliest part's movement, from which another part carries it too
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ class Examples:
     codes: Array  # (examples, attributes)
     performers: Array  # (examples,): a mirror image added as an extra counts as another person
     people: Array  # (examples,): the real person
-    mirrors: bool  # new clips are to be mirrored to the usual side
+    one_sided: Array  # (examples,): new clips like it are to be mirrored to the usual side
     rehearsed: Sequence[Clip] = field(default=())  # made by the model that is being fine-tuned
 
     def __len__(self) -> int:
@@ -39,10 +41,31 @@ class Examples:
     def body(self) -> Body:
         return self.corpus.body
 
+    @cached_property
+    def labels(self) -> LabelRegression:
+        return LabelRegression.of(self.attributes, self.codes)
+
+    @cached_property
+    def groups(self) -> Array:
+        """(examples,): each one's combination of categories."""
+        return np.asarray(self.labels.members(self.codes).argmax(1))
+
+    @property
+    def mirrors(self) -> Array:
+        """(combinations,)"""
+        return np.bincount(self.groups, self.one_sided) > 0
+
+    @property
+    def sensors(self) -> Array:
+        """(examples,)"""
+        return np.array([*self.corpus.sensors, *(clip.sensor for clip in self.rehearsed)])[
+            self.clips
+        ]
+
     def clip(self, index: int) -> Clip:
         at, stored = self.clips[index], len(self.corpus.rows)
         clip = self.corpus.clip(at) if at < stored else self.rehearsed[at - stored]
-        return self.body.mirror(clip) if self.mirrored[index] else clip
+        return clip.mirrored(self.body) if self.mirrored[index] else clip
 
     def cached(self, name: str, shape: tuple[int, ...], convert: Callable[[Clip], Array]) -> Array:
         """(examples, *shape), mapped from disk. `name` tells conversions apart."""
@@ -53,6 +76,37 @@ class Examples:
         extra = [clip.points for clip in self.rehearsed]
         key = digest(shape, self.clips, self.mirrored, extra)
         return self.corpus.cache.rows(f"{name}-{key}", shape, convert_all)
+
+    def vectors(self, dct: DctFeatures) -> Array:
+        """(examples, width)"""
+        return self.cached("dct", (dct.width,), dct.of)
+
+    @property
+    def keyframes(self) -> Array:
+        """(examples, KEYFRAMES, points, 3)"""
+        shape = (KEYFRAMES, self.body.size, 3)
+        return self.cached("keyframes", shape, lambda clip: keyframes(clip.points))
+
+    @cached_property
+    def descriptors(self) -> dict[str, Array]:
+        """Each part's (examples, width)."""
+        widths = {name: own.shape[1] for name, own in describe(self.body, self.clip(0)).items()}
+        borders = np.cumsum(list(widths.values()))
+
+        def joined(clip: Clip) -> Array:
+            return np.concatenate([own[0] for own in describe(self.body, clip).values()])
+
+        rows = self.cached("descriptors", (borders[-1],), joined)
+        return dict(zip(widths, np.split(rows, borders[:-1], 1), strict=True))
+
+    @cached_property
+    def carriers(self) -> dict[str, Array]:
+        """For each part, whether it carries the movement of each combination (combinations,)."""
+        extents = np.array([extent_of(self.body, own) for own in self.descriptors.values()])
+        usual = np.array(
+            [np.median(extents[:, own], 1) for own in self.labels.members(self.codes).T]
+        )
+        return dict(zip(self.descriptors, _CARRYING * usual.max(1) <= usual.T, strict=True))
 
 
 def codes_of(rows: Sequence[Row], attributes: Sequence[Attribute]) -> Array:
@@ -66,24 +120,18 @@ def as_recorded(corpus: Corpus, attributes: Sequence[Attribute]) -> Examples:
     people = np.unique([row.performer for row in corpus.rows], return_inverse=True)[1]
     codes, plain = codes_of(corpus.rows, attributes), np.zeros(count, bool)
     return Examples(
-        corpus, tuple(attributes), np.arange(count), plain, codes, people, people, False
+        corpus, tuple(attributes), np.arange(count), plain, codes, people, people, plain
     )
 
 
 def turned_to_one_side(recorded: Examples) -> Examples:
-    """Left-sided clips are mirrored. A body that cannot be gets a hidden attribute for the side."""
-    body, codes = recorded.body, recorded.codes
-    combinations = Combinations.of(recorded.attributes, codes)
-    groups = combinations.members(codes).argmax(1)
-    sketches = recorded.cached(
-        "sketches",
-        (_SKETCH_MOMENTS, body.size, 3),
-        lambda clip: resample(clip.points, _SKETCH_MOMENTS),
-    )
-    sides = find_sides(body, sketches, groups, recorded.people)
+    """Clips on the rarer side are mirrored, and symmetric movements are shown both ways. A body
+    that cannot be mirrored gets a hidden attribute for the side."""
+    body, codes, groups, people = recorded.body, recorded.codes, recorded.groups, recorded.people
+    sides = find_sides(body, recorded.keyframes, groups, people)
     one_sided = sides.one_sided[groups]
+    other = one_sided & (sides.left != (2 * sides.left.sum() > one_sided.sum()))
     if not body.symmetric:
-        other = sides.other_side & one_sided
         if sides.labelled or other.mean() < 0.02:
             return recorded
         hidden = Attribute(HIDDEN_SIDE, "categorical", ("usual", "other"))
@@ -92,13 +140,17 @@ def turned_to_one_side(recorded: Examples) -> Examples:
 
     if sides.labelled:
         mirrored, doubled = np.zeros(len(groups), bool), np.flatnonzero(sides.twins[groups] >= 0)
-        copies = codes[doubled]
-        named = combinations.categorical
-        copies[:, named] = combinations.usual[sides.twins[groups[doubled]]][:, named]
+        copies, labels = codes[doubled], recorded.labels
+        named = labels.categorical
+        copies[:, named] = labels.usual[sides.twins[groups[doubled]]][:, named]
     else:
-        mirrored, doubled = sides.other_side, np.flatnonzero(~one_sided)
+        # A person's symmetric movements go with their one-sided ones, so that habits line up.
+        mostly_other = 2 * np.bincount(people, other) > np.bincount(people, one_sided)
+        mirrored, doubled = (
+            np.where(one_sided, other, mostly_other[people]),
+            np.flatnonzero(~one_sided),
+        )
         copies = codes[doubled]
-    people = recorded.people
     return replace(
         recorded,
         clips=np.append(recorded.clips, recorded.clips[doubled]),
@@ -106,5 +158,5 @@ def turned_to_one_side(recorded: Examples) -> Examples:
         codes=np.vstack([codes, copies]),
         performers=np.append(people, people[doubled] + people.max() + 1),
         people=np.append(people, people[doubled]),
-        mirrors=not sides.labelled,
+        one_sided=np.append(one_sided, one_sided[doubled]) & (not sides.labelled),
     )

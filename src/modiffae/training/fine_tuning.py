@@ -9,63 +9,33 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from modiffae.body.placement import Clip
-from modiffae.data.attributes import Attribute, name_key
-from modiffae.data.labels import LabelTable
+from modiffae.data.attributes import Attribute
 from modiffae.editing.generating import sample_clips
-from modiffae.errors import ModiffaeError
-from modiffae.model.atlas import sketch
+from modiffae.features.clip import Clip
 from modiffae.model.compact import CompactAutoencoder
+from modiffae.model.statistics import FeatureStatistics, ResidualShrinkage
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
-from modiffae.training.charting import extend
 from modiffae.training.default_recipe import DefaultRecipe, most_components
 from modiffae.training.examples import Examples
+from modiffae.training.novelty import extend
 
 STEPS = 1200
 _REHEARSED = 16  # pairs of clips for each combination
 _NEW_COMPONENTS = 32  # for what the old ones cannot show of the new clips
 
 
-def merge_labels(base: Trained, table: LabelTable) -> LabelTable:
-    """`table` with the model's attributes and spellings, and then its own new ones."""
-    merged = {name_key(one.name): one for one in base.public_attributes}
-    for own in table.attributes:
-        old = merged.get(name_key(own.name))
-        merged[name_key(own.name)] = _merge(old, own, table) if old else own
-    names = {one.name: merged[name_key(one.name)].name for one in table.attributes}
-    rows = (
-        replace(row, labels={names[name]: label for name, label in row.labels.items()})
-        for row in table.rows
-    )
-    return replace(table, attributes=tuple(merged.values()), rows=tuple(rows))
-
-
-def _merge(old: Attribute, own: Attribute, table: LabelTable) -> Attribute:
-    known = {name_key(value) for value in old.values}
-    new = tuple(value for value in own.values if name_key(value) not in known)
-    if old.kind == own.kind == "numeric":
-        return replace(old, low=min(old.low, own.low), high=max(old.high, own.high))
-    if "numeric" not in (old.kind, own.kind):
-        if old.kind == "categorical" or not new:
-            return replace(old, values=old.values + new)
-        if own.kind == "ordered" and known <= {name_key(value) for value in own.values}:
-            return replace(own, name=old.name)
-    raise ModiffaeError(
-        f"{table.path}: its column {own.name} does not fit the model's {old.kind} attribute of "
-        "that name; rename it, or give the whole scale with --order"
-    )
-
-
 def with_rehearsal(recorded: Examples, base: Trained, seed: int) -> Examples:
     """The new clips, and generated ones for each combination of labels that `base` knows."""
-    random, combinations = np.random.default_rng(seed), base.guide.combinations
+    random, combinations = np.random.default_rng(seed), base.labels
     codes = np.repeat(combinations.usual, _REHEARSED, 0)
     scales = ~combinations.categorical
     codes[:, scales] = np.clip(
         codes[:, scales] + random.normal(0, 0.2, codes[:, scales].shape), 0, 1
     )
-    like = Clip(np.stack([base.body.reference] * 2), base.stand_in.rate)
+    like = Clip(
+        np.stack([base.body.reference] * 2), base.mean_body.rate, None, base.statistics[0].sensor
+    )
     # Opposite draws, so that the mean of each combination stays where it was.
     clips = sample_clips(base, codes, like, random, opposites=True)
     people = recorded.people.max() + 1 + np.arange(len(clips)) % _REHEARSED
@@ -78,6 +48,7 @@ def with_rehearsal(recorded: Examples, base: Trained, seed: int) -> Examples:
         ),
         performers=np.append(recorded.performers, people),
         people=np.append(recorded.people, people),
+        one_sided=np.zeros(len(recorded) + len(clips), bool),
         rehearsed=clips,
     )
 
@@ -125,20 +96,28 @@ def continuing_recipe(examples: Examples, base: Trained) -> DefaultRecipe:
 
 def inherit(model: Trained, base: Trained, examples: Examples, sample: Array) -> Trained:
     """`model` with what only real people could teach `base`: how far new ones may differ."""
-    combinations, carry_over = model.guide.combinations, model.guide.carry_over
-    assert carry_over and base.guide.carry_over
-    old = base.guide.combinations
-    alike = combinations.members(_recode(old.usual, base.attributes, model.attributes)).T
-    weights = np.where(alike.any(1, keepdims=True), alike, True)
-    shares = carry_over.shares.copy()
-    for at, column in _shared(base.attributes, model.attributes):
-        shares[column] = (
-            weights @ base.guide.carry_over.shares[at].astype(float) / weights.sum(1)[:, None]
-        )
     real = sample[examples.clips[sample] < len(examples.corpus.rows)]
-    sketches = np.array([sketch(model.body, examples.clip(at)) for at in real])
+    codes = _recode(base.novelty.codes, base.attributes, model.attributes)
+    shortest, longest = zip(base.templates.seconds, model.templates.seconds, strict=True)
     return replace(
         model,
-        atlas=extend(base.atlas, model.atlas, sketches, combinations.members(examples.codes[real])),
-        guide=replace(model.guide, carry_over=replace(carry_over, shares=shares)),
+        novelty=extend(base.novelty, codes, model.novelty, examples, real),
+        templates=replace(model.templates, seconds=(min(shortest), max(longest))),
+        statistics=tuple(_with_weights_of(base, model, each) for each in model.statistics),
     )
+
+
+def _with_weights_of(base: Trained, model: Trained, own: FeatureStatistics) -> FeatureStatistics:
+    old = next(
+        (each for each in base.statistics if each.sensor == own.sensor), base.statistics[0]
+    ).shrinkage
+    alike = model.labels.members(_recode(base.labels.usual, base.attributes, model.attributes)).T
+    shares = np.where(alike.any(1, keepdims=True), alike, True).astype(float)
+    shares /= shares.sum(1, keepdims=True)
+    new = own.shrinkage
+    links, duration, about_rest = new.links.copy(), new.duration.copy(), new.about_rest.copy()
+    for at, column in _shared(base.attributes, model.attributes):
+        links[column] = np.tensordot(shares, old.links[at], 1)
+        duration[column], about_rest[column] = shares @ old.duration[at], old.about_rest[at]
+    saturation = np.maximum(new.saturation, old.saturation.mean(0))
+    return replace(own, shrinkage=ResidualShrinkage(links, duration, about_rest, saturation))

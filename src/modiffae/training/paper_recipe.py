@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from modiffae.body.contacts import foot_contacts
-from modiffae.body.placement import Clip
 from modiffae.body.timing import resample
 from modiffae.errors import ModiffaeError
+from modiffae.features.clip import Clip
+from modiffae.features.contacts import foot_contacts
 from modiffae.model.autoencoder import Features
 from modiffae.model.sigmoid_heads import SigmoidHeads
 from modiffae.model.transformer import PUBLISHED_SIZES, PaperAutoencoder
@@ -28,9 +28,14 @@ _HEAD_DECAY = 1e-3  # without it, the weights for separable labels grow without 
 
 
 class PaperRecipe(Recipe):
+    body = "own"
     steps = 750_000
     network: PaperAutoencoder
     levels: Tensor  # (diffusion steps,): σ
+
+    @classmethod
+    def fresh(cls, examples: Examples, sizes: Mapping[str, int]) -> "PaperRecipe":
+        return cls(examples, sizes)
 
     def __init__(self, examples: Examples, sizes: Mapping[str, int]) -> None:
         config = resized(SIZES, sizes)

@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from typing import ClassVar
 
 import torch
 from torch import Tensor, nn
 
 from modiffae.errors import ModiffaeError
 from modiffae.model.autoencoder import Autoencoder
+from modiffae.model.statistics import FeatureStatistics
+from modiffae.motion import Array
 from modiffae.training.examples import Examples
 
 
@@ -21,6 +24,7 @@ def resized(own: Mapping[str, int], asked: Mapping[str, int]) -> dict[str, int]:
 class Recipe(nn.Module, ABC):
     """A network with its data, loss and optimiser. All its randomness is PyTorch's global one."""
 
+    body: ClassVar[str]  # "human" or "own": what it trains on unless it is told
     steps: int  # how long it trains when time is no object
     batch_size: int
 
@@ -28,6 +32,15 @@ class Recipe(nn.Module, ABC):
         super().__init__()
         self.network, self.examples = network, examples
         self.data: list[Tensor] = []  # each (examples, ...), mapped from disk
+
+    @classmethod
+    @abstractmethod
+    def fresh(cls, examples: Examples, sizes: Mapping[str, int]) -> "Recipe":
+        """With an untrained network, which has these `sizes` in place of the recipe's own."""
+
+    def statistics(self, sample: Array, names_movement: Array) -> tuple[FeatureStatistics, ...]:
+        """Of the examples at the indices `sample`, for a recipe whose editor needs any."""
+        return ()
 
     def hold_data_on(self, device: torch.device) -> None:
         """Move the data to a GPU that has room for it; otherwise each batch goes there."""

@@ -10,26 +10,29 @@ import numpy as np
 import torch
 
 from modiffae import __version__
-from modiffae.data.labels import LabelTable, read_labels
+from modiffae.body.body import Body
+from modiffae.data.labels import LabelTable, Row, read_labels
+from modiffae.data.merging import merge_tables
 from modiffae.errors import ModiffaeError
 from modiffae.files import check_writable
-from modiffae.model.combinations import Combinations
+from modiffae.model.compact import CompactAutoencoder
 from modiffae.model.store import load_model, save_model
 from modiffae.model.trained import Trained
-from modiffae.motion import Array, Motion
+from modiffae.motion import Motion
 from modiffae.training import checkpoint, fine_tuning
 from modiffae.training.cache import digest
-from modiffae.training.charting import chart
 from modiffae.training.checkpoint import Position
-from modiffae.training.corpus import evenly, find_body, load_corpus, survey
+from modiffae.training.corpus import evenly, find_human, find_own_body, load_corpus, survey
 from modiffae.training.default_recipe import DefaultRecipe
-from modiffae.training.examples import Examples, as_recorded, turned_to_one_side
+from modiffae.training.examples import as_recorded, turned_to_one_side
 from modiffae.training.loop import fit, start_fabric
+from modiffae.training.mean_body import mean_body
+from modiffae.training.novelty import fit_novelty, fit_templates
 from modiffae.training.paper_recipe import PaperRecipe
 from modiffae.training.recipe import Recipe
-from modiffae.training.stand_in import average_body
-from modiffae.training.summary import chain_error, make_guide, validate
+from modiffae.training.summary import chain_error, fit_prior, names_movement, validate
 
+RECIPES: dict[str, type[Recipe]] = {"default": DefaultRecipe, "paper": PaperRecipe}
 _SUMMARISED = 6000  # examples that statistics are taken from, so that memory stays bounded
 _CLOSING_SECONDS = 6.0  # of the time allowed, for start-up and for what follows the last step
 
@@ -48,30 +51,31 @@ class Settings:
     sizes: Mapping[str, int] = field(default_factory=dict)  # in place of the recipe's own
     devices: int | None = None
     resume: bool = False
+    body: str | None = None  # "human" or "own"; by default the recipe's, where the clips allow it
 
 
 def train(
-    data: str | Path,
+    data: str | Path | Sequence[str | Path],
     folder: str | Path,
     settings: Settings | None = None,
     say: Callable[[str], None] = lambda message: None,
     report: Callable[[Position], None] = lambda position: None,
 ) -> Trained | None:
-    """Train and save a model. Of several processes, only the first returns it."""
+    """Train on one folder or several, and save the model. Of several processes, only the first returns it."""
     began, folder, settings = time.monotonic(), Path(folder), settings or Settings()
     check_writable(folder)
     base = _base_model(settings, folder)
-    table = read_labels(Path(data), settings.labels, orders=settings.orders, seed=settings.seed)
-    table = fine_tuning.merge_labels(base, table) if base else table
+    table = _read_tables([data] if isinstance(data, str | Path) else data, settings, base)
     fabric = start_fabric(settings.devices)
     say = say if fabric.is_global_zero else lambda message: None
     with fabric.rank_zero_first(local=True):
-        recipe, stand_in = _set_up(table, settings, base, say)
+        recipe, average = _set_up(table, settings, base, say)
     corpus = recipe.examples.corpus
     performers, error = {row.performer for row in corpus.rows}, chain_error(corpus)
     say(
         f"{len(corpus.rows)} clips of {len(performers)} performers, on {fabric.device.type}; "
-        f"a chain through {corpus.body.size} points rebuilds them within {error:.1f} mm"
+        f"{'the human body' if corpus.body.is_human else 'their own body'}, a chain through "
+        f"{corpus.body.size} points, rebuilds them within {error:.1f} mm"
     )
 
     position, saved = _starting_point(recipe, settings, folder, say)
@@ -84,7 +88,7 @@ def train(
         return None
 
     recipe.finish()
-    model = _summarise(recipe, stand_in, base)
+    model = _summarise(recipe, average, base)
     performers |= set(base.training["performers"] if base else ())
     training = {
         "modiffae": __version__,
@@ -108,13 +112,49 @@ def train(
     return model
 
 
+def _read_tables(
+    data: Sequence[str | Path], settings: Settings, base: Trained | None
+) -> LabelTable:
+    if settings.labels and len(data) > 1:
+        raise ModiffaeError(
+            f"{settings.labels}: is for one folder; give each of several its own table"
+        )
+    folders = {Path(each).resolve(): Path(each) for each in data}.values()
+    tables = [
+        read_labels(each, settings.labels, orders=settings.orders, seed=settings.seed)
+        for each in folders
+    ]
+    return merge_tables(tables, base.public_attributes if base else ())
+
+
+def _recipe(settings: Settings) -> type[Recipe]:
+    if settings.recipe not in RECIPES:
+        raise ModiffaeError(f"there is no recipe '{settings.recipe}'; use {' or '.join(RECIPES)}")
+    return RECIPES[settings.recipe]
+
+
+def _find_body(sample: Sequence[tuple[Row, Motion]], settings: Settings) -> Body:
+    finders = {"human": find_human, "own": find_own_body}
+    if settings.body not in (None, *finders):
+        raise ModiffaeError(f"there is no body '{settings.body}'; use {' or '.join(finders)}")
+    try:
+        return finders[settings.body or _recipe(settings).body](sample)
+    except ModiffaeError:
+        if settings.body:
+            raise
+        return find_own_body(sample)
+
+
 def _base_model(settings: Settings, folder: Path) -> Trained | None:
     if not settings.base:
         return None
     if settings.base.resolve() == folder.resolve():
         raise ModiffaeError(f"{folder}: is also the model to start from; choose another output")
     base = load_model(settings.base)
-    if {base.network.recipe, settings.recipe} != {"default"} or settings.sizes:
+    tunable = isinstance(base.network, CompactAutoencoder) and _recipe(settings) is DefaultRecipe
+    if settings.body not in (None, "human" if base.body.is_human else "own"):
+        raise ModiffaeError(f"{settings.base}: has another body, which fine-tuning cannot change")
+    if not tunable or settings.sizes:
         raise ModiffaeError(
             f"{settings.base}: only the default recipe is fine-tuned, at its own size"
         )
@@ -129,11 +169,11 @@ def _set_up(
     if not rows:
         raise ModiffaeError(f"{table.path}: has no train rows; --all trains on every row")
     if base:
-        body, stand_in = base.body, base.stand_in
+        body, average = base.body, base.mean_body
     else:
         sample = survey(rows, settings.rate)
-        body = find_body(sample)
-        stand_in = average_body(body, [motion for _, motion in sample])
+        body = _find_body(sample, settings)
+        average = mean_body(body, [motion for _, motion in sample])
     corpus = load_corpus(rows, body, settings.rate)
     for reason in corpus.skipped:
         say(f"skipped {reason}")
@@ -143,9 +183,8 @@ def _set_up(
     torch.manual_seed(settings.seed)
     if base:
         examples = turned_to_one_side(fine_tuning.with_rehearsal(recorded, base, settings.seed))
-        return fine_tuning.continuing_recipe(examples, base), stand_in
-    fresh = PaperRecipe if settings.recipe == "paper" else DefaultRecipe.fresh
-    return fresh(turned_to_one_side(recorded), settings.sizes), stand_in
+        return fine_tuning.continuing_recipe(examples, base), average
+    return _recipe(settings).fresh(turned_to_one_side(recorded), settings.sizes), average
 
 
 def _starting_point(
@@ -164,17 +203,26 @@ def _starting_point(
     return Position(run, steps, steps), None
 
 
-def _summarise(recipe: Recipe, stand_in: Motion, base: Trained | None) -> Trained:
+def _summarise(recipe: Recipe, average: Motion, base: Trained | None) -> Trained:
     network, examples = recipe.network.cpu().eval(), recipe.examples
-    sample = _stratified(examples)
-    combinations = Combinations.of(examples.attributes, examples.codes[sample])
-    atlas = chart(examples, combinations, sample)
-    guide = make_guide(network, examples, combinations, sample)
-    model = Trained(examples.body, examples.attributes, network, atlas, guide, stand_in, {})
+    # A bounded sample that leaves out no combination of categories.
+    sample = np.union1d(
+        evenly(len(examples), _SUMMARISED), np.unique(examples.groups, return_index=True)[1]
+    )
+    naming = names_movement(examples, sample)
+    templates, durations = fit_templates(examples, sample)
+    model = Trained(
+        body=examples.body,
+        attributes=examples.attributes,
+        names_movement=naming,
+        network=network,
+        labels=examples.labels,
+        prior=fit_prior(network, examples, sample),
+        statistics=recipe.statistics(sample, naming),
+        novelty=fit_novelty(examples, sample),
+        templates=templates,
+        durations=durations,
+        mean_body=average,
+        training={},
+    )
     return fine_tuning.inherit(model, base, examples, sample) if base else model
-
-
-def _stratified(examples: Examples) -> Array:
-    """A bounded sample that leaves out no combination of categories."""
-    groups = Combinations.of(examples.attributes, examples.codes).members(examples.codes).argmax(1)
-    return np.union1d(evenly(len(examples), _SUMMARISED), np.unique(groups, return_index=True)[1])

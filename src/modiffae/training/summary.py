@@ -1,4 +1,4 @@
-"""What is measured once the networks are trained: the guide, and figures for the user."""
+"""What is measured once the networks are trained: the rest of the model, and figures."""
 
 from typing import Any
 
@@ -6,16 +6,13 @@ import numpy as np
 import torch
 
 from modiffae.body.geometry import length
-from modiffae.editing.reading import read_clips
+from modiffae.editing.encoding import encode_clips
 from modiffae.model.autoencoder import Autoencoder
-from modiffae.model.combinations import Combinations
-from modiffae.model.compact import CompactAutoencoder
-from modiffae.model.guide import Guide
+from modiffae.model.statistics import LatentPrior
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 from modiffae.training.corpus import Corpus, evenly
 from modiffae.training.examples import Examples, codes_of
-from modiffae.training.variation import fit_carry_over
 
 _BATCH = 64
 
@@ -28,20 +25,28 @@ def embed(network: Autoencoder, examples: Examples, sample: Array) -> Array:
     return torch.cat([network.encode(each) for each in features]).float().cpu().numpy()
 
 
-def make_guide(
-    network: Autoencoder, examples: Examples, combinations: Combinations, sample: Array
-) -> Guide:
+def fit_prior(network: Autoencoder, examples: Examples, sample: Array) -> LatentPrior:
     z, codes = embed(network, examples, sample), examples.codes[sample]
-    effects = combinations.fit(codes, z)
-    around = z - combinations.rows(codes) @ effects
+    effects = examples.labels.fit(codes, z)
+    around = z - examples.labels.design_matrix(codes) @ effects
     variances, axes = np.linalg.eigh(around.T @ around / len(z))
-    carry_over = None
-    if isinstance(network, CompactAutoencoder):
-        spectra = examples.cached("spectra", (len(network.centre),), network.spectrum)[sample]
-        performers = examples.performers[sample]
-        carry_over = fit_carry_over(examples.body, combinations, spectra, codes, performers)
-    scatter = (axes * np.sqrt(variances.clip(0))).T.astype(np.float32)
-    return Guide(combinations, effects, scatter, carry_over)
+    return LatentPrior(effects, (axes * np.sqrt(variances.clip(0))).T.astype(np.float32))
+
+
+def names_movement(examples: Examples, sample: Array) -> Array:
+    """(attributes,): the categorical ones whose values lie further apart than two performances of
+    one value do. Those say which movement it is; the others say how it is done."""
+    labels, clips = examples.labels, examples.keyframes[sample].reshape(len(sample), -1)
+    members = labels.members(examples.codes[sample])
+    means = members.T @ clips / members.sum(0)[:, None]
+    within = 2 * ((clips - members @ means) ** 2).sum(1).mean()
+    differs, naming = labels.seen[:, None] != labels.seen, np.zeros(len(labels.counts), bool)
+    for column, at in enumerate(np.flatnonzero(labels.categorical)):
+        others = differs.sum(-1) - differs[..., column]
+        fewest = others[differs[..., column]].min(initial=len(labels.counts))
+        first, second = np.nonzero(differs[..., column] & (others == fewest))
+        naming[at] = len(first) and ((means[first] - means[second]) ** 2).sum(1).mean() > within
+    return naming
 
 
 def chain_error(corpus: Corpus) -> float:
@@ -59,7 +64,7 @@ def validate(model: Trained, corpus: Corpus) -> dict[str, Any]:
     sample = evenly(len(corpus.rows), 2000)
     batches = np.array_split(sample, 1 + len(sample) // _BATCH)
     read = [
-        one for batch in batches for one in read_clips(model, [corpus.clip(at) for at in batch])
+        one for batch in batches for one in encode_clips(model, [corpus.clip(at) for at in batch])
     ]
     attributes = model.public_attributes
     truth = codes_of([corpus.rows[at] for at in sample], attributes)
@@ -75,6 +80,6 @@ def validate(model: Trained, corpus: Corpus) -> dict[str, Any]:
     return {
         "performers": sorted({row.performer for row in corpus.rows}),
         "clips": len(sample),
-        "unfamiliar": round(float(np.mean([bool(one.doubt) for one in read])), 3),
+        "unfamiliar": round(float(np.mean([bool(one.rejection_reason) for one in read])), 3),
         **figures,
     }

@@ -6,10 +6,11 @@ import numpy as np
 
 from modiffae.body.axes import guess_scale, guess_up, to_z_up
 from modiffae.body.figure import Figure, figure_of
-from modiffae.body.landmarks import SIDES, Landmarks, landmarks_of
+from modiffae.body.floor import floor_height
+from modiffae.body.landmarks import Landmarks, landmarks_of
+from modiffae.body.sites import SIDES
 from modiffae.errors import ModiffaeError
-from modiffae.motion import Array, Motion
-from modiffae.rig import about_axis
+from modiffae.motion import Array, Motion, about_axis
 from modiffae.viewer.tracks import mean_of_seen
 
 _SAME_START = 0.25  # metres between first poses, within which two motions share one placement
@@ -42,7 +43,7 @@ def place(motion: Motion, subject: str | None = None) -> Placement:
     upright = to_z_up(guess_up(motion)) * _scale(motion, sample[:, drawn])
     matrix = about_axis(2, np.array(-_heading(sample @ upright.T, landmarks))) @ upright
     body = sample[:, drawn] @ matrix.T
-    floor = np.percentile(np.nanmin(body[..., 2], axis=1), 10) - _SOLE
+    floor = float(floor_height(body[..., 2])) - _SOLE
     centre = np.median(mean_of_seen(body), axis=0)
     return Placement(figure, landmarks, matrix, np.array([centre[0], centre[1], floor]))
 

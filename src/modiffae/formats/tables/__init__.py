@@ -2,10 +2,10 @@
 
 from modiffae.errors import ModiffaeError
 from modiffae.formats.points import mark_gaps
-from modiffae.formats.sheet import Row, Sheet
 from modiffae.formats.tables import motive, plain, qualisys, vicon
 from modiffae.formats.tables.layout import Layout, is_samples
 from modiffae.formats.text import check_names
+from modiffae.formats.track_sheet import Row, Sheet
 from modiffae.motion import Motion
 
 _MAX_HEADER_ROWS = 100_000

@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from modiffae.formats.sheet import Row
 from modiffae.formats.text import number_in
+from modiffae.formats.track_sheet import Row
 from modiffae.motion import Motion
 
 _COORDINATE = re.compile(r"(.*[^ ])[ _.:]([xyz])(?: ?[(\[](\w+)[)\]])?", re.IGNORECASE)

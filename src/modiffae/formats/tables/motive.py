@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 from modiffae.errors import ModiffaeError
-from modiffae.formats import sheet as sheets
+from modiffae.formats import track_sheet as sheets
 from modiffae.formats.checks import UNREAD, choose_rate
-from modiffae.formats.sheet import Row, Sheet, cell_at
 from modiffae.formats.tables.layout import Layout
 from modiffae.formats.text import number_in
+from modiffae.formats.track_sheet import Row, Sheet, cell_at
 from modiffae.motion import Motion
 
 _MAX_HEADING_ROWS = 8

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from modiffae.errors import ModiffaeError
-from modiffae.formats import sheet as sheets
+from modiffae.formats import track_sheet as sheets
 from modiffae.formats.checks import UNREAD, choose_rate
-from modiffae.formats.sheet import Row, Sheet, cell_at, lowered
 from modiffae.formats.tables.layout import Layout, columns_called, named_coordinates
 from modiffae.formats.text import number_in, quoted
+from modiffae.formats.track_sheet import Row, Sheet, cell_at, lowered
 from modiffae.motion import Array, Event, Motion
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from modiffae.errors import ModiffaeError
-from modiffae.formats import sheet as sheets
+from modiffae.formats import track_sheet as sheets
 from modiffae.formats.checks import choose_rate
-from modiffae.formats.sheet import Row, Sheet, cell_at
 from modiffae.formats.tables.layout import Layout, columns_called, named_coordinates
 from modiffae.formats.text import number_in
+from modiffae.formats.track_sheet import Row, Sheet, cell_at
 from modiffae.motion import Event, Motion
 
 

@@ -7,12 +7,12 @@ from itertools import takewhile
 
 import numpy as np
 
-from modiffae.formats import sheet as sheets
+from modiffae.formats import track_sheet as sheets
 from modiffae.formats.checks import UNREAD, choose_rate
 from modiffae.formats.points import output_kind
-from modiffae.formats.sheet import Row, Sheet, cell_at, lowered
 from modiffae.formats.tables.layout import Layout, is_samples
 from modiffae.formats.text import number_in
+from modiffae.formats.track_sheet import Row, Sheet, cell_at, lowered
 from modiffae.motion import Event, Motion
 
 _UNREAD_SECTIONS = frozenset(

@@ -1,0 +1,111 @@
+"""A person in a file as a body's points, and the way back onto the file's own points."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from modiffae.body.frames import Segments
+from modiffae.body.placement import WorldTransform
+from modiffae.errors import ModiffaeError, SubjectNeeded
+from modiffae.motion import Array, Motion
+
+Span = tuple[int, int]  # first frame, and the frame after the last
+FEWEST_FRAMES = 10
+_RATES = (5, 5000)  # frames a second
+_WIDEST = 5.0  # metres from the root, at the reference size
+_MOST_UNSEEN = 0.35  # of all samples of the points that are used
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Binding(ABC):
+    motion: Motion
+    world: WorldTransform
+    points: Array  # (frames, points, 3): upright, at the reference size, without gaps
+    in_view: Span  # before and after these frames the person is not there, and `points` stand still
+    sensor: str  # "markers", "keypoints" or "rig"
+    segments: Segments
+    seen: Array  # (points,): False for those that the model is not to look at, as they are made up
+    sources: Mapping[str, tuple[str, ...]]  # the file's points that each of the body's came from
+    subject: str = ""
+    in_company: bool = False  # the file holds someone else too
+    notes: tuple[str, ...] = ()  # what was inferred or set aside
+    # Makes the points that the file lacks anew from the others, as they were made at first.
+    complete: Callable[[Array], Array] = lambda points: points
+    # (frames, 3), where the file holds the root in place: the shifts that stood it on a floor.
+    grounding: Array | None = None
+
+    def apply(self, points: Array, times: Array, settled: Array, touched: Array) -> Motion:
+        """The recording with the change from this body's points to `points` (frames, points, 3).
+
+        Only the change is carried back, so whatever the binding fits badly cancels. For each new
+        frame, `times` is the source's frame, `touched` whether anything changed, and `settled` how
+        far, from 0 to 1, the file's points give up their wobble on their segments, which belonged
+        to the old movement.
+        """
+        rate = self.motion.rate
+        events = tuple(
+            replace(event, time=_retime(event.time * rate, times) / rate)
+            for event in self.motion.events
+        )
+        return replace(
+            self._carry_back(self.complete(points), times, settled, touched), events=events
+        )
+
+    @abstractmethod
+    def _carry_back(
+        self, points: Array, times: Array, settled: Array, touched: Array
+    ) -> Motion: ...
+
+
+def _retime(frame: float, times: Array) -> float:
+    """The new place of a source `frame`, which may lie outside the recording."""
+    outside = frame - np.clip(frame, times[0], times[-1])
+    return float(np.interp(frame, times, np.arange(len(times))) + outside)
+
+
+def check_recording(motion: Motion) -> None:
+    if not _RATES[0] <= motion.rate <= _RATES[1]:
+        raise ModiffaeError(
+            f"{motion.source}: a person's movement needs {_RATES[0]} to {_RATES[1]} frames a "
+            f"second, not {motion.rate:g}; give the true number with --rate"
+        )
+    if motion.frames < FEWEST_FRAMES:
+        raise ModiffaeError(
+            f"{motion.source}: has only {motion.frames} of the {FEWEST_FRAMES} frames needed"
+        )
+
+
+def check_gaps(tracks: Array, source: str) -> None:
+    if (unseen := np.isnan(tracks[..., 0]).mean()) > _MOST_UNSEEN:
+        raise ModiffaeError(f"{source}: {unseen:.0%} of the body's samples are gaps")
+
+
+def check_together(points: Array, motion: Motion) -> None:
+    """Raise if any of `points` (frames, points, 3), in metres, strays far from the first."""
+    apart = np.abs(points - points[:, :1])
+    if not apart.max() < _WIDEST:
+        raise ModiffaeError(
+            f"{motion.source}: its points do not form a body at "
+            f"{apart.max((1, 2)).argmax() / motion.rate:.2f} s, where some lie metres away; "
+            "delete those samples"
+        )
+
+
+def choose_subject(
+    motion: Motion, asked: str | None, bodies: Sequence[str], counts: Mapping[str, int]
+) -> str:
+    """Of all subjects, with `counts` of their known points; the `bodies` have enough of those."""
+    if asked is not None:
+        matching = [name for name in counts if name.casefold() == asked.strip(" :").casefold()]
+        if matching:
+            return matching[0]
+        # One --subject may serve many files, of which those with one person need no prefix.
+        if list(bodies) != [""]:
+            there = ", ".join(filter(None, counts)) or "none is named"
+            raise ModiffaeError(f"{motion.source}: has no subject {asked!r} (subjects: {there})")
+    if len(bodies) > 1:
+        message = f"{motion.source}: holds {' and '.join(bodies)}; choose one with --subject"
+        raise SubjectNeeded(message, tuple(bodies))
+    return max(bodies or counts, key=counts.__getitem__, default="")

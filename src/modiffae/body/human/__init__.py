@@ -1,0 +1,1 @@
+"""The one human body that any marker set, set of keypoints or rig is bound to."""

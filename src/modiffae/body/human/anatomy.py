@@ -1,0 +1,131 @@
+"""The human body as data. A ? in a name stands for left and for right.
+
+Its points are joint centres, and points that show the turn of the pelvis, chest, head, hands and
+feet. Lengths are metres on a body whose thigh and shank add up to `LEG`.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from modiffae.body.chain import Chain
+from modiffae.body.frames import Segments
+from modiffae.body.geometry import cross, unit
+from modiffae.body.sites import SIDES
+from modiffae.motion import Array
+
+LEG = 0.82
+
+
+def both_sides(names: str) -> list[str]:
+    """The names in a list with commas, first with each ? as left, and then as right."""
+    sided = (name.strip().replace("?", side) for side in SIDES for name in names.split(","))
+    return list(dict.fromkeys(sided))
+
+
+_PATHS = (
+    "pelvis, chest, neck, head, face",
+    "pelvis, pelvis front",
+    "chest, chest front",
+    "neck, ? shoulder, ? elbow, ? wrist, ? hand",
+    "? wrist, ? thumb",
+    "pelvis, ? hip, ? knee, ? ankle, ? toe",
+    "? ankle, ? heel",
+)
+_LINKS = [
+    pair
+    for path in _PATHS
+    for side in SIDES
+    for pair in pairwise(both_sides(path.replace("?", side)))
+]
+POINTS = tuple(dict.fromkeys(name for link in _LINKS for name in link))
+INDEX = {name: at for at, name in enumerate(POINTS)}
+
+
+def places(names: str) -> tuple[int, ...]:
+    return tuple(sorted(INDEX[name] for name in both_sides(names)))
+
+
+_PARENTS = {child: INDEX[parent] for parent, child in _LINKS}
+CHAIN = Chain(tuple(_PARENTS.get(name, -1) for name in POINTS))
+PAIRS = tuple(
+    (at, INDEX[name.replace("left", "right")]) for name, at in INDEX.items() if "left" in name
+)
+# Those that a file may lack though it has the limb. They show a turn, or where the spine bends.
+OPTIONAL = places("pelvis front, chest, chest front, face, ? hand, ? thumb, ? heel, ? toe")
+FEET = places("? ankle, ? heel, ? toe")
+PARTS = {
+    "legs": places("? knee, ? ankle, ? heel, ? toe"),
+    "trunk": places("pelvis, pelvis front, ? hip, chest, chest front, neck"),
+    "arms": places("? shoulder, ? elbow, ? wrist, ? hand, ? thumb"),
+    "head": places("head, face"),
+}
+GIRDLES = {
+    "pelvis": places("pelvis, pelvis front, ? hip"),
+    "chest": places("chest, chest front, neck"),
+}
+LANDMARKS: dict[str, tuple[int, ...]] = {
+    name: (INDEX[name],)
+    for name in both_sides(
+        "head, neck, ? shoulder, ? elbow, ? wrist, ? hand, ? hip, ? knee, ? ankle, ? heel, ? toe"
+    )
+}
+# Distances that never change, beside those along the chain.
+_BRACES = (
+    "left hip, right hip",
+    "? hip, pelvis front",
+    "neck, chest front",
+    "? heel, ? toe",
+)
+RIGID = np.unique(
+    [(parent, child) for child, parent in enumerate(CHAIN.parents) if parent >= 0]
+    + [places(brace.replace("?", side)) for brace in _BRACES for side in SIDES],
+    axis=0,
+)
+
+# Each segment's start and end, and the pairs of points whose differences add up to its twist.
+_SEGMENTS = {
+    "pelvis": "right hip, left hip, pelvis, pelvis front",
+    "abdomen": "pelvis, chest, pelvis, pelvis front, chest, chest front",
+    "chest": "chest, neck, chest, chest front",
+    "neck": "neck, head, chest, chest front, head, face",
+    "head": "head, face, neck, head",
+    "? collar": "neck, ? shoulder, chest, chest front",
+    "? upper arm": "? shoulder, ? elbow, ? wrist, ? thumb",
+    "? forearm": "? elbow, ? wrist, ? wrist, ? thumb",
+    "? hand": "? wrist, ? hand, ? wrist, ? thumb",
+    "? thigh": "? hip, ? knee, ? heel, ? toe",
+    "? shank": "? knee, ? ankle, ? heel, ? toe",
+    "? foot": "? heel, ? toe, ? heel, ? ankle",
+}
+_STRAIGHT_LIMB = 0.5  # the sine of the bend at which it says as much as the foot or the thumb does
+
+
+def _blend(definition: str) -> Array:
+    start, end, *twist = np.eye(len(POINTS))[[INDEX[name] for name in definition.split(", ")]]
+    return np.array([start, end, sum(twist[1::2]) - sum(twist[::2])])
+
+
+class _HumanSegments(Segments):
+    def twists(self, axes: Array, blended: Array) -> Array:
+        """A limb's twist is the axis of its hinge: by its bend, and where it is straight, by the
+        way that the foot or the thumb points."""
+        upper, lower = unit(axes[:, _UPPER]), unit(axes[:, _LOWER])
+        by_end = _STRAIGHT_LIMB * cross(unit(blended[:, _UPPER]), lower)
+        hinges = 0.3 * (by_end + _FLEXION * cross(upper, lower))
+        blended[:, _UPPER] = hinges
+        blended[:, _LOWER[:2]] = hinges[:, :2]
+        return blended
+
+
+_SIDED = {
+    name.replace("?", side): _blend(definition.replace("?", side))
+    for name, definition in _SEGMENTS.items()
+    for side in SIDES
+}
+SEGMENTS = _HumanSegments(tuple(_SIDED), np.array(list(_SIDED.values())))
+_UPPER, _LOWER = (
+    [SEGMENTS.names.index(name) for name in both_sides(leg) + both_sides(arm)]
+    for leg, arm in (("? thigh", "? upper arm"), ("? shank", "? forearm"))
+)
+_FLEXION = np.array([1, 1, -1, -1])[:, None]  # knees bend backwards, and elbows forwards

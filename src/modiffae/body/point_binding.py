@@ -1,0 +1,102 @@
+"""The way back onto markers and keypoints: each follows its segment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from modiffae.body.binding import Binding
+from modiffae.body.frames import carrying_segments, usual_place
+from modiffae.body.names import is_placeholder, subject_of
+from modiffae.body.timing import bridge_gaps, sample_at
+from modiffae.motion import Array, Motion
+
+_SURVEYED_FRAMES = 12
+# Metres above the lowest foot marker. What lies so low is a prop, even beside a still foot.
+_ON_THE_FLOOR = -0.025
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PointBinding(Binding):
+    # By place in the file: the segments that a point's name allows, or the body's point that it is.
+    named: Mapping[int, tuple[str, ...]]
+    direct: Mapping[int, int] = field(default_factory=dict)
+    foreign: frozenset[int] = frozenset()  # other people's points that carry no subject's prefix
+    has_floor: bool = True
+
+    def _carry_back(self, points: Array, times: Array, settled: Array, touched: Array) -> Motion:
+        motion = self.motion
+        kept = [at for at, name in enumerate(motion.names) if name not in motion.outputs]
+        tracking, moved = self._tracking_markers(kept, points, times, settled)
+        if self.direct:
+            moved = np.concatenate([moved, points[:, list(self.direct.values())]], 1)
+        if self.grounding is not None:
+            moved -= (points[:, 0] - sample_at(self.points[:, 0] - self.grounding, times))[:, None]
+        positions = motion.positions[np.round(times).astype(int)].astype(float, copy=False)
+        if others := sorted(set(kept) - set(self.direct) - set(tracking)):
+            retimed = sample_at(bridge_gaps(motion.positions[:, others]), times)
+            positions[:, others] = np.where(np.isnan(positions[:, others]), np.nan, retimed)
+        frames = np.flatnonzero(touched)[:, None]
+        positions[frames, [*tracking, *self.direct]] = self.world.inverse(moved[touched])
+        return replace(
+            motion,
+            names=[motion.names[at] for at in kept],
+            positions=positions if len(kept) == len(motion.names) else positions[:, kept],
+            outputs=frozenset(),
+            analog=(),
+        )
+
+    def _tracking_markers(
+        self, kept: list[int], points: Array, times: Array, settled: Array
+    ) -> tuple[list[int], Array]:
+        """The file's points that ride on this body, and their tracks (frames, markers, 3) on it."""
+        names, seen = self.motion.names, np.isfinite(self.motion.positions.sum(-1))
+        seen[: self.in_view[0]] = seen[self.in_view[1] :] = False
+        own = [
+            at
+            for at in kept
+            if (
+                subject_of(names[at]) in (self.subject, "")
+                or is_placeholder(names[at])
+                or at in self.named
+            )
+            and not (at in self.direct or at in self.foreign)
+            and seen[:, at].any()
+        ]
+        tracks = self.world.apply(
+            np.where(seen[:, own, None], self.motion.positions[:, own], np.nan)
+        )
+        if self.grounding is not None:
+            tracks += self.grounding[:, None]
+        before = self.segments.frames(self.points)
+        allowed = np.zeros((len(own), len(self.segments.names)), bool)
+        for row, at in zip(allowed, own, strict=True):
+            row[[self.segments.names.index(name) for name in self.named.get(at, ())]] = True
+        segments, from_end = self._choose_segments(tracks, allowed)
+        riding = segments >= 0
+        if self.has_floor:
+            riding &= allowed.any(1) | (np.fmax.reduce(tracks[..., 2]) > _ON_THE_FLOOR)
+        chosen = segments[riding], from_end[riding]
+        local = bridge_gaps(before.take(*chosen).to_local(tracks[:, riding]))
+        del before, tracks  # a long recording's frames are large
+        usual, local = usual_place(local), sample_at(local, times)
+        local += settled[:, None, None] * (usual - local)
+        after = self.segments.frames(points).take(*chosen).blunted(settled)
+        return np.array(own, int)[riding].tolist(), after.to_world(local)
+
+    def _choose_segments(self, tracks: Array, allowed: Array) -> tuple[Array, Array]:
+        """Markers that are seen at the same times are looked at together."""
+        segments, from_end = np.zeros(len(allowed), int), np.zeros(len(allowed), bool)
+        seen = np.isfinite(tracks[..., 0])
+        whole = seen.all(0)
+        for markers in filter(len, [np.flatnonzero(whole), *np.flatnonzero(~whole)[:, None]]):
+            frames = np.flatnonzero(seen[:, markers[0]])
+            frames = frames[
+                :: 1 + len(frames) // (_SURVEYED_FRAMES if allowed[markers].any(1).all() else 60)
+            ]
+            segments[markers], from_end[markers] = carrying_segments(
+                self.segments.frames(self.points[frames]),
+                tracks[frames][:, markers],
+                allowed[markers],
+            )
+        return segments, from_end

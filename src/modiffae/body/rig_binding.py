@@ -1,0 +1,140 @@
+"""The way back onto a rig: each joint turns as its segment does. Hierarchy and offsets stay."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from modiffae.body.binding import Binding
+from modiffae.body.geometry import frame_from
+from modiffae.body.timing import sample_at
+from modiffae.motion import Array, Motion, Rig, about_axis
+
+_FASTEST_TURN = np.radians(1800)  # a second, unless the joint turns faster in the source
+_SPREADING_ROUNDS = 200
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RigBinding(Binding):
+    driven: Mapping[int, int]  # the segment that turns each joint; the others keep their motion
+    anchors: tuple[int, ...]  # the joints whose mean is the body's first point
+
+    def _carry_back(self, points: Array, times: Array, settled: Array, touched: Array) -> Motion:
+        rig = self.motion.rig
+        assert rig
+        joints, segments = list(self.driven), list(self.driven.values())
+        before, after = (
+            self.segments.frames(self.world.inverse(each)) for each in (self.points, points)
+        )
+        # Each joint's frame as its segment sees it. Bent limbs show best how the two are twisted.
+        twisted = before.rotations[:, segments] @ rig.world_pose()[1][:, joints]
+        usual = (before.leverage[:, segments, None, None] ** 2 * twisted).sum(0)
+        twisted = sample_at(twisted, times)
+        twisted += settled[:, None, None, None] * (_orthonormal(usual) - twisted)
+        turns = after.rotations[:, segments].swapaxes(-1, -2) @ _orthonormal(twisted)
+        place = self.world.inverse(points[:, 0]) if self.grounding is None else None
+        wanted = dict(zip(joints, turns.swapaxes(0, 1), strict=True))
+        posed = pose_rig(rig, times, wanted, _FASTEST_TURN / self.motion.rate)
+        if place is not None:
+            posed = move_rig(posed, self.anchors, place)
+        return replace(self.motion, rig=posed, positions=posed.world_pose()[0])
+
+
+def _orthonormal(matrices: Array) -> Array:
+    """The rotations (..., 3, 3) with the first axis of `matrices`, and nearest to their second."""
+    return frame_from(matrices[..., 0, :], matrices[..., 1, :])
+
+
+def pose_rig(rig: Rig, times: Array, wanted: Mapping[int, Array], fastest: float) -> Rig:
+    """`rig` at the fractional frames `times`, with the `wanted` rotations (frames, 3, 3) in the
+    room for some joints. None turns by over `fastest` radians a frame, unless it does in `rig`."""
+    offsets, recorded = rig.local_pose()
+    offsets, local = sample_at(offsets, times), _orthonormal(sample_at(recorded, times))
+    values = np.empty((len(times), rig.values.shape[1]))
+    first = rig.values[np.clip(round(times[0]), 0, len(rig.values) - 1)]
+    world: list[Array] = []
+    channels = zip(rig.joints, rig.columns("position"), rig.columns("rotation"), strict=True)
+    for at, (joint, moves, turns) in enumerate(channels):
+        above = world[joint.parent] if joint.parent >= 0 else np.eye(3)[None]
+        if at in wanted:
+            limit = max(fastest, _steps(recorded[:, at]).max(initial=0))
+            local[:, at] = spread_jumps(above.swapaxes(-1, -2) @ wanted[at], limit)
+        for column, axis in moves:
+            values[:, column] = offsets[:, at, axis]
+        columns, axes = [column for column, _ in turns], [axis for _, axis in turns]
+        if turns:
+            order = "".join("XYZ"[axis] for axis in dict.fromkeys([*axes, 0, 1, 2]))
+            near = np.pad(first[columns], (0, 3 - len(turns)))
+            values[:, columns] = smooth_euler(local[:, at], order, near)[:, : len(turns)]
+        if len(turns) < 3:  # a hinge takes only its own share of the turn
+            local[:, at] = np.eye(3)
+            for column, axis in turns:
+                local[:, at] @= about_axis(axis, np.radians(values[:, column]))
+        world.append(above @ local[:, at])
+    return Rig(rig.joints, values)
+
+
+def move_rig(rig: Rig, anchors: tuple[int, ...], place: Array) -> Rig:
+    """`rig` with the mean of its joints `anchors` at `place` (frames, 3), as far as the position
+    channels of the lowest joint above all of them allow."""
+    positions, turns = rig.world_pose()
+    moves, common = rig.columns("position"), set(range(len(rig.joints)))
+    for anchor in anchors:
+        above = []
+        while anchor >= 0:
+            above.append(anchor)
+            anchor = rig.joints[anchor].parent
+        common &= set(above)
+    root = max((at for at in common if moves[at]), default=None)
+    if root is None:
+        return rig
+    shift, parent = place - positions[:, list(anchors)].mean(1), rig.joints[root].parent
+    shift = (shift[:, None] @ turns[:, parent])[:, 0] if parent >= 0 else shift
+    values = rig.values.copy()
+    for column, axis in moves[root]:
+        values[:, column] += shift[:, axis]
+    return Rig(rig.joints, values)
+
+
+def spread_jumps(rotations: Array, fastest: float) -> Array:
+    """`rotations` (frames, 3, 3) with steps of over `fastest` radians spread out.
+
+    An edit jumps where it takes a twist marker close by its joint's axis.
+    """
+    from scipy.spatial.transform import Rotation
+
+    rotations = rotations.copy()
+    for _ in range(_SPREADING_ROUNDS):
+        excess = _steps(rotations) - fastest
+        jumps = np.flatnonzero(excess > 0.02 * fastest)
+        if not len(jumps):
+            break
+        step = Rotation.from_matrix(rotations[jumps].swapaxes(1, 2) @ rotations[jumps + 1])
+        share = 0.45 * excess[jumps] / (excess[jumps] + fastest)
+        nearer = Rotation.from_rotvec(step.as_rotvec() * share[:, None]).as_matrix()
+        rotations[jumps] @= nearer
+        rotations[jumps + 1] @= nearer.swapaxes(1, 2)
+    return rotations
+
+
+def _steps(rotations: Array) -> Array:
+    """Radians (frames - 1,) between consecutive `rotations` (frames, 3, 3)."""
+    cosines = (np.einsum("fij,fij->f", rotations[1:], rotations[:-1]) - 1) / 2
+    return np.asarray(np.arccos(np.clip(cosines, -1, 1)))
+
+
+def smooth_euler(rotations: Array, order: str, near: Array) -> Array:
+    """Degrees (frames, 3) for `rotations` (frames, 3, 3) that start `near` (3,) and never flip."""
+    from scipy.spatial.transform import Rotation
+
+    with warnings.catch_warnings(action="ignore"):  # gimbal lock: either solution will do
+        angles = np.vstack([near, Rotation.from_matrix(rotations).as_euler(order, degrees=True)])
+    twins = angles * [1, -1, 1] + 180
+
+    def step_to(solutions: Array) -> Array:
+        return np.asarray(np.abs((solutions[1:] - angles[:-1] + 180) % 360 - 180).sum(1))
+
+    use_twin = np.cumsum(step_to(twins) < step_to(angles)) % 2 == 1
+    angles[1:][use_twin] = twins[1:][use_twin]
+    return np.asarray(np.unwrap(angles, period=360, axis=0)[1:])

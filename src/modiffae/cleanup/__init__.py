@@ -1,0 +1,1 @@
+"""Making edited points obey the floor and the body again."""

@@ -1,0 +1,57 @@
+"""Restoring the distances that never change."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from modiffae.body.body import Body
+from modiffae.body.geometry import TINY
+from modiffae.body.placement import other_side
+from modiffae.motion import Array
+
+_RIGID_ROUNDS = (8, 60)  # the fewest, and the most
+_RIGID_ENOUGH = 0.002  # metres
+
+
+def rigid_distances(body: Body, source: Array, settled: Array) -> Array:
+    """(distances, frames): those that never change, as they are in `source`. Where the movement
+    has `settled` (frames,) into a new one, they lose the old one's wobble."""
+    if not len(body.rigid):
+        return np.zeros((0, len(source)))
+    involved, measure, _ = _constraints(body)
+    distances = np.sqrt(((measure @ source[:, involved].transpose(2, 1, 0).copy()) ** 2).sum(0))
+    return np.asarray(distances + settled * (distances.mean(1, keepdims=True) - distances))
+
+
+def restore_rigid(body: Body, points: Array, wanted: Array) -> Array:
+    """`points` (frames, points, 3) with the `rigid_distances` that are `wanted`."""
+    if not len(body.rigid):
+        return points
+    involved, measure, spread = _constraints(body)
+    # Frames last, so that every step below is one product over contiguous rows.
+    moving = points[:, involved].transpose(2, 1, 0).copy()
+    for done in range(_RIGID_ROUNDS[1]):
+        links = measure @ moving
+        lengths = np.sqrt((links**2).sum(0)) + TINY
+        if done >= _RIGID_ROUNDS[0] and np.abs(lengths - wanted).max() < _RIGID_ENOUGH:
+            break
+        moving += spread @ (links * (wanted / lengths - 1))
+    points = points.copy()
+    points[:, involved] = moving.transpose(2, 1, 0)
+    return points
+
+
+@lru_cache(maxsize=8)
+def _constraints(body: Body) -> tuple[Array, Array, Array]:
+    """The points involved, their links (links, points), and each one's share of a link's error."""
+    # Neighbours that proved rigid on one side are so on the other, and were only seen less well.
+    # Further apart, it may be that one side stood still.
+    neighbours = body.rigid[body.chain.hops[tuple(body.rigid.T)] <= 2]
+    neighbours = neighbours[np.isin(neighbours, body.pairs).all(1)]
+    both_sides = np.vstack([body.rigid, other_side(body.size, body.pairs)[neighbours]])
+    rigid = np.unique(np.sort(both_sides, 1), axis=0)
+    involved = np.unique(rigid)
+    measure = (rigid[:, :1] == involved).astype(float) - (rigid[:, 1:] == involved)
+    give = np.where(np.isin(involved, body.feet), 0.05, 1.0)[:, None] * measure.T
+    coupling = np.abs(measure @ give).sum(1)
+    return involved, measure, 1.6 * give / np.maximum(coupling, 1.6 * (measure @ give).diagonal())

@@ -1,0 +1,130 @@
+"""The default edit: the linear one, taken on by the decoder until the encoder reads it as asked."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from modiffae.editing.direction import Direction
+from modiffae.editing.encoding import EncodedClip
+from modiffae.editing.linear_editor import LinearEditor
+from modiffae.model.autoencoder import Features
+from modiffae.model.compact import CompactAutoencoder
+from modiffae.model.diffusion import decode_difference
+from modiffae.model.statistics import FeatureStatistics
+from modiffae.model.trained import Trained
+from modiffae.motion import Array
+
+SIGMAS = (60.0, 8.0)
+CANDIDATES = np.array([0.6, 1.0, 1.8])  # multiples of the move that the labels' means suggest
+# How far past the target's mean to go, in standard deviations among clips. Of two values, further
+# is surer; among many, it only leads away from one of them.
+MARGIN_OF_TWO, MARGIN_OF_MANY = 0.7, 0.4
+
+
+class Move(NamedTuple):
+    """All but `goal` and `least` are (clips, latent)."""
+
+    direction: Array
+    readout: Array  # `readout`·z rises by about 1 over one `direction`
+    goal: Array  # (clips,): what `readout`·z is to become
+    least: float  # the smallest multiple of `direction` that may be taken
+
+
+class DiffusionEditor(LinearEditor):
+    @torch.inference_mode()
+    def refine(
+        self,
+        model: Trained,
+        statistics: FeatureStatistics,
+        clips: Sequence[EncodedClip],
+        direction: Direction,
+        moved: Array,
+    ) -> Array:
+        network, asked = model.network, np.isfinite(direction.asked)
+        assert isinstance(network, CompactAutoencoder)
+        # Another movement replaces the parts that were held in an unknown way.
+        hidden = np.array([~one.clip.seen for one in clips])
+        hidden |= np.array([one.unknown_points for one in clips]) & direction.same_movement[:, None]
+        moves = [
+            _along_scale(model, direction, int(at))
+            for at in np.flatnonzero(asked.any(0) & ~model.labels.categorical)
+        ]
+        if asked[:, model.labels.categorical].any():
+            moves.insert(0, _to_category(model, clips, direction))
+        vectors = _tensor(moved)
+        for move in moves:
+            vectors = _search(network, vectors, torch.from_numpy(hidden), move)
+        refined, features = vectors.double().numpy(), network.dct
+        if not (asked & ~model.labels.categorical).any():
+            # The search goes past the mean, which is no reason for the duration to.
+            features.duration(refined)[:] = features.duration(moved)
+        # The networks make nothing of an unfamiliar clip.
+        return np.where([[bool(one.rejection_reason)] for one in clips], moved, refined)
+
+
+def _to_category(model: Trained, clips: Sequence[EncodedClip], direction: Direction) -> Move:
+    asked = np.isfinite(direction.asked) & model.labels.categorical
+    source, target = np.where(asked, direction.source, direction.target), direction.target
+    # A clip that already reads as its target is moved away from the runner-up, if it is nearer
+    # to that than the target's clips usually are.
+    if (settled := (target == source).all(1)).any():
+        outputs = model.network.heads(_tensor(np.array([one.z for one in clips])))
+        for at in np.flatnonzero(asked.any(0)):
+            outputs[at][range(len(clips)), target[:, at].astype(int)] = -torch.inf
+            source[settled, at] = outputs[at].argmax(1).numpy()[settled]
+    start, end = model.mean_z(source), model.mean_z(target)
+    readout = (end - start) / (((end - start) ** 2).sum(1, keepdims=True) + 1e-9)
+    of_many = ((source != target) & (np.array(model.labels.counts) > 2)).any(1)
+    margin = np.where(of_many, MARGIN_OF_MANY, MARGIN_OF_TWO)
+    goal = (readout * end).sum(1) + margin * np.linalg.norm(readout @ model.prior.scatter.T, axis=1)
+    return Move(end - start, readout, goal, least=0)
+
+
+def _along_scale(model: Trained, direction: Direction, at: int) -> Move:
+    codes = direction.target
+    slope = model.mean_z(codes + np.eye(codes.shape[1])[at]) - model.mean_z(codes)
+    weights, bias = model.network.heads.of_scale(at)
+    return Move(slope, weights[None], codes[:, at] - bias, least=-2)
+
+
+def _search(network: CompactAutoencoder, vectors: Tensor, hidden: Tensor, move: Move) -> Tensor:
+    """`vectors` (clips, width) at the goal of `move`, without a look at `hidden` (clips, points).
+
+    All candidate strengths are decoded and re-encoded in one batch.
+    """
+    z = network.encode(network.observe(vectors, hidden))
+    needed = np.clip(move.goal - (move.readout * z.numpy()).sum(1), move.least, 2)
+    if not needed.any():
+        return vectors
+    steps = _tensor((CANDIDATES[:, None] * needed)[..., None] * move.direction)
+    changes = network.lift(
+        decode_difference(
+            lambda noisy, sigma, z: network.denoise(Features(noisy), sigma, z),
+            network.project(network.fill(vectors, hidden, z)),
+            z,
+            z + steps,
+            SIGMAS,
+        )
+    )
+    again = network.encode(
+        network.observe((vectors + changes).flatten(0, 1), hidden.repeat(len(steps), 1))
+    )
+    gained = ((again.view_as(steps) - z).numpy() * move.readout).sum(-1)
+    weights = _weights_at(np.vstack([0 * needed, gained / np.where(needed == 0, 1, needed)]))[1:]
+    return vectors + (_tensor(weights)[..., None] * changes).sum(0)
+
+
+def _weights_at(progress: Array) -> Array:
+    """(candidates, clips): the blend of the two candidates between which `progress` first comes
+    to 1. It is the first candidate if that is there already, and the last if none is."""
+    order = np.arange(len(progress))
+    rising = np.maximum.accumulate(progress) + 1e-9 * order[:, None]
+    places = [np.interp(1, own, order) for own in rising.T]
+    return np.asarray(np.maximum(0, 1 - np.abs(order[:, None] - places)))
+
+
+def _tensor(values: Array) -> Tensor:
+    return torch.tensor(values, dtype=torch.float32)

@@ -1,0 +1,54 @@
+"""Where an edit is to take each repetition."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from modiffae.data.attributes import find_attribute
+from modiffae.editing.encoding import EncodedClip
+from modiffae.errors import ModiffaeError
+from modiffae.model.trained import Trained
+from modiffae.motion import Array
+
+Targets = Mapping[str, str | float]
+_SCALE_TOLERANCE = 0.15  # of a scale: how near a request counts as reached
+
+
+@dataclass(frozen=True, eq=False)
+class Direction:
+    source: Array  # (clips, attributes): the codes that each clip reads as
+    asked: Array  # (clips, attributes): those that it is to get; NaN where none is set
+    same_movement: Array  # (clips,): only how it is done changes
+
+    @classmethod
+    def from_labels(
+        cls, model: Trained, targets: Targets, clips: Sequence[EncodedClip]
+    ) -> "Direction":
+        source = np.array([one.codes for one in clips])
+        asked = np.array([target_codes(model, targets, codes) for codes in source])
+        changed = np.isfinite(asked) & (asked != source)
+        return cls(source, asked, ~(changed & model.names_movement).any(1))
+
+    @property
+    def target(self) -> Array:
+        """(clips, attributes): all codes afterwards."""
+        return np.where(np.isfinite(self.asked), self.asked, self.source)
+
+
+def target_codes(model: Trained, targets: Targets, current: Array) -> Array:
+    """(attributes,): the codes asked of a clip that reads as `current`; NaN where none is."""
+    codes = np.full(len(model.attributes), math.nan)
+    for name, value in targets.items():
+        attribute = find_attribute(model.public_attributes, name)
+        at = model.attributes.index(attribute)
+        if not math.isnan(codes[at]):
+            raise ModiffaeError(f"{attribute.name} is set twice")
+        codes[at] = attribute.request(value, current[at])
+    return codes
+
+
+def misses(codes: Array, asked: Array) -> bool:
+    """Whether a clip that reads as `codes` (attributes,) is off any of those `asked`."""
+    return bool((np.abs(codes - asked) > _SCALE_TOLERANCE).any())

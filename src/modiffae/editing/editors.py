@@ -1,0 +1,26 @@
+"""The editors by name."""
+
+from modiffae.editing.diffusion_editor import DiffusionEditor
+from modiffae.editing.editor import Editor
+from modiffae.editing.guided_editor import GuidedEditor
+from modiffae.editing.linear_editor import LinearEditor
+from modiffae.errors import ModiffaeError
+from modiffae.model.trained import Trained
+
+EDITORS: dict[str, Editor] = {
+    "default": DiffusionEditor(),
+    "paper": GuidedEditor(),
+    "linear": LinearEditor(),
+}
+
+
+def editors_for(model: Trained) -> dict[str, Editor]:
+    """Those that can edit with `model`, its own first."""
+    return {name: editor for name, editor in EDITORS.items() if editor.fits(model)}
+
+
+def choose_editor(model: Trained, name: str | None = None) -> Editor:
+    options = editors_for(model)
+    if name is not None and name not in options:
+        raise ModiffaeError(f"this model has no editor '{name}'; use {' or '.join(options)}")
+    return options[name or next(iter(options))]

@@ -1,0 +1,102 @@
+"""The edit by label statistics alone: the target's typical clip, plus what is the person's own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from modiffae.body.body import Body
+from modiffae.body.timing import dct, idct, resample
+from modiffae.cleanup.feet import lower_feet
+from modiffae.editing.direction import Direction
+from modiffae.editing.editor import Editor
+from modiffae.editing.encoding import EncodedClip
+from modiffae.features.clip import Clip
+from modiffae.features.dct import DctFeatures
+from modiffae.model.compact import CompactAutoencoder
+from modiffae.model.statistics import FeatureStatistics, statistics_for
+from modiffae.model.trained import Trained
+from modiffae.motion import Array
+
+_RETIMING = (0.25, 4.0)  # the most that a duration may be multiplied by
+
+
+class LinearEditor(Editor):
+    """x' = T(target) + W · (x − T(source)), on DCT features. The network only reads the labels."""
+
+    network = CompactAutoencoder
+    affordable = 800
+
+    def edit(
+        self,
+        model: Trained,
+        clips: Sequence[EncodedClip],
+        direction: Direction,
+        strength: float,
+        keep_timing: bool,
+    ) -> list[Clip]:
+        body, labels, features = model.body, model.labels, features_of(model)
+        statistics = statistics_for(model.statistics, body, clips[0].clip)
+        usual, typical = (
+            labels.design_matrix(codes) @ statistics.typical
+            for codes in (direction.source, direction.target)
+        )
+        original = np.array([features.of(one.clip) for one in clips])
+        residuals = original - usual
+        changed = (direction.target != direction.source) & labels.categorical
+        combinations = labels.nearest(direction.source)
+        moved = typical + statistics.shrinkage.shrink(features, residuals, combinations, changed)
+        # Nothing is known of how an unfamiliar clip departs from the typical: all of that stays.
+        unfamiliar = np.array([bool(one.rejection_reason) for one in clips])
+        moved[unfamiliar] = (typical + residuals)[unfamiliar]
+        changes = strength * (self.refine(model, statistics, clips, direction, moved) - original)
+        if keep_timing:
+            features.duration(changes)[:] = 0
+        # What is too quick for the DCT is kept as its quickest term is.
+        details = statistics.shrinkage.weights(combinations, changed)[0][:, -1]
+        details = 1 - min(strength, 1) * (1 - details)
+        edited = []
+        for at, one in enumerate(clips):
+            if direction.same_movement[at]:
+                features.links(changes[at])[:, one.unknown_points] = 0
+                details[at, one.unknown_points] = 1
+            points = _apply(body, features, one.clip.points, changes[at], details[at])
+            if changed[at].any() and not unfamiliar[at]:
+                usual_pose = features.directions(typical[at], len(points))
+                usual_pose = body.pose.join(usual_pose, body.pose.usual_lengths)
+                points = lower_feet(
+                    body.showing(one.clip.seen), points, usual_pose, min(strength, 1)
+                )
+            edited.append(replace(one.clip, points=points))
+        return edited
+
+    def refine(
+        self,
+        model: Trained,
+        statistics: FeatureStatistics,
+        clips: Sequence[EncodedClip],
+        direction: Direction,
+        moved: Array,
+    ) -> Array:
+        """The last word on the features `moved` (clips, width)."""
+        return moved
+
+
+def features_of(model: Trained) -> DctFeatures:
+    return DctFeatures(model.body.pose, model.network.config["terms"])
+
+
+def _apply(body: Body, features: DctFeatures, points: Array, change: Array, detail: Array) -> Array:
+    """`points` (frames, points, 3) with a `change` of their features, and a share `detail`
+    (points,) of what the features leave out."""
+    directions, lengths = body.pose.split(points)
+    before = len(points)
+    frames = max(4, round(before * np.clip(features.seconds(change), *_RETIMING)))
+    # In a shorter clip the detail is also made smaller, or noise would turn into jitter.
+    lost = 1 - detail * min(1, frames / before) ** 2
+    anatomy = body.pose.anatomy(directions, lengths)
+    anatomy -= lost * (anatomy - anatomy.mean(0))
+    quick = directions - idct(dct(directions, features.terms), before)
+    directions = resample(directions - lost[:, None] * quick, frames)
+    directions += features.directions(change, frames)
+    return body.pose.embody(directions, resample(anatomy, frames))

@@ -1,0 +1,53 @@
+"""Where the repetitions lie in a recording."""
+
+import numpy as np
+
+from modiffae.body.binding import FEWEST_FRAMES, Binding, Span
+from modiffae.errors import ModiffaeError
+from modiffae.features.seated import starts_low
+from modiffae.model.trained import Trained
+from modiffae.segments.repetitions import (
+    close_pauses,
+    find_repetitions,
+    marked_repetitions,
+    movement_of,
+)
+
+_PLAINLY_ONE = 0.55  # a short clip this like a known movement is not searched for more
+
+
+def window_of(binding: Binding, start: float | None, end: float | None) -> Span:
+    """The frames from `start` to `end` seconds in which the person is in view."""
+    motion = binding.motion
+    times = (0 if start is None else start, motion.seconds if end is None else end)
+    first, last = np.clip(np.multiply(times, motion.rate), *binding.in_view).round().astype(int)
+    if last - first < FEWEST_FRAMES:
+        raise ModiffaeError(
+            f"{motion.source}: --from and --to leave too little of its {motion.seconds:.1f} s"
+        )
+    return int(first), int(last)
+
+
+def segment(model: Trained, binding: Binding, window: Span) -> list[Span]:
+    """The repetitions within `window`; the window itself if it holds just one, or none."""
+    motion, body, (first, last) = binding.motion, model.body, window
+    events = [event for event in motion.events if event.subject in ("", binding.subject)]
+    marked = marked_repetitions(events, motion.rate, motion.frames)
+    shortest, longest = (seconds * motion.rate for seconds in model.templates.seconds)
+    marked = [(max(start, first), min(end, last)) for start, end in marked]
+    marked = [span for span in marked if span[1] - span[0] >= max(FEWEST_FRAMES, shortest / 2)]
+    if marked and all(end - start <= longest for start, end in marked):
+        return close_pauses(marked, motion.frames, 3)
+    points, templates = binding.points[first:last], model.templates.showing(binding.seen)
+    if starts_low(body, points):
+        templates = templates.also_from_below(body)
+    whole = templates.likeness(movement_of(body, points)[None])[0][0]
+    short = len(points) <= longest / 1.5
+    if short and whole > _PLAINLY_ONE:
+        return [window]
+    found = find_repetitions(body, points, motion.rate, templates.seconds, templates)
+    moved = np.array([movement_of(body, points[start:end]) for start, end in found])
+    # A wobble in one poor repetition is not a second one: the parts must fit far better.
+    if short and found and templates.likeness(moved)[0].min() < whole + 0.2:
+        return [window]
+    return [(first + start, first + end) for start, end in found] or [window]

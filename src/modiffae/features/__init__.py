@@ -1,0 +1,1 @@
+"""What a model sees of a repetition: its route and pose, sides and contacts."""

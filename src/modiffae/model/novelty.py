@@ -1,0 +1,92 @@
+"""Whether a clip shows a movement that the model was trained on, which one, and on which side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from modiffae.body.body import Body
+from modiffae.features.clip import Clip
+from modiffae.features.descriptors import describe, extent_of, shown
+from modiffae.motion import Array
+
+_CLEARLY = 0.85  # of another novelty, below which one is clearly less
+_STILL, _UNLIKE = (
+    "the body hardly moves",
+    "the movement is unlike any that the model was trained on",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class PartNovelty:
+    """One part of the body in each group of training clips. Novelty is the Mahalanobis distance
+    from a descriptor to the group's nearest one, as a share of the group's limit."""
+
+    axes: Array  # (width, dimensions): the descriptors' principal ones
+    whitening: Array  # (groups, dimensions, dimensions)
+    exemplars: Array  # (groups, clips, dimensions): whitened descriptors of training clips
+    limits: Array  # (groups,)
+    carries: Array  # (groups,): whether the movement is this part's
+    most_extent: Array  # (groups,): how much it may move where it does not carry the movement
+    least_extent: float  # where it does
+
+    def novelty(self, descriptors: Array) -> Array:
+        """(clips, groups) for `descriptors` (clips, width)."""
+        whitened = descriptors.astype(np.float32) @ self.axes @ self.whitening
+        squares = (whitened**2).sum(-1)[:, None] + self._squares[..., None]
+        squares -= 2 * self.exemplars @ whitened.swapaxes(1, 2)
+        return np.asarray(np.sqrt(squares.min(1).clip(0)).T / self.limits)
+
+    @cached_property
+    def _squares(self) -> Array:
+        return np.asarray((self.exemplars**2).sum(-1))
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    novelty: float  # familiar up to 1
+    rejection_reason: str  # empty for a familiar clip
+    mirrored: bool  # it is done on the other side than most training clips
+    candidates: Array  # (groups, attributes): the labels that it may have; NaN allows any
+    unknown_parts: tuple[str, ...]  # they do not carry the movement, and are held in another way
+
+
+@dataclass(frozen=True, eq=False)
+class NoveltyDetector:
+    """A movement is judged by the parts that carry it. The others must only not outdo them."""
+
+    parts: Mapping[str, PartNovelty]
+    codes: Array  # (groups, attributes): each group's labels
+    mirrors: Array  # (groups,): whether clips on the other side are to be mirrored
+
+    def judge(self, body: Body, clip: Clip) -> Verdict:
+        described = describe(body, clip)
+        by_part = {name: part.novelty(described[name]) for name, part in self.parts.items()}
+        novelty = np.zeros((2, len(self.codes)))  # of the clip and its mirror image
+        judged, moves = np.zeros_like(novelty, bool), np.zeros_like(novelty, bool)
+        for name, part in self.parts.items():
+            there, extent = (
+                shown(body, clip, name)[:, None],
+                extent_of(body, described[name])[:, None],
+            )
+            own = np.where(part.carries, by_part[name], extent / part.most_extent)
+            novelty = np.maximum(novelty, there * own * (part.carries | (own > 1)))
+            judged |= there & part.carries
+            moves |= there & part.carries & (extent > part.least_extent)
+        reason = _UNLIKE if moves.any() else _STILL
+        novelty = np.where(moves, novelty, np.where(judged, novelty + 1, np.inf))
+        mirrored = bool(novelty[1, self.mirrors].min(initial=np.inf) < _CLEARLY * novelty[0].min())
+        # Too near to call, but familiar only as its mirror image.
+        mirrored |= bool(novelty[1, self.mirrors].min(initial=np.inf) <= 1 < novelty[0].min())
+        own = novelty[int(mirrored)]
+        candidates = own <= max(1, own.min())
+        unknown = tuple(
+            name
+            for name, part in self.parts.items()
+            if shown(body, clip, name)[int(mirrored)]
+            and not part.carries[own.argmin()]
+            and by_part[name][int(mirrored), candidates].min() > 1
+        )
+        reason = reason if own.min() > 1 else ""
+        return Verdict(float(own.min()), reason, mirrored, self.codes[candidates], unknown)
