@@ -5,7 +5,7 @@
 >>> knee = take.joints["left knee"]  # the truth, in metres with Z up
 """
 
-from generated.folders import write_karate, write_rehab
+from generated.folders import write_karate, write_participants, write_rehab
 from generated.keypoints import KEYPOINTS
 from generated.marker_sets import MARKER_SETS
 from generated.movements import EXERCISES, SQUAT_ARMS, TECHNIQUES
@@ -27,5 +27,6 @@ __all__ = [
     "perform_set",
     "person",
     "write_karate",
+    "write_participants",
     "write_rehab",
 ]

@@ -19,6 +19,7 @@ PATIENTS = [
     for name in ("s01", "s02", "s03", "s05", "s06", "s07", "s08", "s10")
 ]
 ATHLETES = [person(name, heading=0) for name in ("k1", "k2", "k3")]
+_GRADES = ("8 kyu", "6 kyu", "4 kyu", "3 kyu", "1 kyu", "1 dan", "3 dan")
 _ONE_FRAME = "s05/shoulder_scaption_incorrect_09.c3d"
 _GAPS = {
     "s02/leg_raise_correct_08.c3d": ("RTOE", slice(30, 45)),
@@ -48,6 +49,15 @@ def write_karate(folder):
         write(RIGS["karate"](_held_in_place(take)), folder / file)
         lines.append(_line(file, who, technique, side))
     (folder / "labels.csv").write_text("\n".join(lines) + "\n")
+
+
+def write_participants(path):
+    """Made-up athletes, with the codes and columns of the Kyokushin data set's table."""
+    lines = ["Code,Age,Gender,Weight,Height,Experience,Grade", ",years,F/M,kg,cm,years,"]
+    for number in range(367, 406):
+        grade = _GRADES[number % len(_GRADES)]
+        lines.append(f"B{number:04},{number - 350},{'FM'[number % 2]},70,175,5,{grade}")
+    path.write_text("\n".join(lines) + "\n")
 
 
 def _line(file, who, *labels):

@@ -7,6 +7,7 @@ from generated.space import AHEAD, LEFT, UP, about, swing, unit
 from generated.take import Take
 
 _STRAIGHT = 0.997  # of a leg's length: a standing knee is bent by about 9°
+_BLADE_SHARE = 0.45  # of the arm's elevation
 _HANDOVER = 0.002  # metres over which the leg that limits the pelvis's height gives way
 
 
@@ -52,6 +53,7 @@ def _arm(side, controls, chest):
     forearm = upper @ about(LEFT, -np.clip(controls["elbow_bend"], 0, 150))
     return {
         "collar": chest @ about(AHEAD, sign * shrug),
+        "blade": chest @ swing(_BLADE_SHARE * ahead, _BLADE_SHARE * sign * out),
         "shoulder": upper,
         "elbow": forearm,
         "wrist": forearm @ about(AHEAD, -sign * controls["wrist_bend"]),

@@ -1,6 +1,7 @@
 """Each movement as a stance, the poses that it passes through, and its usual faults."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 
 @dataclass(frozen=True)
@@ -10,34 +11,34 @@ class Movement:
     peak: dict  # changes to the stance
     faults: dict = field(default_factory=dict)  # changes to the peak, in incorrect form
     on_the_way: dict | None = None  # changes to the stance, passed before and after the peak
+    leeway: float = 0.1  # the share by which people go further or less far
 
 
 def _pose(text):
     return {name: float(value) for name, value in (word.split("=") for word in text.split())}
 
 
-def _movement(seconds, *poses):
-    return Movement(seconds, *map(_pose, poses))
+def _movement(seconds, *poses, **more):
+    return Movement(seconds, *map(_pose, poses), **more)
 
 
 _HANDS_UP = "arm_ahead=25 arm_out=45 arm_twist=45 elbow_bend=115"
 _SQUAT = "drop=47 ahead=-20 tilt=24 bend=6 nod=-15 knee_out=10"
-_SQUAT_FAULTS = "drop=37 tilt=34 bend=18 knee_out=-10 ahead=-22"
+_SQUAT_FAULTS = "drop=31 tilt=34 bend=18 knee_out=-10 ahead=-22"
+_squat = partial(_movement, 2.5, leeway=0.22)
 SQUAT_ARMS = {
-    "overhead": _movement(
-        2.5,
-        "width=19 toe_out=12 arm_ahead=75 arm_out=115 arm_twist=55 elbow_bend=45",
+    "overhead": _squat(
+        "width=19 toe_out=12 arm_ahead=65 arm_out=105 arm_twist=55 elbow_bend=45",
         _SQUAT,
         f"{_SQUAT_FAULTS} arm_ahead=85 arm_out=85 elbow_bend=55",
     ),
-    "hips": _movement(
-        2.5,
+    "hips": _squat(
         "width=19 toe_out=12 arm_ahead=-24 arm_out=38 arm_twist=-55 elbow_bend=92",
         _SQUAT,
         _SQUAT_FAULTS,
     ),
-    "forward": _movement(
-        2.5, "width=19 toe_out=12", f"{_SQUAT} arm_ahead=115 elbow_bend=12", _SQUAT_FAULTS
+    "forward": _squat(
+        "width=19 toe_out=12", f"{_SQUAT} arm_ahead=115 elbow_bend=12", _SQUAT_FAULTS
     ),
 }
 EXERCISES = {
@@ -82,7 +83,7 @@ EXERCISES = {
     "shoulder_extension": _movement(
         2.0,
         "",
-        "right_arm_ahead=-58 right_elbow_bend=10",
+        "right_arm_ahead=-58 right_elbow_bend=3",
         "right_arm_ahead=-40 right_arm_out=30 right_elbow_bend=28 bend=17 twist=-10",
     ),
     "shoulder_rotation": _movement(
@@ -94,7 +95,7 @@ EXERCISES = {
     "shoulder_scaption": _movement(
         2.0,
         "",
-        "right_arm_ahead=68 right_arm_out=62 right_arm_twist=15 right_elbow_bend=10",
+        "right_arm_ahead=68 right_arm_out=62 right_arm_twist=15 right_elbow_bend=4",
         "right_arm_ahead=92 right_arm_out=58 right_elbow_bend=34 lean=12 bend=-7",
     ),
 }

@@ -55,9 +55,9 @@ def _repetition(person, name, movement, form, number, rate):
     )
 
     sound = changed(usual, movement.peak)
-    reach = habit.uniform(0.88, 1.08) + random.normal(0, 0.03)
+    reach = 1 + movement.leeway * (habit.uniform(-1, 1) + random.normal(0, 0.2))
     own_way = _draw(habit, 0.6 * _LOOSE) + _draw(random, 0.4 * _LOOSE)
-    severity = habit.uniform(0.7, 1.3, len(NAMES)) * random.uniform(0.8, 1.2)
+    severity = habit.uniform(0.6, 1.4, len(NAMES)) * random.uniform(0.8, 1.2)
     fault = (changed(sound, movement.faults) - sound) * severity * (form == "incorrect")
     keys = {0.5: stance + reach * (sound - usual) + own_way + fault}
     if movement.on_the_way:

@@ -11,7 +11,7 @@ from generated.naming import rows_of
 from generated.product import Motion
 from generated.space import AXES, PER_METRE
 
-_MISPLACED = 0.004  # metres by which a marker misses its site
+_MISPLACED = 0.006  # metres by which a marker misses its site
 _JITTER_SECONDS = 0.03
 
 
