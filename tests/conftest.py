@@ -3,13 +3,17 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+import generated
 import pytest
 
 import modiffae
 from modiffae.cli import main
+from modiffae.training.run import Settings, train
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+GENERATED = os.environ.get("MODIFFAE_TEST_DATA") == "generated" or not SHARED.is_dir()
+SMALL = {"width": 192, "components": 128, "latent": 64}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,8 +33,35 @@ def shared():
 
 
 @pytest.fixture(scope="session")
+def data(tmp_path_factory):
+    """A folder with `rehab` and `karate`: the real one, or else one of generated people."""
+    if not GENERATED:
+        return SHARED
+    folder = tmp_path_factory.mktemp("generated")
+    generated.write_rehab(folder / "rehab")
+    generated.write_karate(folder / "karate")
+    generated.write_participants(folder / "kyokushin_participants.csv")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def packaged():
     return modiffae.load()
+
+
+@pytest.fixture(scope="session")
+def rehab_model_folder(data, tmp_path_factory):
+    """A model that knows the people in `data`. For the real ones, that is the packaged model."""
+    if not GENERATED:
+        return Path(modiffae.__file__).with_name("packaged")
+    folder = tmp_path_factory.mktemp("rehab_model")
+    train(data / "rehab", folder, Settings(steps=1500, sizes=SMALL, use_all=True))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def rehab_model(rehab_model_folder):
+    return modiffae.load(rehab_model_folder)
 
 
 @pytest.fixture(scope="session")

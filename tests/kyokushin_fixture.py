@@ -35,7 +35,7 @@ WRONG_NAMES = {
 IDLE_FRAMES = 20  # before the first event and after the last
 
 
-def build_kyokushin(shared: Path, target: Path, athletes: int = 4, repetitions: int = 3) -> Path:
+def build_kyokushin(data: Path, target: Path, athletes: int = 4, repetitions: int = 3) -> Path:
     """Write the set, with its participants.csv, into `target` and return that.
 
     Each of up to 8 athletes does each technique `repetitions` times (up to 5) in the air, and as
@@ -48,7 +48,7 @@ def build_kyokushin(shared: Path, target: Path, athletes: int = 4, repetitions: 
             if (code, technique) == ("B0370", "S05"):
                 continue
             for condition, form in (("E01", "correct"), ("E02", "incorrect")):
-                body, borders = perform(shared, code, technique, form, first, rate_of(code))
+                body, borders = perform(data, code, technique, form, first, rate_of(code))
                 if (code, technique) == ("B0400", "S05"):
                     del body["LTHI"]
                 points = body | _model_outputs(body, 4)
@@ -58,10 +58,10 @@ def build_kyokushin(shared: Path, target: Path, athletes: int = 4, repetitions: 
                 trial = f"{code}-{technique}-{condition}-T01"
                 save(target, WRONG_NAMES.get(trial, trial), points, borders)
     if "B0380" in codes:
-        save(target, "B0380-S06-E01-T01", *perform(shared, "B0380", "S01", "correct", [10], 250))
+        save(target, "B0380-S06-E01-T01", *perform(data, "B0380", "S01", "correct", [10], 250))
     if athletes > 1:
-        _spar(shared, target, *codes[:2], range(6, 6 + repetitions))
-    header, units, *rows = (shared / "kyokushin_participants.csv").read_text().splitlines()
+        _spar(data, target, *codes[:2], range(6, 6 + repetitions))
+    header, units, *rows = (data / "kyokushin_participants.csv").read_text().splitlines()
     table = [header, units, *(row for row in rows if row[:5] in codes)]
     (target / "participants.csv").write_text("\n".join(table) + "\n")
     return target
@@ -71,9 +71,9 @@ def rate_of(code):
     return 200 if code <= "B0370" else 250
 
 
-def perform(shared, code, technique, form, numbers, rate):
+def perform(data, code, technique, form, numbers, rate):
     """Rehab clips joined into one recording: its markers by name, and the frames between clips."""
-    folder = shared / "rehab" / CAST[code]
+    folder = data / "rehab" / CAST[code]
     clips = [formats.read(folder / f"{EXERCISES[technique]}_{form}_{n:02d}.c3d") for n in numbers]
     parts = []
     for clip in clips:
@@ -97,11 +97,11 @@ def save(target, trial, points, borders, rate=None, units="mm"):
     return path
 
 
-def _spar(shared, target, one, other, numbers):
+def _spar(data, target, one, other, numbers):
     """One attack is in both athletes' files, cut differently; the other only in the defender's."""
     rate = rate_of(one)
     for attacker, defender in ((one, other), (other, one)):
-        body, borders = perform(shared, attacker, "S02", "correct", numbers, rate)
+        body, borders = perform(data, attacker, "S02", "correct", numbers, rate)
         waiting = {name: _still(track) + [1500, 0, 0] for name, track in body.items()}
         # With 191 points each, the attacker's later labels are in POINT:LABELS2.
         extras = _model_outputs(body, 152) if attacker == other else {}

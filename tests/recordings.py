@@ -13,8 +13,8 @@ PELVIS = "LASI RASI LPSI RPSI"
 CENTRAL = ("C7", "T10", "CLAV", "STRN", "RBAK")
 
 
-def clip(shared, name="deep_squat_incorrect_03", person="s01"):
-    return modiffae.read(shared / "rehab" / person / f"{name}.c3d")
+def clip(data, name="deep_squat_incorrect_03", person="s01"):
+    return modiffae.read(data / "rehab" / person / f"{name}.c3d")
 
 
 def tracks(motion, names):
@@ -80,8 +80,8 @@ def joined(motions):
     return replace(motions[0], positions=np.concatenate([m.positions for m in motions])), borders
 
 
-def repetitions(shared, name="deep_squat_incorrect", person="s01", count=10):
-    return [clip(shared, f"{name}_{number:02}", person) for number in range(1, count + 1)]
+def repetitions(data, name="deep_squat_incorrect", person="s01", count=10):
+    return [clip(data, f"{name}_{number:02}", person) for number in range(1, count + 1)]
 
 
 def standing(motion, frame, seconds):

@@ -44,12 +44,14 @@ def test_strength_0_writes_the_input(cli, squat):
     np.testing.assert_array_equal(same.positions, source.positions)
 
 
-def test_score_lists_the_repetitions(cli, shared):
-    modiffae.write(r.joined(r.repetitions(shared, count=3))[0], "three.c3d")
-    heading, *lines = cli("score", "three.c3d").out.splitlines()
+def test_score_lists_the_repetitions(cli, data, rehab_model_folder):
+    three, borders = r.joined(r.repetitions(data, count=3))
+    modiffae.write(three, "three.c3d")
+    score = ("score", "three.c3d", "--model", rehab_model_folder)
+    heading, *lines = cli(*score).out.splitlines()
     assert "exercise=deep_squat" in heading and heading.endswith("3 repetitions")
     assert len(lines) == 3
-    [record] = json.loads(cli("score", "three.c3d", "--json", "--to", 2.2).out)
+    [record] = json.loads(cli(*score, "--json", "--to", borders[1] / three.rate).out)
     assert len(record["repetitions"]) == 1
 
 

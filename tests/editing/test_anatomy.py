@@ -1,4 +1,4 @@
-"""Edits of real clips obey the floor and the body, for every target and also when doubled."""
+"""Edits of recordings obey the floor and the body, for every target and also when doubled."""
 
 import numpy as np
 import pytest
@@ -18,28 +18,28 @@ RIGID = ["LFHD RBHD", "RFHD LBHD", "LWRA LWRB", "RWRA RWRB", "LPSI RPSI", "LANK 
 
 
 @pytest.fixture(scope="module", params=[1, 2], ids=["strength 1", "strength 2"])
-def edits(request, packaged, shared):
+def edits(request, rehab_model, data):
     """(description, source, edit) for each source and each value of each attribute."""
-    sources = [r.clip(shared, name, person) for person, name in SOURCES]
+    sources = [r.clip(data, name, person) for person, name in SOURCES]
     return [
         (f"{source.source} to {value}", source, edit.motion)
-        for attribute in packaged.attributes
+        for attribute in rehab_model.attributes
         for value in attribute.values
         for source, edit in zip(
             sources,
-            packaged.edit_many(sources, {attribute.name: value}, request.param, force=True),
+            rehab_model.edit_many(sources, {attribute.name: value}, request.param, force=True),
             strict=True,
         )
     ]
 
 
 @pytest.fixture(scope="module")
-def recorded(packaged, shared):
+def recorded(rehab_model, data):
     """Each source person's own clips of every exercise."""
     return {
         person: [
-            r.clip(shared, f"{exercise}_{form}_04", person)
-            for exercise in packaged.attributes[0].values
+            r.clip(data, f"{exercise}_{form}_04", person)
+            for exercise in rehab_model.attributes[0].values
             for form in ("correct", "incorrect")
         ]
         for person in dict(SOURCES)
@@ -113,8 +113,8 @@ def test_rigid_segments_stay_rigid(edits):
 
 
 @pytest.mark.parametrize("exercise", ["deep_squat", "shoulder_abduction"])
-def test_feet_that_should_stand_do_not_slide(packaged, shared, exercise):
-    edit = packaged.edit(r.clip(shared, "hurdle_step_correct_04"), {"exercise": exercise})
+def test_feet_that_should_stand_do_not_slide(rehab_model, data, exercise):
+    edit = rehab_model.edit(r.clip(data, "hurdle_step_correct_04"), {"exercise": exercise})
     assert r.foot_slide(edit) < 22
 
 
@@ -122,7 +122,7 @@ def test_feet_that_should_stand_do_not_slide(packaged, shared, exercise):
     "name", ["hurdle_step_incorrect", "leg_raise_correct", "side_lunge_correct"]
 )
 @pytest.mark.parametrize("person", ["s01", "s05", "s08"])
-def test_no_foot_of_the_old_movement_hangs_in_the_air(packaged, shared, person, name):
-    squat = packaged.edit(r.clip(shared, f"{name}_05", person), {"exercise": "deep_squat"})
+def test_no_foot_of_the_old_movement_hangs_in_the_air(rehab_model, data, person, name):
+    squat = rehab_model.edit(r.clip(data, f"{name}_05", person), {"exercise": "deep_squat"})
     soles = [r.tracks(squat, f"{side}HEE {side}TOE")[..., 2].min(1) for side in "LR"]
     assert np.ptp(soles) < 35

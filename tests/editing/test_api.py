@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import generated
 import numpy as np
 import pytest
 import recordings as r
@@ -28,6 +29,13 @@ def test_unfamiliar_recordings_are_refused_with_advice(packaged, shared, name):
     assert (score.familiar, score["form"], score.values) == (False, "unfamiliar", {})
     with pytest.raises(UnfamiliarMotion, match="Train a model on such motion.*--force"):
         packaged.edit(motion, CORRECT)
+
+
+@pytest.mark.parametrize("technique", ["empi", "gedan_barai", "yoko_geri"])
+def test_karate_is_refused_by_a_model_of_exercises(rehab_model, technique):
+    take = generated.perform(generated.person("ann"), technique)
+    with pytest.raises(UnfamiliarMotion, match="Train a model on such motion.*--force"):
+        rehab_model.edit(generated.MARKER_SETS["Plug-in Gait"](take), CORRECT)
 
 
 def test_standing_is_unfamiliar_unless_forced(packaged, example):
@@ -94,11 +102,11 @@ def test_the_seed_decides(packaged):
     assert r.apart(first.positions, other.positions) > 10
 
 
-def test_generating_on_a_given_body(packaged, shared):
-    person = r.in_metres_with_y_up(r.clip(shared, person="s05"))
-    [clip] = packaged.generate(LUNGE, body=person, seed=0)
+def test_generating_on_a_given_body(rehab_model, data):
+    person = r.in_metres_with_y_up(r.clip(data, person="s05"))
+    [clip] = rehab_model.generate(LUNGE, body=person, seed=0)
     assert (clip.names, clip.units, clip.rate) == (person.names, "m", person.rate)
-    assert packaged.score(clip)["exercise"] == "side_lunge"
+    assert rehab_model.score(clip)["exercise"] == "side_lunge"
     for pair in map(str.split, ["LKNE LANK", "LASI RASI", "RHEE RTOE"]):
         own = r.distance(person, *pair)[0]
         assert r.distance(clip, *pair).mean() == pytest.approx(own, rel=0.06)

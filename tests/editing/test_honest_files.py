@@ -55,13 +55,13 @@ def on_segment(motion, start, end, towards):
 
 
 @pytest.mark.parametrize("source", ["deep_squat_correct_03", "shoulder_abduction_correct_03"])
-def test_extra_markers_follow_their_segment_and_props_stay(packaged, shared, source):
+def test_extra_markers_follow_their_segment_and_props_stay(rehab_model, data, source):
     """In the second source, the legs are still."""
-    clip = r.clip(shared, source)
+    clip = r.clip(data, source)
     segments = {"SHANK": "RANK RKNE RTOE", "FOOT": "RTOE RHEE RANK", "BACK": "C7 T10 CLAV"}
     extras = {name: on_segment(clip, *markers.split()) for name, markers in segments.items()}
     props = {"CHAIR": [1500, 900, 450], "MAT": r.track(clip, "RTOE")[0] * [1, 1, 0] + [90, 0, 5]}
-    edit = packaged.edit(r.with_points(clip, **extras, **props), {"exercise": "hurdle_step"})
+    edit = rehab_model.edit(r.with_points(clip, **extras, **props), {"exercise": "hurdle_step"})
     for name, markers in segments.items():
         off = np.linalg.norm(r.track(edit, name) - on_segment(edit, *markers.split()), axis=1)
         assert off.max() < 30, name

@@ -33,9 +33,9 @@ def test_what_is_kept_is_exact_on_its_parent(packaged, example, option, part):
 
 
 @pytest.mark.parametrize("options", [{"only": "legs"}, {"keep": "arms,head"}, {"keep": "legs"}])
-def test_feet_stay_planted(packaged, shared, options):
-    squat = r.clip(shared)
-    edit = packaged.edit(squat, {"form": "correct"}, **options)
+def test_feet_stay_planted(rehab_model, data, options):
+    squat = r.clip(data)
+    edit = rehab_model.edit(squat, {"form": "correct"}, **options)
     assert r.foot_slide(edit) < r.foot_slide(squat) + 3
     lowest, floor = (r.tracks(motion, r.FEET)[..., 2].min(0) for motion in (edit, squat))
     assert (lowest > floor - 10).all()

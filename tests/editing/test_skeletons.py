@@ -3,6 +3,7 @@
 import csv
 from dataclasses import replace
 
+import generated
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
@@ -13,7 +14,8 @@ from modiffae.body.retarget import pose_rig
 from modiffae.rig import Rig
 from modiffae.training.run import Settings, train
 
-SKELETONS = [
+RIGS = ["Bandai Namco", "Mixamo", "Unreal"]
+FILES = [
     "bandai_namco_kick_six_channels",
     "mixed_rotation_orders_fingers",
     "vicon_six_channels_dummy_roots",
@@ -52,14 +54,25 @@ def fastest_turn(motion):
     return turn_between(rotations[1:], rotations[:-1]).max()
 
 
-@pytest.fixture(scope="module", params=SKELETONS)
-def puppet(request, shared, tmp_path_factory):
-    """A model of a real skeleton raising an arm or a leg, and a clip of the arm."""
+def standing(rig):
+    return generated.RIGS[rig](generated.perform(generated.person("ann"), "shoulder_extension"))
+
+
+@pytest.fixture(scope="module", params=RIGS + FILES)
+def posed(request):
+    if request.param in RIGS:
+        return standing(request.param)
+    return modiffae.read(request.getfixturevalue("shared") / f"formats/bvh/{request.param}.bvh")
+
+
+@pytest.fixture(scope="module")
+def puppet(posed, tmp_path_factory):
+    """A model of a skeleton raising an arm or a leg, and a clip of the arm."""
     folder, random = tmp_path_factory.mktemp("puppet"), np.random.default_rng(0)
-    motion, rows = modiffae.read(shared / f"formats/bvh/{request.param}.bvh"), []
+    rows = []
     for move, joint in {"arm": "left shoulder", "leg": "left hip"}.items():
         for number in range(8):
-            modiffae.write(performing(motion, joint, random), folder / f"{move}{number}.bvh")
+            modiffae.write(performing(posed, joint, random), folder / f"{move}{number}.bvh")
             rows.append((f"{move}{number}.bvh", f"p{number % 2}", "train", move))
     return trained_on(folder, rows, folder, 60), modiffae.read(folder / "arm0.bvh")
 
@@ -103,23 +116,23 @@ def test_a_faint_edit_leaves_the_channels_nearly_alone(puppet):
 
 
 @pytest.fixture(scope="module")
-def fighter(shared, tmp_path_factory):
+def fighter(data, tmp_path_factory):
     rows = [
         (f"{person}/{technique}_left_{number:02}.bvh", person, "train", technique)
         for person in ("k1", "k3")
         for technique in TECHNIQUES
         for number in range(1, 5)
     ]
-    return trained_on(shared / "karate", rows, tmp_path_factory.mktemp("fighter"), 150)
+    return trained_on(data / "karate", rows, tmp_path_factory.mktemp("fighter"), 150)
 
 
-def strike(shared, technique):
-    return modiffae.read(shared / f"karate/k1/{technique}_left_02.bvh")
+def strike(data, technique):
+    return modiffae.read(data / f"karate/k1/{technique}_left_02.bvh")
 
 
 @pytest.mark.parametrize("source", TECHNIQUES)
-def test_no_joint_twists_suddenly(fighter, shared, source):
-    clip = strike(shared, source)
+def test_no_joint_twists_suddenly(fighter, data, source):
+    clip = strike(data, source)
     for target in TECHNIQUES:
         edit = fighter.edit(clip, {"move": target}, force=True)
         assert fastest_turn(edit) < 1.05 * max(fastest_turn(clip), 1800 / clip.rate), target
@@ -134,18 +147,18 @@ def test_no_joint_twists_suddenly(fighter, shared, source):
         ("head", "Head"),
     ],
 )
-def test_a_kept_part_keeps_its_joints_rotations(fighter, shared, part, joints):
-    clip = strike(shared, "empi")
+def test_a_kept_part_keeps_its_joints_rotations(fighter, data, part, joints):
+    clip = strike(data, "empi")
     edit = fighter.edit(clip, {"move": "yoko_geri"}, keep=[part])
     turned = turn_between(clip.rig.local_pose()[1], edit.rig.local_pose()[1]).max(0)
     assert turned[[clip.names.index(name) for name in joints.split()]].max() < 0.01
     assert turned.max() > 20
 
 
-def test_markers_and_skeletons_are_not_mixed_up(fighter, packaged, example, shared):
+def test_markers_and_skeletons_are_not_mixed_up(fighter, packaged, example, data):
     with pytest.raises(modiffae.ModiffaeError, match="the model is for a BVH skeleton"):
         fighter.score(example)
     with pytest.raises(modiffae.ModiffaeError, match="the model is for markers"):
-        packaged.score(strike(shared, "empi"))
+        packaged.score(strike(data, "empi"))
     with pytest.raises(modiffae.ModiffaeError, match="lacks the model's joints"):
-        fighter.score(modiffae.read(shared / f"formats/bvh/{SKELETONS[0]}.bvh"))
+        fighter.score(standing("Bandai Namco"))

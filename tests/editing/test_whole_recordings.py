@@ -21,17 +21,17 @@ def borders_of(score, rate):
 
 
 @pytest.mark.parametrize(("person", "name"), RECORDINGS)
-def test_repetitions_are_found(packaged, shared, person, name):
-    whole, borders = r.joined(r.repetitions(shared, name, person))
-    middles = borders_of(packaged.score(whole), whole.rate).mean(1)
+def test_repetitions_are_found(rehab_model, data, person, name):
+    whole, borders = r.joined(r.repetitions(data, name, person))
+    middles = borders_of(rehab_model.score(whole), whole.rate).mean(1)
     assert np.digitize(middles, borders).tolist() == list(range(1, 11))
 
 
 @both_edits
 @pytest.mark.parametrize(("person", "name"), RECORDINGS)
-def test_no_seam_accelerates_more_than_the_source(packaged, shared, person, name, targets):
-    whole, _ = r.joined(r.repetitions(shared, name, person))
-    edit = packaged.edit_and_report(whole, targets)
+def test_no_seam_accelerates_more_than_the_source(rehab_model, data, person, name, targets):
+    whole, _ = r.joined(r.repetitions(data, name, person))
+    edit = rehab_model.edit_and_report(whole, targets)
     assert len(edit.after.repetitions) == 10
     accelerations = r.acceleration(edit.motion)
     for seam in borders_of(edit.after, whole.rate).round().astype(int).ravel()[1:-1]:
@@ -39,13 +39,13 @@ def test_no_seam_accelerates_more_than_the_source(packaged, shared, person, name
 
 
 @both_edits
-def test_long_standing_is_left_alone(packaged, shared, targets):
-    squats = r.repetitions(shared, count=3)
+def test_long_standing_is_left_alone(rehab_model, data, targets):
+    squats = r.repetitions(data, count=3)
     pieces = [r.standing(squats[0], 0, 12)]
     for squat in squats:
         pieces += [squat, r.standing(squat, -1, 12)]
     whole, borders = r.joined(pieces)
-    edit = packaged.edit_and_report(whole, targets)
+    edit = rehab_model.edit_and_report(whole, targets)
     old, new = (borders_of(each, 50).round().astype(int) for each in (edit.before, edit.after))
     assert len(old) == 3
     assert np.abs(old.ravel() - borders[1:-1]).max() < 50
@@ -59,15 +59,15 @@ def test_long_standing_is_left_alone(packaged, shared, targets):
     assert r.acceleration(edit.motion).max() <= 1.5 * r.acceleration(whole).max()
 
 
-def test_mixed_exercises_each_keep_their_own(packaged, shared):
+def test_mixed_exercises_each_keep_their_own(rehab_model, data):
     names = ["deep_squat", "shoulder_abduction"]
-    pieces = [m for name in names for m in r.repetitions(shared, f"{name}_incorrect", "s05", 3)]
+    pieces = [m for name in names for m in r.repetitions(data, f"{name}_incorrect", "s05", 3)]
     # The two start from different poses, and nobody gets from one to the other in a frame.
     share = np.linspace(0, 1, 200)[:, None, None]
     lowering = (1 - share) * pieces[2].positions[-1] + share * pieces[3].positions[0]
     pause = [r.standing(pieces[2], -1, 3), replace(pieces[2], positions=lowering)]
     pieces[3:3] = [*pause, r.standing(pieces[3], 0, 3)]
-    edit = packaged.edit_and_report(r.joined(pieces)[0], CORRECT)
+    edit = rehab_model.edit_and_report(r.joined(pieces)[0], CORRECT)
     assert [one.values for one in edit.after.repetitions if one.familiar] == [
         {"exercise": name, **CORRECT} for name in names for _ in range(3)
     ]
@@ -86,10 +86,10 @@ def test_events_mark_the_borders_and_follow_them(packaged, example):
 
 @both_edits
 @pytest.mark.parametrize("count", [1, 3])
-def test_from_and_to_leave_the_outside_untouched(packaged, shared, targets, count):
-    whole, borders = r.joined(r.repetitions(shared))
+def test_from_and_to_leave_the_outside_untouched(rehab_model, data, targets, count):
+    whole, borders = r.joined(r.repetitions(data))
     first, last = borders[3], borders[3 + count]
-    edit = packaged.edit_and_report(whole, targets, start=first / 50, end=last / 50)
+    edit = rehab_model.edit_and_report(whole, targets, start=first / 50, end=last / 50)
     assert len(edit.before.repetitions) == count
     assert edit.reached and edit.after.familiar
     positions = edit.motion.positions
@@ -112,9 +112,9 @@ def test_an_empty_stretch_is_refused(packaged, example, start, end):
         packaged.score(example, start=start, end=end)
 
 
-def test_a_form_edit_leaves_the_feet_where_they_stood(packaged, shared):
-    whole, _ = r.joined(r.repetitions(shared, "sit_to_stand_incorrect", "s08"))
-    edit = packaged.edit(whole, CORRECT)
+def test_a_form_edit_leaves_the_feet_where_they_stood(rehab_model, data):
+    whole, _ = r.joined(r.repetitions(data, "sit_to_stand_incorrect", "s08"))
+    edit = rehab_model.edit(whole, CORRECT)
     feet = [whole.names.index(name) for name in ("LHEE", "RHEE", "LTOE", "RTOE")]
     moved = (edit.positions - whole.positions[0])[:, feet].mean(1)
     assert np.linalg.norm(moved, axis=1).max() < 25

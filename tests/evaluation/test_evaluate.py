@@ -42,8 +42,8 @@ def rehab_rows():
 
 
 @pytest.fixture(scope="module")
-def data(shared):
-    return shared / "rehab"
+def rehab(data):
+    return data / "rehab"
 
 
 @pytest.fixture(scope="module")
@@ -52,21 +52,21 @@ def table(write_table):
 
 
 @pytest.fixture(scope="module")
-def trained(toy_model, data, table):
-    return toy_model(data, table, orders={"quality": ["incorrect", "correct"]})
+def trained(toy_model, rehab, table):
+    return toy_model(rehab, table, orders={"quality": ["incorrect", "correct"]})
 
 
 @pytest.fixture(scope="module")
-def study(trained, data, table):
-    labels = read_labels(data, table)
+def study(trained, rehab, table):
+    labels = read_labels(rehab, table)
     cohorts = choose_cohorts(labels, trained[0].training["performers"], None)
     return open_study(trained[0], labels, cohorts, None)
 
 
 @pytest.fixture(scope="module")
-def folder(trained, data, table, tmp_path_factory):
+def folder(trained, rehab, table, tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    evaluate(data, trained[0], folder, Options(table, edits=96, generated=9, umap=False))
+    evaluate(rehab, trained[0], folder, Options(table, edits=96, generated=9, umap=False))
     return folder
 
 
@@ -147,9 +147,9 @@ class Failing(Model):
         return (replace(edit, reached=False) for edit in super().edit_many(*arguments, **options))
 
 
-def test_refusals_count_against_the_model(trained, data, table, tmp_path):
+def test_refusals_count_against_the_model(trained, rehab, table, tmp_path):
     options = Options(table, edits=18, generated=3, umap=False)
-    report = evaluate(data, Refusing(trained[0].trained), tmp_path, options)
+    report = evaluate(rehab, Refusing(trained[0].trained), tmp_path, options)
     edits = report["edits"]["<move>"]
     assert edits["refused"] == edits["edits"] == edits["methods"]["model"]["reached"]["count"]
     assert values(report, "<move>", "reached")["forced"] == 0
@@ -158,10 +158,10 @@ def test_refusals_count_against_the_model(trained, data, table, tmp_path):
     assert report["generation"]["judged"]["<move>"]["value"] == 0
 
 
-def test_failed_edits_count_only_when_forced(trained, data, table, tmp_path, monkeypatch):
+def test_failed_edits_count_only_when_forced(trained, rehab, table, tmp_path, monkeypatch):
     monkeypatch.setattr("modiffae.evaluation.strips.render", lambda *arguments: b"")
     options = Options(table, **QUICK | {"edits": 18})
-    report = evaluate(data, Failing(trained[0].trained), tmp_path, options)
+    report = evaluate(rehab, Failing(trained[0].trained), tmp_path, options)
     reached = values(report, "<move>", "reached")
     assert reached["model"] == 0 < reached["forced"]
 
@@ -204,18 +204,18 @@ def test_a_generator_that_copies_is_found_out(study):
     assert (clips["generated"]["copies"]["value"], clips["unseen"]["copies"]["value"]) == (1, 0)
 
 
-def test_training_performers_are_refused(cli, trained, data, write_table, tmp_path):
+def test_training_performers_are_refused(cli, trained, rehab, write_table, tmp_path):
     rows = [row | {"performer": row["performer"].upper()} for row in rehab_rows()[:48]]
     table = write_table([row | {"split": "test"} for row in rows[:24]] + rows[24:])
-    outcome = cli("evaluate", data, "--model", trained[1], "--labels", table, "-o", tmp_path / "r")
+    outcome = cli("evaluate", rehab, "--model", trained[1], "--labels", table, "-o", tmp_path / "r")
     assert outcome.code == 1 and str(table) in outcome.err and "train without them" in outcome.err
     assert not (tmp_path / "r").exists()
 
 
-def test_test_rows_of_training_performers_are_left_out(trained, data, write_table):
+def test_test_rows_of_training_performers_are_left_out(trained, rehab, write_table):
     rows = rehab_rows()
     rows[0]["split"] = "test"
-    labels, performers = read_labels(data, write_table(rows)), trained[0].training["performers"]
+    labels, performers = read_labels(rehab, write_table(rows)), trained[0].training["performers"]
     cohorts = choose_cohorts(labels, performers, None)
     assert {row.performer for row in cohorts.unseen} == {"Name-s07", "Name-s08"}
     assert "1 test rows are left out" in cohorts.notes[0]
@@ -223,15 +223,15 @@ def test_test_rows_of_training_performers_are_left_out(trained, data, write_tabl
         choose_cohorts(labels, performers, "validation")
 
 
-def test_tables_that_cannot_serve_are_refused(trained, data, write_table, tmp_path):
+def test_tables_that_cannot_serve_are_refused(trained, rehab, write_table, tmp_path):
     unlabelled = [{key: row[key] for key in ("file", "performer", "split")} for row in rehab_rows()]
     for rows, cause in ((unlabelled, "no labels that the model"), (rehab_rows()[72:], "no train")):
         with pytest.raises(ModiffaeError, match=cause):
-            evaluate(data, trained[0], tmp_path, Options(write_table(rows), **QUICK))
+            evaluate(rehab, trained[0], tmp_path, Options(write_table(rows), **QUICK))
 
 
-def test_skeletons_whose_labels_name_the_side(cli, shared, toy_model, write_table, tmp_path):
-    karate = shared / "karate"
+def test_skeletons_whose_labels_name_the_side(cli, data, toy_model, write_table, tmp_path):
+    karate = data / "karate"
     techniques = sorted({row.labels["technique"] for row in read_labels(karate).rows})[::3]
     table = write_table(
         [
@@ -254,11 +254,11 @@ def test_skeletons_whose_labels_name_the_side(cli, shared, toy_model, write_tabl
 
 
 @pytest.mark.parametrize("labels", [(), ("<move>",)])
-def test_the_least_data_gives_a_report(toy_model, data, write_table, tmp_path, labels):
+def test_the_least_data_gives_a_report(toy_model, rehab, write_table, tmp_path, labels):
     rows = [rehab_rows()[number] for number in (0, 8, 72)]
     table = write_table([{key: row[key] for key in ("file", "split", *labels)} for row in rows])
-    model, _ = toy_model(data, table, steps=5)
-    report = evaluate(data, model, tmp_path, Options(table, generated=1))
+    model, _ = toy_model(rehab, table, steps=5)
+    report = evaluate(rehab, model, tmp_path, Options(table, generated=1))
     assert report["cohorts"]["unseen"]["clips"] == 1
     assert [one["edits"] for one in report["edits"].values()] == [1] * len(labels)
     assert "too few clips" in report["projection"]["why_not_umap"] or not find_spec("umap")

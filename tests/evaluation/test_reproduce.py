@@ -14,8 +14,8 @@ SIZES = {
 
 
 @pytest.fixture(scope="module")
-def source(shared, tmp_path_factory):
-    return build_kyokushin(shared, tmp_path_factory.mktemp("source"), athletes=3, repetitions=2)
+def source(data, tmp_path_factory):
+    return build_kyokushin(data, tmp_path_factory.mktemp("source"), athletes=3, repetitions=2)
 
 
 def test_both_recipes_run_from_the_layout_to_the_report(cli, source, tmp_path):

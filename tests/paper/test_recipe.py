@@ -20,14 +20,14 @@ TOY = {"width": 32, "layers": 1, "heads": 1, "rate": 8, "frames": 24, "diffusion
 
 
 @pytest.fixture(scope="module")
-def folder(shared, tmp_path_factory):
+def folder(data, tmp_path_factory):
     """Holds a few clips with their labels, and the cache."""
     folder = tmp_path_factory.mktemp("paper")
-    table = pd.read_csv(shared / "rehab" / "labels.csv").drop(columns="form")
+    table = pd.read_csv(data / "rehab" / "labels.csv").drop(columns="form")
     table = table[table.file.str.fullmatch(r"s0[12]/(deep_squat|shoulder_abduction)_c.*0[1-4].c3d")]
     for name in table.file:
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes((shared / "rehab" / name).read_bytes())
+        (folder / name).write_bytes((data / "rehab" / name).read_bytes())
     table.to_csv(folder / "labels.csv", index=False)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MODIFFAE_CACHE", str(folder / "cache"))

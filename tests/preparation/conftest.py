@@ -10,14 +10,14 @@ from modiffae.rig import about_axis
 
 
 class Folder:
-    """A data folder made of real clips, changed at will."""
+    """A data folder made of `rehab` clips, changed at will."""
 
-    def __init__(self, shared, path):
-        self.shared, self.path, self.lines = shared, path, ["file,performer,split,kind"]
+    def __init__(self, data, path):
+        self.data, self.path, self.lines = data, path, ["file,performer,split,kind"]
         self.clean = path.with_name("clean")
 
-    def real(self, name):
-        motion = formats.read(self.shared / "rehab" / f"{name}.c3d")
+    def clip(self, name):
+        motion = formats.read(self.data / "rehab" / f"{name}.c3d")
         return Motion(motion.names, motion.positions, motion.rate, motion.units)
 
     def add(self, file, motion, kind, performer="s01", split="train"):
@@ -29,7 +29,7 @@ class Folder:
         for person in people:
             for number in numbers:
                 name = f"{person}/{kind}_correct_{number:02}"
-                self.add(f"{name}.c3d", change(self.real(name)), kind, person)
+                self.add(f"{name}.c3d", change(self.clip(name)), kind, person)
         return self
 
     def prepare(self, *settings, **options):
@@ -60,18 +60,23 @@ class Folder:
 
 
 @pytest.fixture
-def folder(shared, tmp_path):
+def folder(data, tmp_path):
+    return Folder(data, tmp_path / "data")
+
+
+@pytest.fixture
+def real_folder(shared, tmp_path):
     return Folder(shared, tmp_path / "data")
 
 
 @pytest.fixture(scope="module")
-def faulty(shared, tmp_path_factory):
+def faulty(data, tmp_path_factory):
     """Sound clips and planted faults, prepared once."""
-    folder = Folder(shared, tmp_path_factory.mktemp("faulty") / "data")
+    folder = Folder(data, tmp_path_factory.mktemp("faulty") / "data")
     for kind in ("deep_squat", "shoulder_abduction"):
         folder.fill(kind)
     kind = "shoulder_abduction"
-    sound = folder.real(f"s05/{kind}_correct_04")
+    sound = folder.clip(f"s05/{kind}_correct_04")
     noise = np.random.default_rng(0).normal(0, 0.5, sound.positions.shape)
     gappy = sound.positions.copy()
     gappy[20:40, sound.names.index("LKNE")] = np.nan
@@ -84,12 +89,12 @@ def faulty(shared, tmp_path_factory):
         "one_frame": replace(sound, positions=sound.positions[:1]),
         "gappy": replace(sound, positions=gappy),
         "y_up": replace(sound, positions=sound.positions[..., [1, 2, 0]] / 1000 + 2, units="m"),
-        "left": folder.real(f"s07/{kind}_correct_04"),
+        "left": folder.clip(f"s07/{kind}_correct_04"),
     }
     for name, motion in planted.items():
         folder.add(f"{name}.c3d", motion, kind, "s07" if name == "left" else "s05")
     folder.add(
-        "squat_fall.c3d", folder.with_fall(folder.real("s05/deep_squat_correct_04")), "deep_squat"
+        "squat_fall.c3d", folder.with_fall(folder.clip("s05/deep_squat_correct_04")), "deep_squat"
     )
     folder.add("broken.c3d", sound, kind)
     (folder.path / "broken.c3d").write_bytes(b"not a recording")

@@ -69,7 +69,7 @@ def test_training_reads_the_result(faulty):
 
 def test_another_rate(folder):
     clip = formats.read(folder.fill("deep_squat", ["s01"]).prepare(Settings(30)).rows[0].path)
-    source = folder.real("s01/deep_squat_correct_02")
+    source = folder.clip("s01/deep_squat_correct_02")
     assert clip.rate == 30
     assert clip.seconds == pytest.approx(source.seconds, abs=1 / 30)
 
@@ -86,7 +86,7 @@ def test_an_asymmetric_marker_set_is_not_mirrored_and_says_so(folder):
 
 
 def test_of_two_people_the_performer_is_taken(folder):
-    one = folder.real("s01/deep_squat_correct_02")
+    one = folder.clip("s01/deep_squat_correct_02")
     names = [f"{person}:{name}" for person in ("Ann", "Bo") for name in one.names]
     both = replace(one, names=names, positions=np.hstack([one.positions, 0.5 * one.positions]))
     folder.add("bo.c3d", both, "deep_squat", "bo")
@@ -96,18 +96,18 @@ def test_of_two_people_the_performer_is_taken(folder):
     assert "Ann and Bo" in folder.decided["cy.c3d"].reasons[0]
 
 
-def test_a_skeleton_stays_a_skeleton_and_is_mirrored_without_a_side_label(shared, tmp_path):
-    data = tmp_path / "data"
-    data.mkdir()
-    paths = sorted((shared / "karate" / "k1").glob("mae_geri_*_0[123].bvh"))
+def test_a_skeleton_stays_a_skeleton_and_is_mirrored_without_a_side_label(data, tmp_path):
+    kicks = tmp_path / "data"
+    kicks.mkdir()
+    paths = sorted((data / "karate" / "k1").glob("mae_geri_*_0[123].bvh"))
     for path in paths:
-        shutil.copy(path, data)
+        shutil.copy(path, kicks)
     lines = [f"{path.name},k1,train,kick" for path in paths]
-    (data / "labels.csv").write_text("\n".join(["file,performer,split,kind", *lines]))
-    outcome = prepare(data, tmp_path / "clean")
+    (kicks / "labels.csv").write_text("\n".join(["file,performer,split,kind", *lines]))
+    outcome = prepare(kicks, tmp_path / "clean")
     assert [each.mirror for each in outcome.decisions] == [True] * 3 + [False] * 3
     assert "skeleton" in outcome.notes[0]
-    prepare(data, tmp_path / "plain", Settings(mirror=False))
+    prepare(kicks, tmp_path / "plain", Settings(mirror=False))
     for row, decision in zip(outcome.rows, outcome.decisions, strict=True):
         source, clip = formats.read(decision.row.path), formats.read(row.path)
         assert (clip.rig.joints, clip.rate) == (source.rig.joints, 25)

@@ -72,7 +72,7 @@ def test_an_edited_table_is_replayed_and_never_overwritten(small):
     ],
 )
 def test_a_wrong_decision_is_named_and_nothing_is_written(small, tmp_path, line, message):
-    small.add("left.c3d", small.real("s07/leg_raise_correct_02"), "left")
+    small.add("left.c3d", small.clip("s07/leg_raise_correct_02"), "left")
     (tmp_path / "mine.csv").write_text(HEADER + line)
     with pytest.raises(ModiffaeError, match=message):
         small.prepare(decisions=tmp_path / "mine.csv")
@@ -89,7 +89,7 @@ def test_an_output_in_the_source_is_refused(small, tmp_path, output):
 
 
 def test_a_clip_may_not_land_in_a_source_inside_the_output(small, tmp_path):
-    small.add("data/clip.c3d", small.real("s01/deep_squat_correct_04"), "deep_squat")
+    small.add("data/clip.c3d", small.clip("s01/deep_squat_correct_04"), "deep_squat")
     before = contents(tmp_path)
     with pytest.raises(ModiffaeError, match="would change the source"):
         prepare(small.path, tmp_path)
@@ -130,7 +130,7 @@ def test_another_format_is_not_overwritten(small):
 
 
 def test_orders_splits_and_clashing_names_survive(small):
-    motion = small.real("s06/deep_squat_correct_02")
+    motion = small.clip("s06/deep_squat_correct_02")
     small.add("same.c3d", motion, "shallow", "s06", "test")
     small.add("same.trc", motion, "shallow", "s06", "test")
     (small.path / "labels.order.txt").write_text("kind=shallow,deep_squat\n")
@@ -141,7 +141,7 @@ def test_orders_splits_and_clashing_names_survive(small):
 
 
 def test_names_are_neither_markup_nor_formulas(small):
-    motion = small.with_fall(small.real("s01/deep_squat_correct_04"))
+    motion = small.with_fall(small.clip("s01/deep_squat_correct_04"))
     small.fill("deep_squat", ["s08"]).add("=<img src=x>.c3d", motion, "deep_squat")
     outcome = small.prepare()
     page = outcome.report.read_text()

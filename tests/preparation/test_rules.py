@@ -39,7 +39,7 @@ def test_a_t_pose_is_trimmed_with_the_lowering_of_the_arms(faulty):
 
 def test_a_closing_t_pose_is_trimmed_but_not_a_movement_that_ends_in_one(folder):
     folder.fill("deep_squat", numbers=[2])
-    sound = folder.real("s05/shoulder_abduction_correct_04")
+    sound = folder.clip("s05/shoulder_abduction_correct_04")
     backwards = folder.with_t_pose(sound).positions[::-1]
     folder.add("closing.c3d", replace(sound, positions=backwards), "a")
     folder.add("raise.c3d", replace(sound, positions=backwards[-90:]), "b")
@@ -48,7 +48,8 @@ def test_a_closing_t_pose_is_trimmed_but_not_a_movement_that_ends_in_one(folder)
     assert folder.decided["raise.c3d"].reasons == ()
 
 
-def test_arms_spread_for_balance_are_no_t_pose(folder):
+def test_arms_spread_for_balance_are_no_t_pose(real_folder):
+    folder = real_folder  # the habit is the real s07's
     folder.fill("side_lunge", people=["s07"], numbers=[1, 3, 4, 6])
     folder.fill("sit_to_stand", people=["s07"], numbers=[2])
     assert [each.reasons for each in folder.prepare(Settings(mirror=False)).decisions] == [()] * 5
@@ -69,7 +70,7 @@ def test_nothing_is_mirrored_against_a_label(folder, labels):
     for person, label in zip(("s07", "s05"), labels, strict=True):
         for number in (2, 3, 4):
             name = f"{person}/shoulder_abduction_correct_{number:02}"
-            folder.add(f"{name}.c3d", folder.real(name), label, person)
+            folder.add(f"{name}.c3d", folder.clip(name), label, person)
     outcome = folder.prepare()
     assert not any(each.mirror for each in outcome.decisions)
     assert any("mirrored" in note for note in outcome.notes)
@@ -78,7 +79,7 @@ def test_nothing_is_mirrored_against_a_label(folder, labels):
 def test_held_out_rows_change_nothing_for_the_training_rows(folder):
     before = folder.fill("shoulder_abduction").prepare()
     clips = {row.file: row.path.read_bytes() for row in before.rows}
-    slow = replace(folder.real("s07/shoulder_abduction_correct_02"), rate=13)
+    slow = replace(folder.clip("s07/shoulder_abduction_correct_02"), rate=13)
     for number in range(8):
         folder.add(f"test/{number}.c3d", slow, "shoulder_abduction", "s07", "test")
     after = folder.prepare()
@@ -87,7 +88,7 @@ def test_held_out_rows_change_nothing_for_the_training_rows(folder):
 
 
 def joined(folder, name):
-    clips = [folder.real(f"{name}_{number:02}") for number in range(1, 11)]
+    clips = [folder.clip(f"{name}_{number:02}") for number in range(1, 11)]
     positions = np.concatenate([clip.positions for clip in clips])
     return replace(clips[0], positions=positions), np.cumsum([0, *(c.frames for c in clips)])
 

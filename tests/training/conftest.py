@@ -4,11 +4,11 @@ import pytest
 
 
 @pytest.fixture(scope="session")
-def table(shared, write_table):
+def table(data, write_table):
     """Write a label table for some of a data set's clips: table("rehab", keep, change)."""
 
     def write(name, keep, change=lambda row: row):
-        with (shared / name / "labels.csv").open(newline="") as file:
+        with (data / name / "labels.csv").open(newline="") as file:
             rows = [change(row) for row in csv.DictReader(file) if keep(row)]
         return write_table(rows)
 

@@ -13,8 +13,8 @@ from modiffae.training.variation import fit_carry_over
 
 
 @pytest.fixture(scope="module")
-def examples(shared, small):
-    table = read_labels(shared / "rehab", small)
+def examples(data, small):
+    table = read_labels(data / "rehab", small)
     corpus = load_corpus(table.rows, find_body(survey(table.rows, None)))
     return turned_to_one_side(as_recorded(corpus, table.attributes))
 

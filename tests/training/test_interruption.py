@@ -17,9 +17,9 @@ STEPS = 400
 SIZES = {"width": 64, "components": 48, "latent": 32}
 
 
-def command(shared, labels, folder, *more):
+def command(data, labels, folder, *more):
     sizes = [f"--size={name}={size}" for name, size in SIZES.items()]
-    start = [sys.executable, "-m", "modiffae", "train", shared / "rehab", "--labels", labels]
+    start = [sys.executable, "-m", "modiffae", "train", data / "rehab", "--labels", labels]
     return [*start, "-o", folder, f"--steps={STEPS}", *sizes, *more]
 
 
@@ -28,16 +28,16 @@ def described(folder):
 
 
 @pytest.fixture(scope="module")
-def undisturbed(shared, small, tmp_path_factory):
+def undisturbed(data, small, tmp_path_factory):
     folder = tmp_path_factory.mktemp("undisturbed")
-    subprocess.run(command(shared, small, folder), check=True, capture_output=True)
+    subprocess.run(command(data, small, folder), check=True, capture_output=True)
     return described(folder)
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_resumes_to_the_same_weights(shared, small, tmp_path, undisturbed, how):
+def test_a_stopped_run_resumes_to_the_same_weights(data, small, tmp_path, undisturbed, how):
     with subprocess.Popen(
-        command(shared, small, tmp_path),
+        command(data, small, tmp_path),
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
@@ -49,17 +49,17 @@ def test_a_stopped_run_resumes_to_the_same_weights(shared, small, tmp_path, undi
         assert "Traceback" not in run.stderr.read()
     assert run.returncode != 0 and not (tmp_path / "model.json").exists()
     again = subprocess.run(
-        command(shared, small, tmp_path, "--resume"), check=True, capture_output=True, text=True
+        command(data, small, tmp_path, "--resume"), check=True, capture_output=True, text=True
     )
     assert "resuming at step" in again.stderr
     assert described(tmp_path)["weights"] == undisturbed["weights"]  # the name is their checksum
     assert not (tmp_path / checkpoint.FILE_NAME).exists()
 
 
-def test_two_processes_train_as_well_as_one(shared, small, tmp_path, undisturbed):
+def test_two_processes_train_as_well_as_one(data, small, tmp_path, undisturbed):
     loopback = {"MASTER_ADDR": "127.0.0.1", "GLOO_SOCKET_IFNAME": "lo"}
     subprocess.run(
-        command(shared, small, tmp_path, "--devices=2"),
+        command(data, small, tmp_path, "--devices=2"),
         check=True,
         capture_output=True,
         env=os.environ | loopback,
@@ -72,8 +72,8 @@ def test_two_processes_train_as_well_as_one(shared, small, tmp_path, undisturbed
     assert next(recalls) >= next(recalls) - 0.06
 
 
-def test_a_full_disk_leaves_the_old_model_and_can_be_resumed(shared, small, tmp_path, monkeypatch):
-    train(shared / "rehab", tmp_path, Settings(small, steps=3, sizes=SIZES))
+def test_a_full_disk_leaves_the_old_model_and_can_be_resumed(data, small, tmp_path, monkeypatch):
+    train(data / "rehab", tmp_path, Settings(small, steps=3, sizes=SIZES))
     old, settings = described(tmp_path), Settings(small, steps=20, sizes=SIZES, resume=True)
     room = [2]
 
@@ -86,30 +86,30 @@ def test_a_full_disk_leaves_the_old_model_and_can_be_resumed(shared, small, tmp_
         patch.setattr(loop, "CHECKPOINT_SECONDS", 1e9)
         patch.setattr(os, "fsync", fills_up)
         with pytest.raises(modiffae.ModiffaeError, match="No space left"):
-            train(shared / "rehab", tmp_path, settings)
+            train(data / "rehab", tmp_path, settings)
     assert described(tmp_path) == old and modiffae.load(tmp_path).training["steps"] == 3
-    assert train(shared / "rehab", tmp_path, settings).training["steps"] == 20
+    assert train(data / "rehab", tmp_path, settings).training["steps"] == 20
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_a_loss_that_is_not_finite_stops_training(shared, small, tmp_path, monkeypatch):
+def test_a_loss_that_is_not_finite_stops_training(data, small, tmp_path, monkeypatch):
     loss = DefaultRecipe.forward
     monkeypatch.setattr(DefaultRecipe, "forward", lambda *batch: loss(*batch) * torch.inf)
     with pytest.raises(modiffae.ModiffaeError, match="loss is not finite"):
-        train(shared / "rehab", tmp_path, Settings(small, steps=20, sizes=SIZES))
+        train(data / "rehab", tmp_path, Settings(small, steps=20, sizes=SIZES))
     assert not list(tmp_path.iterdir())
 
 
-def test_a_checkpoint_of_other_settings_is_refused(shared, small, tmp_path):
+def test_a_checkpoint_of_other_settings_is_refused(data, small, tmp_path):
     def stop(position):
         if position.step > 1:
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        train(shared / "rehab", tmp_path, Settings(small, steps=20, sizes=SIZES), report=stop)
+        train(data / "rehab", tmp_path, Settings(small, steps=20, sizes=SIZES), report=stop)
     with pytest.raises(modiffae.ModiffaeError, match="other clips, labels or settings"):
         other = Settings(small, steps=20, sizes=SIZES, seed=1, resume=True)
-        train(shared / "rehab", tmp_path, other)
+        train(data / "rehab", tmp_path, other)
 
 
 @pytest.mark.parametrize(("seconds", "planned"), [(30, 300), (500, 1000), (float("inf"), 400)])

@@ -29,9 +29,9 @@ def rise_of(motion, name):
 
 
 @pytest.fixture(scope="module")
-def model(shared, small, tmp_path_factory):
+def model(data, small, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
-    return trained(shared / "rehab", small, folder)[0], folder
+    return trained(data / "rehab", small, folder)[0], folder
 
 
 def test_test_rows_only_validate(model):
@@ -42,25 +42,25 @@ def test_test_rows_only_validate(model):
     assert training["chain_error_mm"] < 10
 
 
-def test_all_rows_are_used_when_asked(shared, small, tmp_path):
-    model, _ = trained(shared / "rehab", small, tmp_path, steps=2, use_all=True)
+def test_all_rows_are_used_when_asked(data, small, tmp_path):
+    model, _ = trained(data / "rehab", small, tmp_path, steps=2, use_all=True)
     assert "s06" in model.training["performers"]
     assert "validation" not in model.training
 
 
 @pytest.mark.parametrize(("person", "working", "idle"), [("s06", "R", "L"), ("s10", "L", "R")])
-def test_an_unseen_person_raises_the_arm_of_their_own_side(model, shared, person, working, idle):
-    lunge = modiffae.read(shared / f"rehab/{person}/side_lunge_correct_04.c3d")
+def test_an_unseen_person_raises_the_arm_of_their_own_side(model, data, person, working, idle):
+    lunge = modiffae.read(data / f"rehab/{person}/side_lunge_correct_04.c3d")
     raised = model[0].edit(lunge, {"exercise": "shoulder_abduction"}, force=True)
     assert rise_of(raised, f"{working}FIN") > 800 > 200 > rise_of(raised, f"{idle}FIN")
     assert drop_of(raised) < 80 < drop_of(lunge)
 
 
-def test_unusable_clips_are_listed_and_blank_labels_still_train(shared, tmp_path):
+def test_unusable_clips_are_listed_and_blank_labels_still_train(data, tmp_path):
     names = [f"deep_squat_{form}_0{n}.c3d" for form in ("correct", "incorrect") for n in (2, 3, 4)]
     for name in names:
-        shutil.copyfile(shared / "rehab/s01" / name, tmp_path / name)
-    shutil.copyfile(shared / "rehab/s05/shoulder_scaption_incorrect_09.c3d", tmp_path / "one.c3d")
+        shutil.copyfile(data / "rehab/s01" / name, tmp_path / name)
+    shutil.copyfile(data / "rehab/s05/shoulder_scaption_incorrect_09.c3d", tmp_path / "one.c3d")
     (tmp_path / "empty.c3d").touch()
     labels = ["good", "good", "", "poor", "poor", "", "poor", "poor"]
     rows = zip([*names, "one.c3d", "empty.c3d"], labels, strict=True)
@@ -72,16 +72,16 @@ def test_unusable_clips_are_listed_and_blank_labels_still_train(shared, tmp_path
     assert any("empty.c3d: is empty" in message for message in messages)
 
 
-def test_measured_depth_follows_the_request_on_unseen_people(shared, table, tmp_path):
+def test_measured_depth_follows_the_request_on_unseen_people(data, table, tmp_path):
     def with_depth(row):
         squat = row["exercise"] == "deep_squat"
-        depth = round(drop_of(modiffae.read(shared / "rehab" / row["file"]))) if squat else ""
+        depth = round(drop_of(modiffae.read(data / "rehab" / row["file"]))) if squat else ""
         return {key: value for key, value in row.items() if key != "form"} | {"depth": depth}
 
     labels = table("rehab", lambda row: row["exercise"] in ("deep_squat", "side_lunge"), with_depth)
-    model, _ = trained(shared / "rehab", labels, tmp_path, steps=800)
+    model, _ = trained(data / "rehab", labels, tmp_path, steps=800)
     asked, measured = [], []
-    for path in sorted((shared / "rehab").glob("s0[36]/deep_squat_*_0[37].c3d")):
+    for path in sorted((data / "rehab").glob("s0[36]/deep_squat_*_0[37].c3d")):
         for depth in (250, 350, 450, 550, 650):
             edit = model.edit_and_report(modiffae.read(path), {"depth": depth})
             assert edit.after["exercise"] == "deep_squat"
@@ -93,11 +93,11 @@ def test_measured_depth_follows_the_request_on_unseen_people(shared, table, tmp_
     assert shallower + 50 < drop_of(squat) < deeper - 50
 
 
-def test_renamed_and_thinned_markers_need_no_configuration(shared, small, tmp_path):
+def test_renamed_and_thinned_markers_need_no_configuration(data, small, tmp_path):
     kept = np.random.default_rng(1).permutation(39)[:26]
     with small.open(newline="") as file:
         for row in csv.DictReader(file):
-            motion = modiffae.read(shared / "rehab" / row["file"])
+            motion = modiffae.read(data / "rehab" / row["file"])
             names, positions = [f"M{at}" for at in range(26)], motion.positions[:, kept]
             renamed = replace(motion, names=names, positions=positions, extras={})
             modiffae.write(renamed, tmp_path / row["file"])
@@ -119,10 +119,10 @@ def test_renamed_and_thinned_markers_need_no_configuration(shared, small, tmp_pa
     assert after > before + 200
 
 
-def test_a_block_becomes_a_kick_on_the_labelled_side(shared, table, tmp_path):
+def test_a_block_becomes_a_kick_on_the_labelled_side(data, table, tmp_path):
     labels = table("karate", lambda row: row["technique"] in ("age_uke", "mae_geri"))
-    model, _ = trained(shared / "karate", labels, tmp_path)
-    block = modiffae.read(shared / "karate/k2/age_uke_left_05.bvh")
+    model, _ = trained(data / "karate", labels, tmp_path)
+    block = modiffae.read(data / "karate/k2/age_uke_left_05.bvh")
     for targets, kicking, standing in (({}, "Left", "Right"), ({"side": "right"}, "Right", "Left")):
         kick = model.edit(block, {"technique": "mae_geri", **targets}, force=True)
         rises = dict(zip(kick.names, np.ptp(kick.positions[..., 1], axis=0), strict=True))
@@ -130,35 +130,35 @@ def test_a_block_becomes_a_kick_on_the_labelled_side(shared, table, tmp_path):
         assert kick.rig.joints == block.rig.joints
 
 
-def test_fine_tuning_learns_a_movement_and_keeps_the_old(model, shared, table, tmp_path):
+def test_fine_tuning_learns_a_movement_and_keeps_the_old(model, data, table, tmp_path):
     labels = table(
         "rehab",
         lambda row: row["exercise"] == "leg_raise" and row["performer"] in ("s02", "s05"),
         lambda row: row | {"form": row["form"].upper()},
     )
-    train(shared / "rehab", tmp_path, Settings(labels, steps=400, base=model[1]))
+    train(data / "rehab", tmp_path, Settings(labels, steps=400, base=model[1]))
     tuned = modiffae.load(tmp_path)
     assert tuned.attributes[0].values == (*model[0].attributes[0].values, "leg_raise")
     assert tuned.attributes[1] == model[0].attributes[1]
     assert set(tuned.training["performers"]) == {"s01", "s02", "s05", "s07", "s08"}
-    squat = modiffae.read(shared / "rehab/s06/deep_squat_correct_05.c3d")
+    squat = modiffae.read(data / "rehab/s06/deep_squat_correct_05.c3d")
     assert tuned.score(squat)["exercise"] == "deep_squat"
     assert rise_of(tuned.edit(squat, {"exercise": "leg_raise"}), "RTOE") > 400
     assert rise_of(tuned.edit(squat, {"exercise": "shoulder_abduction"}), "RFIN") > 800
 
 
-def test_fine_tuning_never_replaces_its_base(model, shared, small):
+def test_fine_tuning_never_replaces_its_base(model, data, small):
     with pytest.raises(modiffae.ModiffaeError, match="also the model to start from"):
-        train(shared / "rehab", model[1], Settings(small, base=model[1]))
+        train(data / "rehab", model[1], Settings(small, base=model[1]))
 
 
-def test_bad_training_requests_get_one_line(cli, shared, small, tmp_path):
+def test_bad_training_requests_get_one_line(cli, data, small, tmp_path):
     (tmp_path / "file").touch()
-    data = (shared / "rehab", "--labels", small)
+    given = (data / "rehab", "--labels", small)
     for arguments, cause in (
-        ((*data, "-o", tmp_path / "file" / "model"), "cannot be written"),
-        ((*data, "-o", tmp_path / "m", "--size", "depth=3"), "no size 'depth'"),
-        ((*data, "-o", tmp_path / "m", "--from", tmp_path / "none"), "is not a model"),
+        ((*given, "-o", tmp_path / "file" / "model"), "cannot be written"),
+        ((*given, "-o", tmp_path / "m", "--size", "depth=3"), "no size 'depth'"),
+        ((*given, "-o", tmp_path / "m", "--from", tmp_path / "none"), "is not a model"),
         ((tmp_path, "-o", tmp_path / "m"), "labels.csv"),
     ):
         outcome = cli("train", *arguments)

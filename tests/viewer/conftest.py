@@ -14,8 +14,8 @@ QUIET = (
 
 
 @pytest.fixture(scope="session")
-def squat_path(shared):
-    return shared / "rehab/s01/deep_squat_incorrect_03.c3d"
+def squat_path(data):
+    return data / "rehab/s01/deep_squat_incorrect_03.c3d"
 
 
 @pytest.fixture(scope="session")

@@ -94,9 +94,9 @@ def test_the_body_stands_on_the_floor_with_its_left_towards_y(squat):
     assert 0 < feet["left"][2] < 0.08
 
 
-def test_the_camera_looks_across_the_movement(shared):
+def test_the_camera_looks_across_the_movement(data):
     def degrees_from_the_front(name):
-        motion = modiffae.read(shared / f"rehab/s01/{name}_correct_03.c3d")
+        motion = modiffae.read(data / f"rehab/s01/{name}_correct_03.c3d")
         return abs(np.degrees(camera_for(cast([motion])).azimuth))
 
     assert degrees_from_the_front("side_lunge") < 45 < degrees_from_the_front("leg_raise")

@@ -1,4 +1,4 @@
-"""The studio as a user meets it, with the packaged model."""
+"""The studio as a user meets it."""
 
 import signal
 import subprocess
@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import modiffae
 from modiffae.viewer.studio import Studio
 from modiffae.viewer.studio.remote import Remote
 
@@ -16,8 +15,8 @@ expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="module")
-def studio():
-    with Studio(modiffae.load(), port=0) as running:
+def studio(rehab_model):
+    with Studio(rehab_model, port=0) as running:
         yield running
 
 
@@ -47,7 +46,9 @@ def download(app):
     return started.value.suggested_filename, started.value.path().read_bytes()
 
 
-def test_the_download_equals_the_commands_result(app, cli, squat_path, tmp_path):
+def test_the_download_equals_the_commands_result(
+    app, cli, squat_path, rehab_model_folder, tmp_path
+):
     open_file(app, squat_path)
     expect(app.locator(".report h2")).to_have_text(squat_path.name)
     expect(app.locator(".report")).to_contain_text("deep_squat")
@@ -58,7 +59,8 @@ def test_the_download_equals_the_commands_result(app, cli, squat_path, tmp_path)
     expect(app.locator(".report")).to_contain_text("What changed")
 
     out = tmp_path / "command.c3d"
-    assert cli("edit", squat_path, "--set", "form=correct", "--strength", 0.95, "-o", out).code == 0
+    options = ("--set", "form=correct", "--strength", 0.95, "--model", rehab_model_folder)
+    assert cli("edit", squat_path, *options, "-o", out).code == 0
     assert download(app) == (f"{squat_path.stem}_edited.c3d", out.read_bytes())
     choose(app, "Format", ".png keyframes")
     assert download(app)[1].startswith(b"\x89PNG")
