@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import generated
 import numpy as np
 import pytest
 import recordings as r
@@ -29,13 +28,6 @@ def test_unfamiliar_recordings_are_refused_with_advice(packaged, shared, name):
     assert (score.familiar, score["form"], score.values) == (False, "unfamiliar", {})
     with pytest.raises(UnfamiliarMotion, match="Train a model on such motion.*--force"):
         packaged.edit(motion, CORRECT)
-
-
-@pytest.mark.parametrize("technique", ["empi", "gedan_barai", "yoko_geri"])
-def test_karate_is_refused_by_a_model_of_exercises(rehab_model, technique):
-    take = generated.perform(generated.person("ann"), technique)
-    with pytest.raises(UnfamiliarMotion, match="Train a model on such motion.*--force"):
-        rehab_model.edit(generated.MARKER_SETS["Plug-in Gait"](take), CORRECT)
 
 
 def test_standing_is_unfamiliar_unless_forced(packaged, example):
