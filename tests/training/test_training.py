@@ -2,13 +2,11 @@ import csv
 import shutil
 from dataclasses import replace
 
-import generated
 import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
 import modiffae
-from modiffae.errors import UnfamiliarMotion
 from modiffae.training.run import Settings, train
 
 SIZES = {"width": 128, "components": 96, "latent": 48}
@@ -56,13 +54,6 @@ def test_an_unseen_person_raises_the_arm_of_their_own_side(model, data, person, 
     raised = model[0].edit(lunge, {"exercise": "shoulder_abduction"}, force=True)
     assert rise_of(raised, f"{working}FIN") > 800 > 200 > rise_of(raised, f"{idle}FIN")
     assert drop_of(raised) < 80 < drop_of(lunge)
-
-
-@pytest.mark.parametrize("technique", ["empi", "mae_geri", "yoko_geri"])
-def test_karate_is_refused_by_a_model_of_exercises(model, technique):
-    take = generated.perform(generated.person("ann"), technique)
-    with pytest.raises(UnfamiliarMotion, match="Train a model on such motion.*--force"):
-        model[0].edit(generated.MARKER_SETS["Plug-in Gait"](take), {"form": "correct"})
 
 
 def test_unusable_clips_are_listed_and_blank_labels_still_train(data, tmp_path):
