@@ -94,11 +94,11 @@ def test_the_seed_decides(packaged):
     assert r.apart(first.positions, other.positions) > 10
 
 
-def test_generating_on_a_given_body(packaged, shared):
-    person = r.in_metres_with_y_up(r.clip(shared, person="s05"))
-    [clip] = packaged.generate(LUNGE, body=person, seed=0)
+def test_generating_on_a_given_body(rehab_model, data):
+    person = r.in_metres_with_y_up(r.clip(data, person="s05"))
+    [clip] = rehab_model.generate(LUNGE, body=person, seed=0)
     assert (clip.names, clip.units, clip.rate) == (person.names, "m", person.rate)
-    assert packaged.score(clip)["exercise"] == "side_lunge"
+    assert rehab_model.score(clip)["exercise"] == "side_lunge"
     for pair in map(str.split, ["LKNE LANK", "LASI RASI", "RHEE RTOE"]):
         own = r.distance(person, *pair)[0]
         assert r.distance(clip, *pair).mean() == pytest.approx(own, rel=0.06)
