@@ -15,7 +15,7 @@ from modiffae.cleanup.feet import stand_in_place
 from modiffae.features.clip import Clip
 from modiffae.features.descriptors import ARM_POINTS
 from modiffae.features.route import Route, split_route
-from modiffae.features.seated import Shift, from_standing, starts_low
+from modiffae.features.seated import Shift, from_standing, rests_low
 from modiffae.model.novelty import Verdict
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
@@ -111,7 +111,7 @@ def _judge(model: Trained, clip: Clip) -> tuple[Clip, Verdict, Shift | None]:
     """`clip` in the form that is most like the training clips."""
     body = model.body
     options: list[tuple[Clip, Shift | None]] = [(clip, None)]
-    if starts_low(body, clip.points) and starts_low(body, clip.points[::-1]):
+    if rests_low(body, clip.points):
         options.append(from_standing(body, clip))
     judged = ((own, model.novelty.judge(body, own), shift) for own, shift in options)
     clip, verdict, shift = min(judged, key=lambda each: each[1].novelty)

@@ -18,6 +18,7 @@ from modiffae.model.statistics import FeatureStatistics, statistics_for
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 
+OVERSHOOT = 0.5
 _RETIMING = (0.25, 4.0)  # the most that a duration may be multiplied by
 
 
@@ -78,8 +79,13 @@ class LinearEditor(Editor):
         direction: Direction,
         moved: Array,
     ) -> Array:
-        """The last word on the features `moved` (clips, width)."""
-        return moved
+        """The last word on the features `moved` (clips, width). A person's own fault outlasts a
+        move to the mean, so a change in how a movement is done goes past it."""
+        target = np.where(model.labels.categorical, direction.target, direction.source)
+        step = model.labels.design_matrix(target) - model.labels.design_matrix(direction.source)
+        further = OVERSHOOT * direction.same_movement[:, None] * (step @ statistics.typical)
+        features_of(model).duration(further)[:] = 0
+        return np.asarray(moved + further)
 
 
 def features_of(model: Trained) -> DctFeatures:

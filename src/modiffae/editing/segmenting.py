@@ -4,7 +4,7 @@ import numpy as np
 
 from modiffae.body.binding import FEWEST_FRAMES, Binding, Span
 from modiffae.errors import ModiffaeError
-from modiffae.features.seated import starts_low
+from modiffae.features.seated import rests_low
 from modiffae.model.trained import Trained
 from modiffae.segments.repetitions import (
     close_pauses,
@@ -39,8 +39,8 @@ def segment(model: Trained, binding: Binding, window: Span) -> list[Span]:
     if marked and all(end - start <= longest for start, end in marked):
         return close_pauses(marked, motion.frames, 3)
     points, templates = binding.points[first:last], model.templates.showing(binding.seen)
-    if starts_low(body, points):
-        templates = templates.also_from_below(body)
+    if rests_low(body, points):
+        templates = templates.from_below(body)
     whole = templates.likeness(movement_of(body, points)[None])[0][0]
     short = len(points) <= longest / 1.5
     if short and whole > _PLAINLY_ONE:

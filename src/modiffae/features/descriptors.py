@@ -16,7 +16,7 @@ from modiffae.body.timing import dct
 from modiffae.features.clip import Clip
 from modiffae.motion import Array
 
-WHOLE, LEGS = "body", "legs"
+WHOLE, LEGS, SUPPORT = "body", "legs", "support"
 _MOMENTS = 24
 _POSTURE_WEIGHT = 0.5
 _USUAL_EXTENT = 0.15  # metres
@@ -66,10 +66,6 @@ ARM_POINTS = {
 }
 
 
-def part_names(body: Body) -> tuple[str, ...]:
-    return tuple(_HUMAN_PARTS) if body.is_human else (WHOLE,)
-
-
 def describe(body: Body, clip: Clip) -> dict[str, Array]:
     """Each part's descriptors (2, width): of `clip`, and of its mirror image."""
     moments = ((np.arange(_MOMENTS) + 0.5) * len(clip.points) / _MOMENTS).astype(int)
@@ -81,8 +77,12 @@ def describe(body: Body, clip: Clip) -> dict[str, Array]:
     # On the usual proportions, with the feet where they were.
     usual = body.pose.join(directions, body.pose.usual_lengths)
     feet = points[:, _ANKLES].mean(1)[:, None] * [[1, 1, 1], [-1, 1, 1]]
-    terms = dct(usual + (feet - usual[:, :, _ANKLES].mean(2))[:, :, None], 8)
-    return {name: _summary(blend @ terms, _HUMAN, 1.0) for name, blend in _HUMAN_PARTS.items()}
+    terms = dct(usual + (feet - usual[:, :, _ANKLES].mean(2))[:, :, None], _MOMENTS)
+    tracks = {name: blend @ terms for name, blend in _HUMAN_PARTS.items()}
+    # The foot that moves least. It stays put in an exercise, and does not in a walk or a hop.
+    ankles = dct(points[:, _ANKLES], _MOMENTS)
+    tracks[SUPPORT] = ankles[:, [(ankles[1:] ** 2).sum((0, 2)).argmin()] * 2, None]
+    return {name: _summary(own, _HUMAN, 1.0) for name, own in tracks.items()}
 
 
 def shown(body: Body, clip: Clip, part: str) -> Array:
@@ -101,7 +101,7 @@ def extent_of(body: Body, descriptors: Array) -> Array:
 
 def _summary(terms: Array, weights: _Weights, emphasis: Array | float) -> Array:
     """(clips, width) from DCT `terms` (terms, clips, tracks, 3)."""
-    extent = np.sqrt((terms[1:6] ** 2).sum((0, 2, 3))) / _USUAL_EXTENT + weights.stillness
+    extent = np.sqrt((terms[1:] ** 2).sum((0, 2, 3))) / _USUAL_EXTENT + weights.stillness
     rest = _POSTURE_WEIGHT * (terms[0] + 2**0.5 * (terms[2] + terms[4]))
     shape = np.array(weights.terms)[:, None, None, None] * terms[1 : 1 + len(weights.terms)]
     blocks = np.concatenate([rest[None], shape / extent[:, None, None] ** weights.normalising])

@@ -9,7 +9,7 @@ from modiffae.features.clip import Clip
 from modiffae.features.route import Route, split_route
 from modiffae.motion import Array
 
-RISE = 0.15  # metres that the pelvis must rise from the start
+RISE = 0.15  # metres that the pelvis must rise
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +25,10 @@ class Shift:
         return np.asarray(rolled + _ramp(points) * self.drift)
 
 
-def starts_low(body: Body, points: Array) -> bool:
+def rests_low(body: Body, points: Array) -> bool:
+    """Whether `points` (frames, points, 3) start and end well below standing."""
     heights = points[:, body.chain.root, 2]
-    return bool(body.is_human and heights.max() - heights[0] > RISE)
+    return bool(body.is_human and heights.max() - heights[[0, -1]].max() > RISE)
 
 
 def from_standing(body: Body, clip: Clip) -> tuple[Clip, Shift]:

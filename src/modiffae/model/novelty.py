@@ -11,6 +11,7 @@ from modiffae.features.clip import Clip
 from modiffae.features.descriptors import describe, extent_of, shown
 from modiffae.motion import Array
 
+_OUTDOING = 1.5  # times the movement of the parts that carry it
 _CLEARLY = 0.85  # of another novelty, below which one is clearly less
 _STILL, _UNLIKE = (
     "the body hardly moves",
@@ -64,18 +65,18 @@ class NoveltyDetector:
         described = describe(body, clip)
         by_part = {name: part.novelty(described[name]) for name, part in self.parts.items()}
         novelty = np.zeros((2, len(self.codes)))  # of the clip and its mirror image
-        judged, moves = np.zeros_like(novelty, bool), np.zeros_like(novelty, bool)
+        carried, beside, least = np.zeros((3, *novelty.shape))
         for name, part in self.parts.items():
-            there, extent = (
-                shown(body, clip, name)[:, None],
-                extent_of(body, described[name])[:, None],
-            )
-            own = np.where(part.carries, by_part[name], extent / part.most_extent)
-            novelty = np.maximum(novelty, there * own * (part.carries | (own > 1)))
-            judged |= there & part.carries
-            moves |= there & part.carries & (extent > part.least_extent)
-        reason = _UNLIKE if moves.any() else _STILL
-        novelty = np.where(moves, novelty, np.where(judged, novelty + 1, np.inf))
+            there = shown(body, clip, name)[:, None]
+            extent = there * extent_of(body, described[name])[:, None]
+            excess = extent / part.most_extent
+            novelty = np.maximum(novelty, np.where(part.carries, there * by_part[name], excess * (excess > 1)))
+            carried = np.maximum(carried, part.carries * extent)
+            beside = np.maximum(beside, ~part.carries * extent)
+            least = np.maximum(least, part.carries * part.least_extent)
+        reason = _UNLIKE if (carried > least).any() else _STILL
+        outdone = (carried <= least) | (beside > _OUTDOING * carried)
+        novelty = np.where(carried > 0, novelty + outdone, np.inf)
         mirrored = bool(novelty[1, self.mirrors].min(initial=np.inf) < _CLEARLY * novelty[0].min())
         # Too near to call, but familiar only as its mirror image.
         mirrored |= bool(novelty[1, self.mirrors].min(initial=np.inf) <= 1 < novelty[0].min())

@@ -82,17 +82,14 @@ class Templates:
         """For a recording that has only the points `seen` (points,)."""
         return self if seen.all() else replace(self, points=self.points & seen)
 
-    def also_from_below(self, body: Body) -> "Templates":
-        """With those in which the body goes down also begun at their low point."""
+    def from_below(self, body: Body) -> "Templates":
+        """With those in which the body goes down begun at their low point."""
         tracks = self.movements.reshape(len(self.movements), MOMENTS, -1, 3)
         down = tracks[:, :, body.chain.root, 2].min(1) * np.sqrt(MOMENTS * body.size) < -RISE
-        half = MOMENTS // 2
-        rolled = np.concatenate([tracks[down, half:], tracks[down, :half]], 1)
-        below = movement(rolled.reshape(len(rolled), MOMENTS, body.size * 3)) * np.sqrt(MOMENTS)
-        movements = np.vstack([self.movements, below.astype(self.movements.dtype)])
-        return replace(
-            self, movements=movements, points=np.vstack([self.points, self.points[down]])
-        )
+        rolled = np.roll(tracks[down], MOMENTS // 2, 1).reshape(-1, MOMENTS, body.size * 3)
+        movements = self.movements.copy()
+        movements[down] = movement(rolled) * np.sqrt(MOMENTS)
+        return replace(self, movements=movements)
 
     @cached_property
     def _directions(self) -> Array:

@@ -17,8 +17,8 @@ _POOLED = 0.05  # the share of each covariance that is taken from all movements 
 _FLOOR = 0.025  # of a covariance's trace, added in every direction
 # The limit is a multiple of the novelty that nine in ten clips of a new person stay under. A higher
 # quantile would follow the few clips that were cut or labelled wrongly.
-_QUANTILE, _MARGIN = 0.9, 1.7
-_LIVELIER = 1.2  # than nearly all training clips, for a part that does not carry the movement
+_QUANTILE, _MARGIN = 0.9, 1.55
+_LIVELIER = 1.5  # than nearly all training clips, for a part that does not carry the movement
 
 
 def fit_novelty(examples: Examples, sample: Array) -> NoveltyDetector:
@@ -39,6 +39,9 @@ def fit_novelty(examples: Examples, sample: Array) -> NoveltyDetector:
             most_extent=np.where(free | carries, np.inf, most.clip(1e-6)),
             least_extent=float(np.quantile(carrying, 0.01)) / 2 if len(carrying) else 0.0,
         )
+    # People's arms differ little, until one does an exercise in a way of their own.
+    widest = max(part.limits[part.carries].max(initial=0) for part in parts.values())
+    parts = {name: replace(part, limits=np.where(part.carries, widest, part.limits)) for name, part in parts.items()}
     return NoveltyDetector(parts, examples.labels.usual, examples.mirrors)
 
 
