@@ -22,6 +22,8 @@ CANDIDATES = np.array([0.6, 1.0, 1.8])  # multiples of the move that the labels'
 # How far past the target's mean to go, in standard deviations among clips. Of two values, further
 # is surer; among many, it only leads away from one of them.
 MARGIN_OF_TWO, MARGIN_OF_MANY = 0.7, 0.4
+SHRINKS = np.array([0.0, 0.25, 0.5, 0.75, 1.0])  # of a clip's own movement, tried in this order
+SURE = 0.9
 
 
 class Move(NamedTuple):
@@ -57,6 +59,15 @@ class DiffusionEditor(LinearEditor):
         vectors = _tensor(moved)
         for move in moves:
             vectors = _search(network, vectors, torch.from_numpy(hidden), move)
+        if asked[:, model.labels.categorical].any():
+            typical = model.labels.design_matrix(direction.target) @ statistics.typical
+            vectors = _shrink_residual(
+                network,
+                vectors,
+                _tensor(typical),
+                torch.from_numpy(hidden),
+                np.where(model.labels.categorical, direction.asked, np.nan),
+            )
         refined, features = vectors.double().numpy(), network.dct
         if not (asked & ~model.labels.categorical).any():
             # The search goes past the mean, which is no reason for the duration to.
@@ -115,6 +126,26 @@ def _search(network: CompactAutoencoder, vectors: Tensor, hidden: Tensor, move: 
     gained = ((again.view_as(steps) - z).numpy() * move.readout).sum(-1)
     weights = _weights_at(np.vstack([0 * needed, gained / np.where(needed == 0, 1, needed)]))[1:]
     return vectors + (_tensor(weights)[..., None] * changes).sum(0)
+
+
+def _shrink_residual(
+    network: CompactAutoencoder, vectors: Tensor, typical: Tensor, hidden: Tensor, asked: Array
+) -> Tensor:
+    """`vectors` with their movement drawn towards the `typical` one, just until the heads are sure
+    of the categories `asked` (clips, attributes). A move between means takes away the usual fault;
+    this takes away a person's own."""
+    residuals = (vectors - typical).numpy()
+    network.dct.posture(residuals)[:] -= network.dct.rest(residuals)
+    options = vectors - _tensor(SHRINKS)[:, None, None] * _tensor(residuals)
+    z = network.encode(network.observe(options.flatten(0, 1), hidden.repeat(len(options), 1)))
+    sure = np.ones(options.shape[:2])
+    for chances, codes in zip(network.heads.predictions(z), asked.T, strict=True):
+        if np.isfinite(codes).all():
+            sure = np.minimum(
+                sure, chances.view(*sure.shape, -1).numpy()[:, range(len(codes)), codes.astype(int)]
+            )
+    weights = _weights_at(sure / np.minimum(SURE, 0.9 * sure.max(0) + 1e-9))
+    return (_tensor(weights)[..., None] * options).sum(0)
 
 
 def _weights_at(progress: Array) -> Array:

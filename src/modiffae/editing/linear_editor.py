@@ -61,8 +61,15 @@ class LinearEditor(Editor):
             if direction.same_movement[at]:
                 features.links(changes[at])[:, one.unknown_points] = 0
                 details[at, one.unknown_points] = 1
-            points = _apply(body, features, one.clip.points, changes[at], details[at])
-            if changed[at].any() and not unfamiliar[at]:
+            points = _apply(
+                body,
+                features,
+                one.clip.points,
+                changes[at],
+                details[at],
+                direction.same_movement[at],
+            )
+            if not (direction.same_movement[at] or unfamiliar[at]):
                 usual_pose = features.directions(typical[at], len(points))
                 usual_pose = body.pose.join(usual_pose, body.pose.usual_lengths)
                 points = lower_feet(
@@ -92,7 +99,14 @@ def features_of(model: Trained) -> DctFeatures:
     return DctFeatures(model.body.pose, model.network.config["terms"])
 
 
-def _apply(body: Body, features: DctFeatures, points: Array, change: Array, detail: Array) -> Array:
+def _apply(
+    body: Body,
+    features: DctFeatures,
+    points: Array,
+    change: Array,
+    detail: Array,
+    same_movement: bool,
+) -> Array:
     """`points` (frames, points, 3) with a `change` of their features, and a share `detail`
     (points,) of what the features leave out."""
     directions, lengths = body.pose.split(points)
@@ -101,7 +115,9 @@ def _apply(body: Body, features: DctFeatures, points: Array, change: Array, deta
     # In a shorter clip the detail is also made smaller, or noise would turn into jitter.
     lost = 1 - detail * min(1, frames / before) ** 2
     anatomy = body.pose.anatomy(directions, lengths)
-    anatomy -= lost * (anatomy - anatomy.mean(0))
+    # Slow changes of length belong to the movement, as a sensor sees it.
+    lasting = idct(dct(anatomy, features.terms), before) if same_movement else anatomy.mean(0)
+    anatomy -= lost * (anatomy - lasting)
     quick = directions - idct(dct(directions, features.terms), before)
     directions = resample(directions - lost[:, None] * quick, frames)
     directions += features.directions(change, frames)

@@ -11,7 +11,8 @@ from modiffae.features.clip import Clip
 from modiffae.features.descriptors import describe, extent_of, shown
 from modiffae.motion import Array
 
-_OUTDOING = 1.5  # times the movement of the parts that carry it
+# How much another part may move, as a multiple of those that carry the movement: always, and at most.
+_QUIETLY, _OUTDOING = 0.6, 1.5
 _CLEARLY = 0.85  # of another novelty, below which one is clearly less
 _STILL, _UNLIKE = (
     "the body hardly moves",
@@ -64,19 +65,20 @@ class NoveltyDetector:
     def judge(self, body: Body, clip: Clip) -> Verdict:
         described = describe(body, clip)
         by_part = {name: part.novelty(described[name]) for name, part in self.parts.items()}
-        novelty = np.zeros((2, len(self.codes)))  # of the clip and its mirror image
-        carried, beside, least = np.zeros((3, *novelty.shape))
-        for name, part in self.parts.items():
-            there = shown(body, clip, name)[:, None]
-            extent = there * extent_of(body, described[name])[:, None]
-            excess = extent / part.most_extent
-            novelty = np.maximum(novelty, np.where(part.carries, there * by_part[name], excess * (excess > 1)))
-            carried = np.maximum(carried, part.carries * extent)
-            beside = np.maximum(beside, ~part.carries * extent)
-            least = np.maximum(least, part.carries * part.least_extent)
-        reason = _UNLIKE if (carried > least).any() else _STILL
-        outdone = (carried <= least) | (beside > _OUTDOING * carried)
-        novelty = np.where(carried > 0, novelty + outdone, np.inf)
+        # Each is (parts, 2, groups): for the clip and its mirror image.
+        carries = np.array([part.carries for part in self.parts.values()])[:, None]
+        there = np.array([shown(body, clip, name) for name in self.parts])[..., None]
+        extents = (
+            there * np.array([extent_of(body, described[name]) for name in self.parts])[..., None]
+        )
+        most = np.array([part.most_extent for part in self.parts.values()])[:, None]
+        least = np.array([part.least_extent for part in self.parts.values()])[:, None, None]
+        carried, moves = (carries * extents).max(0), (carries & (extents > least)).any(0)
+        allowed = np.clip(most, _QUIETLY * carried, _OUTDOING * carried)
+        lively = (~carries & (extents > allowed)).any(0)
+        novelty = (carries * there * np.array(list(by_part.values()))).max(0) + (lively | ~moves)
+        novelty[carried == 0] = np.inf
+        reason = _UNLIKE if moves.any() else _STILL
         mirrored = bool(novelty[1, self.mirrors].min(initial=np.inf) < _CLEARLY * novelty[0].min())
         # Too near to call, but familiar only as its mirror image.
         mirrored |= bool(novelty[1, self.mirrors].min(initial=np.inf) <= 1 < novelty[0].min())

@@ -41,7 +41,10 @@ def fit_novelty(examples: Examples, sample: Array) -> NoveltyDetector:
         )
     # People's arms differ little, until one does an exercise in a way of their own.
     widest = max(part.limits[part.carries].max(initial=0) for part in parts.values())
-    parts = {name: replace(part, limits=np.where(part.carries, widest, part.limits)) for name, part in parts.items()}
+    parts = {
+        name: replace(part, limits=np.where(part.carries, widest, part.limits))
+        for name, part in parts.items()
+    }
     return NoveltyDetector(parts, examples.labels.usual, examples.mirrors)
 
 

@@ -1,21 +1,27 @@
 """Splitting the clips' variation into the person's, the label's and the repetition's."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from modiffae.body.human.anatomy import places
 from modiffae.features.dct import DctFeatures
 from modiffae.model.regression import LabelRegression
 from modiffae.model.statistics import FeatureStatistics, ResidualShrinkage, build_of
 from modiffae.motion import Array
 from modiffae.training.examples import Examples
 
-VARIETY = 0.67  # how far apart two repetitions' features stay; their positions stay further
+# How far apart two repetitions stay, as a share of how far they were: in another movement, and in
+# the same one.
+VARIETY = (0.73, 0.66)
 POOLED = 0.3  # the share of each variance that is taken from all movements together
 QUIET = 0.5  # the quantile of movements whose repetitions' variation any movement may have
 SATURATION = 3.0  # times a link's usual departure
 _ORDINARY = 0.05  # a link this far from the usual direction counts fully towards the median
 _SENSORS = ("markers", "rig", "keypoints", "")  # the most faithful first
+_BUILD = places("head, face, chest front, ? shoulder")
+_LIMBS = places("pelvis, chest, neck, ? elbow, ? wrist, ? hand, ? thumb, ? knee, ? ankle")
 _FEWEST_PEOPLE = 3  # for a sensor to have weights of its own
 
 
@@ -38,17 +44,25 @@ def fit_statistics(
     performers = np.unique(
         np.column_stack([examples.performers[sample], sensors]), axis=0, return_inverse=True
     )[1].ravel()
-    statistics = []
+    statistics, human = [], examples.body.is_human
     for name in present:
         own = sensors == name
         builds = np.array([build_of(examples.body, examples.clip(at)) for at in sample[own][::4]])
         enough = len(set(examples.people[sample][own])) >= _FEWEST_PEOPLE
         own |= not (enough and labels.members(codes[own]).any(0).all())
         shrinkage = fit_shrinkage(
-            dct, labels, residuals[own], codes[own], performers[own], ~names_movement
+            dct,
+            labels,
+            residuals[own],
+            codes[own],
+            performers[own],
+            ~names_movement,
+            name == "keypoints",
+            _BUILD if human else (),
         )
-        if not examples.body.is_human:
-            shrinkage = replace(shrinkage, saturation=np.full_like(shrinkage.saturation, np.inf))
+        # Only a human's arms and legs are known well enough to say what is far from the usual.
+        saturates = human & np.isin(np.arange(examples.body.size), _LIMBS)
+        shrinkage = replace(shrinkage, saturation=np.where(saturates, shrinkage.saturation, np.inf))
         build = np.array([builds.mean(0), builds.std(0) + 0.02])
         statistics.append(FeatureStatistics(name, build, typical[name], shrinkage))
     return tuple(statistics)
@@ -61,6 +75,8 @@ def fit_shrinkage(
     codes: Array,
     performers: Array,
     about_rest: Array,
+    noisy: bool = False,
+    build: Sequence[int] = (),
 ) -> ResidualShrinkage:
     """A weight is the part of a residual that the same person repeats under the other label, as
     far as the data shows it, raised where repetitions differ until they keep their variety."""
@@ -92,8 +108,14 @@ def fit_shrinkage(
         lasting, repeating, total = (
             dct.links(each).mean(-1) for each in (lasting, repeating, total)
         )
+        if noisy:  # what a camera shows in the quickest term is noise, in every term
+            repeating = (repeating - repeating[:, -1:]).clip(0)
         harmless = np.quantile(repeating, QUIET, axis=0) / total
-        links[attribute] = _with_variety(lasting.clip(0) / total, harmless, repeating)
+        variety = VARIETY[int(about_rest[attribute])]
+        lasting = lasting.clip(0) / total
+        # A resting posture is the person's, and so is a skeleton's build.
+        lasting[:, 0, slice(None) if about_rest[attribute] else list(build)] = 1
+        links[attribute] = _with_variety(lasting, harmless, repeating, variety)
     usual = np.sqrt(dct.links(averaging @ residuals**2).sum((1, 3)))
     saturation = SATURATION * np.maximum(usual, usual.mean(0)) + 1e-6
     return ResidualShrinkage(links.astype(np.float16), duration, about_rest, saturation)
@@ -111,7 +133,7 @@ def _medians(dct: DctFeatures, residuals: Array, members: Array) -> Array:
     return medians
 
 
-def _with_variety(lasting: Array, harmless: Array, repeating: Array) -> Array:
+def _with_variety(lasting: Array, harmless: Array, repeating: Array, variety: float) -> Array:
     """`lasting` plus the least multiple of `harmless` that leaves a typical clip its variety. All
     are (combinations, terms, points)."""
     low, high, variance = 0.0, 32.0, repeating + 1e-15
@@ -119,5 +141,5 @@ def _with_variety(lasting: Array, harmless: Array, repeating: Array) -> Array:
         middle = (low + high) / 2
         weights = (lasting + middle * harmless).clip(0, 1)
         left = (weights**2 * variance).sum((1, 2)) / variance.sum((1, 2))
-        low, high = (low, middle) if np.median(left) >= VARIETY**2 else (middle, high)
+        low, high = (low, middle) if np.median(left) >= variety**2 else (middle, high)
     return np.asarray(weights)
