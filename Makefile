@@ -18,7 +18,7 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 
 # Retrains the packaged model.
-DATA ?= ../shared/data/rehab
+DATA ?= ../shared/data/rehab ../shared/data/kinect
 model: $(VENV)/installed
 	$(BIN)/modiffae train $(DATA) --all -o src/modiffae/packaged
 

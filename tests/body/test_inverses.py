@@ -7,11 +7,11 @@ from scipy.spatial.transform import Rotation
 
 from modiffae.body.axes import SIGNED_AXES, to_z_up
 from modiffae.body.chain import Chain
-from modiffae.body.geometry import best_rotation
-from modiffae.body.placement import Placement, Room, mirror
+from modiffae.body.geometry import kabsch
+from modiffae.body.placement import Placement, WorldTransform, mirror
 from modiffae.body.pose import LinkPose, reconstruct
-from modiffae.body.retarget import smooth_euler, spread_jumps
-from modiffae.body.timing import bridge_gaps, from_terms, resample, sample_at, to_terms
+from modiffae.body.rig_binding import smooth_euler, spread_jumps
+from modiffae.body.timing import bridge_gaps, dct, idct, resample, sample_at
 
 CHAIN = Chain((2, 0, -1, 2, 3, 3))
 
@@ -23,9 +23,9 @@ def points(request):
 
 @pytest.mark.parametrize("up", SIGNED_AXES, ids=str)
 def test_a_room_is_left_as_it_was_entered(points, up):
-    room = Room(to_z_up(up), 0.001, 40.0)
-    np.testing.assert_allclose(room.leave(room.enter(points)), points)
-    np.testing.assert_allclose(room.enter(1040 * up), [0, 0, 1], atol=1e-12)
+    room = WorldTransform(to_z_up(up), 0.001, 40.0)
+    np.testing.assert_allclose(room.inverse(room.apply(points)), points)
+    np.testing.assert_allclose(room.apply(1040 * up), [0, 0, 1], atol=1e-12)
     assert np.linalg.det(room.axes) == pytest.approx(1)
 
 
@@ -62,8 +62,8 @@ def test_reconstruction_is_differentiable(points):
 
 def test_the_best_rotation_is_found_and_is_never_a_reflection(points):
     turn = Rotation.from_rotvec([0.3, -2, 1]).as_matrix()
-    np.testing.assert_allclose(best_rotation(points[0], points[0] @ turn + 5), turn, atol=1e-9)
-    np.testing.assert_allclose(np.linalg.det(best_rotation(points, -points)), 1)
+    np.testing.assert_allclose(kabsch(points[0], points[0] @ turn + 5), turn, atol=1e-9)
+    np.testing.assert_allclose(np.linalg.det(kabsch(points, -points)), 1)
 
 
 def test_resampling_keeps_whole_frames_and_straight_lines(points):
@@ -73,7 +73,7 @@ def test_resampling_keeps_whole_frames_and_straight_lines(points):
 
 
 def test_all_cosine_terms_give_the_track_back(points):
-    np.testing.assert_allclose(from_terms(to_terms(points, 25), 20), points, atol=1e-12)
+    np.testing.assert_allclose(idct(dct(points, 25), 20), points, atol=1e-12)
 
 
 def test_gaps_are_bridged_by_lines():

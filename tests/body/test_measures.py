@@ -5,10 +5,10 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from modiffae.body.angles import joint_angles
-from modiffae.body.hinges import straighten
-from modiffae.body.marker_set import find_names
+from modiffae.body.frames import usual_place
 from modiffae.body.names import pairs_by_name
-from modiffae.body.segments import usual_place
+from modiffae.body.own.marker_set import find_names
+from modiffae.cleanup.hinges import straighten
 from modiffae.editing.changes import compare, measure
 
 UP = np.array([0.0, 0, 1])

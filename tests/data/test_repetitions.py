@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from modiffae import Event
-from modiffae.data.repetitions import close_pauses, find_repetitions, marked_repetitions
+from modiffae.segments.repetitions import close_pauses, find_repetitions, marked_repetitions
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ import pytest
 import recordings as r
 
 import modiffae
-from modiffae.editing import editor, generating
+from modiffae.editing import generating
+from modiffae.editing.linear_editor import LinearEditor
 from modiffae.errors import EditFailed, UnfamiliarMotion
 
 CORRECT, LUNGE = {"form": "correct"}, {"exercise": "side_lunge"}
@@ -38,7 +39,7 @@ def test_standing_is_unfamiliar_unless_forced(packaged, example):
 
 
 def test_an_edit_that_misses_is_a_failure(packaged, example, monkeypatch, cli, tmp_path):
-    monkeypatch.setattr(editor, "edit_by_difference", lambda _, reads, *rest: [reads[0].clip])
+    monkeypatch.setattr(LinearEditor, "edit", lambda _, model, clips, *rest: [clips[0].clip])
     with pytest.raises(EditFailed, match="reads as exercise=deep_squat"):
         packaged.edit(example, LUNGE)
     modiffae.write(example, source := tmp_path / "squat.c3d")

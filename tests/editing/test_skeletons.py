@@ -9,9 +9,11 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import modiffae
+from modiffae.body.bind import bind
+from modiffae.body.human.anatomy import INDEX
+from modiffae.body.human.binding import bind_human
 from modiffae.body.landmarks import joint_landmarks
-from modiffae.body.retarget import pose_rig
-from modiffae.rig import Rig
+from modiffae.motion import Rig
 from modiffae.training.run import Settings, train
 
 RIGS = ["Bandai Namco", "Mixamo", "Unreal"]
@@ -23,10 +25,15 @@ FILES = [
 TECHNIQUES = ("empi", "hiza_geri", "yoko_geri")
 
 
-def trained_on(data, rows, folder, steps):
+@pytest.fixture(scope="module", params=["human", "own"])
+def body(request):
+    return request.param
+
+
+def trained_on(data, rows, folder, steps, body):
     with (folder / "labels.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("file", "performer", "split", "move"), *rows])
-    train(data, folder / "model", Settings(labels=folder / "labels.csv", steps=steps))
+    train(data, folder / "model", Settings(labels=folder / "labels.csv", steps=steps, body=body))
     return modiffae.load(folder / "model")
 
 
@@ -66,7 +73,7 @@ def posed(request):
 
 
 @pytest.fixture(scope="module")
-def puppet(posed, tmp_path_factory):
+def puppet(posed, body, tmp_path_factory):
     """A model of a skeleton raising an arm or a leg, and a clip of the arm."""
     folder, random = tmp_path_factory.mktemp("puppet"), np.random.default_rng(0)
     rows = []
@@ -74,7 +81,7 @@ def puppet(posed, tmp_path_factory):
         for number in range(8):
             modiffae.write(performing(posed, joint, random), folder / f"{move}{number}.bvh")
             rows.append((f"{move}{number}.bvh", f"p{number % 2}", "train", move))
-    return trained_on(folder, rows, folder, 60), modiffae.read(folder / "arm0.bvh")
+    return trained_on(folder, rows, folder, 60, body), modiffae.read(folder / "arm0.bvh")
 
 
 def swing_of(motion, landmark):
@@ -91,7 +98,8 @@ def test_an_edit_keeps_the_skeleton_and_the_fingers(puppet, tmp_path):
     assert np.abs(np.diff(edit.rig.values, axis=0)).max() < 45
     assert fastest_turn(edit) < 3 * fastest_turn(clip)
     assert swing_of(edit, "right knee") < 15
-    modelled = model.trained.body.layout.skeleton.locate(clip, {})
+    modelled = sorted(bind(model.trained.body, clip).driven)
+    assert len(modelled) < 30
     (offsets, turns), (new_offsets, new_turns) = clip.rig.local_pose(), edit.rig.local_pose()
     assert np.delete(turn_between(turns, new_turns), modelled, 1).max(initial=0) < 0.01
     np.testing.assert_allclose(np.delete(new_offsets - offsets, modelled[0], 1), 0, atol=1e-3)
@@ -99,14 +107,22 @@ def test_an_edit_keeps_the_skeleton_and_the_fingers(puppet, tmp_path):
 
 def test_a_rig_is_posed_to_reach_given_points(puppet):
     model, clip = puppet
-    skeleton = model.trained.body.layout.skeleton
-    joints, kick = skeleton.locate(clip, {}), performing(clip, "left hip", np.random.default_rng(1))
-    times = np.linspace(0, clip.frames - 1, kick.frames)
-    rig = pose_rig(
-        clip.rig, skeleton, joints, *(skeleton.points(m, {}) for m in (clip, kick)), times
+    kick = performing(clip, "left hip", np.random.default_rng(1))
+    ours, theirs = (bind(model.trained.body, each) for each in (clip, kick))
+    times, whole = np.linspace(0, clip.frames - 1, kick.frames), np.ones(kick.frames)
+    posed = ours.apply(
+        ours.world.apply(theirs.world.inverse(theirs.points)), times, whole, whole > 0
     )
-    assert turn_between(rig.local_pose()[1], kick.rig.local_pose()[1])[:, joints].max() < 0.01
-    np.testing.assert_allclose(rig.world_pose()[0][:, joints], kick.positions[:, joints], atol=0.01)
+    joints = list(ours.driven)
+    off = np.linalg.norm(posed.positions - kick.positions, axis=-1)[:, joints] * ours.world.scale
+    if model.trained.body.is_human:  # it has fewer joints in the spine than the rig
+        assert off.max() < 0.03
+    else:
+        assert off.max() < 1e-4
+        assert (
+            turn_between(posed.rig.local_pose()[1], kick.rig.local_pose()[1])[:, joints].max()
+            < 0.01
+        )
 
 
 def test_a_faint_edit_leaves_the_channels_nearly_alone(puppet):
@@ -116,14 +132,14 @@ def test_a_faint_edit_leaves_the_channels_nearly_alone(puppet):
 
 
 @pytest.fixture(scope="module")
-def fighter(data, tmp_path_factory):
+def fighter(data, body, tmp_path_factory):
     rows = [
         (f"{person}/{technique}_left_{number:02}.bvh", person, "train", technique)
         for person in ("k1", "k3")
         for technique in TECHNIQUES
         for number in range(1, 5)
     ]
-    return trained_on(data / "karate", rows, tmp_path_factory.mktemp("fighter"), 150)
+    return trained_on(data / "karate", rows, tmp_path_factory.mktemp("fighter"), 150, body)
 
 
 def strike(data, technique):
@@ -155,10 +171,18 @@ def test_a_kept_part_keeps_its_joints_rotations(fighter, data, part, joints):
     assert turned.max() > 20
 
 
-def test_markers_and_skeletons_are_not_mixed_up(fighter, packaged, example, data):
-    with pytest.raises(modiffae.ModiffaeError, match="the model is for a BVH skeleton"):
-        fighter.score(example)
-    with pytest.raises(modiffae.ModiffaeError, match="the model is for markers"):
-        packaged.score(strike(data, "empi"))
-    with pytest.raises(modiffae.ModiffaeError, match="lacks the model's joints"):
-        fighter.score(standing("Bandai Namco"))
+def test_a_model_takes_other_files_only_through_the_human_body(fighter, body, example):
+    if body == "own":
+        with pytest.raises(modiffae.ModiffaeError, match="the model is for a BVH skeleton"):
+            fighter.score(example)
+        with pytest.raises(modiffae.ModiffaeError, match="lacks the model's joints"):
+            fighter.score(standing("Bandai Namco"))
+        return
+    take = generated.perform(generated.person("ann"), "empi", side="left", rate=100.0)
+    for system in ("Bandai Namco", "Unreal", "Motive", "COCO-17"):
+        source = generated.SYSTEMS[system](take)
+        edit = fighter.edit(source, {"move": "yoko_geri"}, force=True)
+        before, after = (bind_human(each).points[..., 2] for each in (source, edit))
+        kicking, planted = (INDEX[f"{side} ankle"] for side in ("left", "right"))
+        assert after[:, kicking].max() > 0.5 > 0.2 > before[:, kicking].max(), system
+        assert after[:, planted].max() < 0.2, system

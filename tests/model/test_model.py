@@ -7,10 +7,10 @@ import torch
 
 import modiffae
 from modiffae.data.attributes import Attribute
-from modiffae.model.combinations import Combinations
 from modiffae.model.description import FORMAT_VERSION, model_folder
 from modiffae.model.diffusion import decode_difference, spherical_blend
 from modiffae.model.heads import Heads
+from modiffae.model.regression import LabelRegression
 from modiffae.model.store import save_model
 
 KIND = Attribute("kind", "categorical", ("a", "b"))
@@ -40,18 +40,18 @@ def test_a_spherical_blend_keeps_the_length_of_noise():
 
 def test_seen_combinations_get_their_mean_and_others_the_sum_of_effects():
     codes = np.repeat([[0.0, 0], [0, 1], [1, 0]], 20, 0)
-    combinations = Combinations.of([KIND, SIDE], codes)
+    combinations = LabelRegression.of([KIND, SIDE], codes)
     effects = combinations.fit(codes, codes @ [[10.0], [1.0]] + 100)
-    means = combinations.rows(np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])) @ effects
+    means = combinations.design_matrix(np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])) @ effects
     assert means.ravel()[:3] == pytest.approx([100, 101, 110], abs=0.05)
     assert means[3, 0] == pytest.approx(111, abs=0.6)  # the ridge shrinks what it has to infer
 
 
 def test_each_combination_has_its_own_slope_along_a_scale():
     codes = np.column_stack([np.repeat([0, 1], 50), np.tile(np.linspace(0, 1, 50), 2)])
-    combinations = Combinations.of([KIND, SIZE], codes)
+    combinations = LabelRegression.of([KIND, SIZE], codes)
     effects = combinations.fit(codes, (codes[:, 1] * np.where(codes[:, 0], -2, 4))[:, None])
-    ends = combinations.rows(np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])) @ effects
+    ends = combinations.design_matrix(np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])) @ effects
     assert ends.ravel() == pytest.approx([0, 4, 0, -2], abs=0.05)
 
 
@@ -77,7 +77,7 @@ def test_the_packaged_model_is_small_and_saves_as_it_loads(tmp_path):
         (lambda described: described | {"format_version": FORMAT_VERSION + 1}, "upgrade it"),
         (lambda described: described | {"weights": "../other.safetensors"}, "are missing"),
         (lambda described: described | {"recipe": "os.system"}, "is damaged"),
-        (lambda described: described | {"atlas": {"type": "Path", "fields": {}}}, "is damaged"),
+        (lambda described: described | {"novelty": {"type": "Path", "fields": {}}}, "is damaged"),
         (lambda described: described | {"attributes": described["attributes"][:1]}, "is damaged"),
         (lambda described: described | {"network": {"width": 10**9}}, "is damaged"),
         (lambda described: [], "is damaged"),

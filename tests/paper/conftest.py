@@ -1,14 +1,29 @@
+from dataclasses import replace
+from pathlib import Path
+
+import generated
 import numpy as np
 import pytest
 
-import modiffae
-from modiffae.body.placement import Clip
-from modiffae.rig import about_axis
+from modiffae.data.labels import Row
+from modiffae.features.clip import Clip
+from modiffae.motion import about_axis
+from modiffae.training.corpus import find_own_body
 
 
 @pytest.fixture(scope="session")
 def body():
-    return modiffae.load().trained.body
+    """Plug-in Gait's markers as a body of their own, which is what the paper works on."""
+    takes = [
+        generated.perform(generated.person(name), exercise)
+        for name in ("ann", "bo", "cy")
+        for exercise in generated.EXERCISES
+    ]
+    row = Row("", Path(), "", "train", {})
+    markers = generated.MARKER_SETS["Plug-in Gait"]
+    return find_own_body(
+        [(replace(row, performer=take.person.name), markers(take)) for take in takes]
+    )
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import torch
 from torch.testing import assert_close
 
 from modiffae.data.attributes import Attribute
-from modiffae.editing import guided
+from modiffae.editing import guided_editor as guided
 from modiffae.model.sigmoid_heads import SigmoidHeads
 from modiffae.training.paper_recipe import fit_heads
 
@@ -38,9 +38,9 @@ def heads():
 def test_the_direction_is_the_targets_row_in_standardised_space(heads):
     heads.spread.copy_(torch.tensor([10.0, 5, 1, 1]))
     z = torch.zeros(2, 4)
-    categories = guided.direction(heads, z, 0, torch.tensor([0.0, 1.0]))
+    categories = guided.head_direction(heads, z, 0, torch.tensor([0.0, 1.0]))
     assert categories.tolist() == [[-20, 0, 0, 0], [20, 0, 0, 0]]
-    levels = guided.direction(heads, z, 1, torch.tensor([0.0, 1.0]))
+    levels = guided.head_direction(heads, z, 1, torch.tensor([0.0, 1.0]))
     assert levels.tolist() == [[0, -10, 0, 0], [0, 10, 0, 0]]
 
 

@@ -8,8 +8,9 @@ import torch
 from scipy.spatial.transform import Rotation
 from torch.testing import assert_close
 
-from modiffae.body.layout import Layout
-from modiffae.body.paper_pose import (
+from modiffae.body.own.layout import Layout
+from modiffae.features.clip import Clip
+from modiffae.features.paper_pose import (
     PaperPose,
     from_stiefel,
     link_end,
@@ -17,7 +18,6 @@ from modiffae.body.paper_pose import (
     representation_figures,
     to_stiefel,
 )
-from modiffae.body.placement import Clip
 
 
 def vector(*numbers):

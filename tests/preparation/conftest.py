@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from modiffae import formats
-from modiffae.motion import Motion
+from modiffae.motion import Motion, about_axis
 from modiffae.preparation import prepare
-from modiffae.rig import about_axis
 
 
 class Folder:

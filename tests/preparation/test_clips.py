@@ -10,7 +10,7 @@ from modiffae.body.timing import sample_at
 from modiffae.data.labels import read_labels
 from modiffae.preparation import Settings, prepare
 from modiffae.preparation.resampling import frames_at, low_pass
-from modiffae.training.corpus import find_body, survey
+from modiffae.training.corpus import find_own_body, survey
 
 OTHER = {"Left": "Right", "Right": "Left"}
 
@@ -64,7 +64,7 @@ def test_gaps_stay_gaps_and_do_not_spread(faulty):
 def test_training_reads_the_result(faulty):
     table = read_labels(faulty.clean)
     assert [row.file for row in table.rows] == [row.file for row in faulty.outcome.rows]
-    assert find_body(survey(table.rows, None)).symmetric
+    assert find_own_body(survey(table.rows, None)).symmetric
 
 
 def test_another_rate(folder):

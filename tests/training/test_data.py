@@ -4,18 +4,19 @@ import torch
 
 import modiffae
 from modiffae.data.labels import read_labels
-from modiffae.model.combinations import Combinations
+from modiffae.features.dct import DctFeatures
+from modiffae.model.regression import LabelRegression
 from modiffae.training.cache import Cache
-from modiffae.training.corpus import find_body, load_corpus, survey
+from modiffae.training.corpus import find_human, load_corpus, survey
 from modiffae.training.default_recipe import DefaultRecipe
 from modiffae.training.examples import as_recorded, turned_to_one_side
-from modiffae.training.variation import fit_carry_over
+from modiffae.training.shrinkage import fit_shrinkage
 
 
 @pytest.fixture(scope="module")
 def examples(data, small):
     table = read_labels(data / "rehab", small)
-    corpus = load_corpus(table.rows, find_body(survey(table.rows, None)))
+    corpus = load_corpus(table.rows, find_human(survey(table.rows, None)))
     return turned_to_one_side(as_recorded(corpus, table.attributes))
 
 
@@ -52,15 +53,14 @@ def test_the_loss_compiles_as_one_graph_and_reaches_every_weight(examples):
 
 def test_a_persons_lasting_habit_is_carried_over_and_a_passing_one_is_not():
     model, random = modiffae.load().trained, np.random.default_rng(0)
-    attributes, size = model.attributes[:1], model.body.size * 3
+    attributes, dct = model.attributes[:1], DctFeatures(model.body.pose, 2)
     people, values = (each.ravel() for each in np.indices((60, 4, 3))[:2])
-    spectra = np.zeros((len(people), 2 * size + 1))
-    spectra[:, 0:3] = random.normal(size=(60, 3))[people]
-    spectra[:, 3:6] = random.normal(size=(60, 4, 3))[people, values]
-    spectra[:, 6:9] = random.normal(size=(len(people), 3))
+    residuals = np.zeros((len(people), dct.width))
+    dct.posture(residuals)[:, 0] = random.normal(size=(60, 3))[people]
+    dct.posture(residuals)[:, 1] = random.normal(size=(60, 4, 3))[people, values]
+    dct.posture(residuals)[:, 2] = random.normal(size=(len(people), 3))
     codes = values[:, None].astype(float)
-    carry_over = fit_carry_over(
-        model.body, Combinations.of(attributes, codes), spectra, codes, people
-    )
-    lasting, passing, repetitions = carry_over.shares[0].mean(0)[:3]
+    labels = LabelRegression.of(attributes, codes)
+    shrinkage = fit_shrinkage(dct, labels, residuals, codes, people, np.array([False]))
+    lasting, passing, repetitions = shrinkage.links[0].mean(0)[0, :3]
     assert lasting > 0.9 and passing < 0.1 and 0.55 < repetitions < 0.8

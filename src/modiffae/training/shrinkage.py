@@ -14,7 +14,7 @@ from modiffae.training.examples import Examples
 
 # How far apart two repetitions stay, as a share of how far they were: in another movement, and in
 # the same one.
-VARIETY = (0.73, 0.66)
+VARIETY = (0.73, 0.72)
 POOLED = 0.3  # the share of each variance that is taken from all movements together
 QUIET = 0.5  # the quantile of movements whose repetitions' variation any movement may have
 SATURATION = 3.0  # times a link's usual departure

@@ -19,10 +19,10 @@ from modiffae.body.binding import (
 )
 from modiffae.body.floor import floor_height, grounding
 from modiffae.body.gaps import fill_from_neighbours
-from modiffae.body.geometry import length
+from modiffae.body.geometry import length, smoothstep, swing, unit
 from modiffae.body.human import from_rig
 from modiffae.body.human.anatomy import FEET, INDEX, LEG, POINTS, SEGMENTS, both_sides
-from modiffae.body.human.completion import Joints, complete
+from modiffae.body.human.completion import UP, Joints, complete
 from modiffae.body.human.from_points import Locator, lacking_legs, rough_legs
 from modiffae.body.human.plausibility import Implausible, check, faces_backwards, leg_length, looks
 from modiffae.body.names import subjects_of, without_subject
@@ -32,6 +32,7 @@ from modiffae.body.rig_binding import RigBinding
 from modiffae.body.sites import (
     SIDES,
     Site,
+    Sites,
     as_joints,
     group_sites,
     is_on_skin,
@@ -45,6 +46,8 @@ from modiffae.motion import Array, Motion
 
 _NEEDED = both_sides("? hip, ? knee, ? ankle")
 _USEFUL = both_sides("? toe, ? shoulder, ? elbow, ? wrist, head")
+_LEAN = np.radians([6, 35])  # less is a person's own, and more is no standing
+_ON_THE_SPOT = 0.8  # metres
 _HELD = 0.001  # metres that a root may move and still count as held in place
 
 
@@ -125,10 +128,13 @@ def _bind_points(
         )
     sample = looks(bridge_gaps(tracks))
     world = _world({name: sample[:, list(own)].mean(1) for name, own in legs.items()}, up)
+    on_skin = is_on_skin(grouped[chosen])
+    if up is None and not on_skin:
+        world = _levelled(world, sample, sites, legs)
     tracks = world.apply(tracks)
     outside = ((first, motion.frames - last), (0, 0), (0, 0))
     check_together(np.pad(bridge_gaps(tracks), outside, "edge"), motion)
-    located = Locator(fill_from_neighbours(tracks), sites, is_on_skin(grouped[chosen]))
+    located = Locator(fill_from_neighbours(tracks), sites, on_skin)
     resized = LEG / leg_length(located.joints)
     joints, faults = check({name: resized * track for name, track in located.joints.items()})
     sources = {
@@ -143,7 +149,7 @@ def _bind_points(
         world=replace(world, scale=world.scale * resized),
         points=np.pad(complete(joints), outside, "edge"),
         in_view=(first, last),
-        sensor="markers" if is_on_skin(grouped[chosen]) else "keypoints",
+        sensor="markers" if on_skin else "keypoints",
         complete=partial(_completed_again, tuple(joints)),
         segments=SEGMENTS,
         seen=_seen(set(joints)),
@@ -230,6 +236,23 @@ def _world(legs: Joints, up: Array | None) -> WorldTransform:
     return WorldTransform(
         axes * [[-1], [1], [1]] if faces_backwards(legs) else axes, LEG / size, 0.0
     )
+
+
+def _levelled(world: WorldTransform, sample: Array, sites: Sites, legs: Sites) -> WorldTransform:
+    """For a camera that is not level: someone who stays on one spot stands over their feet."""
+    points = world.apply(sample)
+    ankles, hips = (
+        points[:, [*legs[f"left {name}"], *legs[f"right {name}"]]].mean(1)
+        for name in ("ankle", "hip")
+    )
+    shoulders = [at for side in SIDES for at in sites.get(f"{side} shoulder", ())]
+    rising = (hips + points[:, shoulders].mean(1)) / 2 - ankles if shoulders else hips - ankles
+    up = unit(rising[length(rising) > 0.98 * length(rising).max()].mean(0))
+    lean = np.arccos(np.clip(up[2], -1, 1))
+    if not _LEAN[0] < lean < _LEAN[1] or np.ptp(hips[:, :2], axis=0).max() > _ON_THE_SPOT:
+        return world
+    up = unit(UP + smoothstep(2 * (lean / _LEAN[0] - 1)) * (up - UP))
+    return replace(world, axes=swing(np.eye(3), UP, up) @ world.axes)
 
 
 def _seen(names: set[str]) -> Array:
