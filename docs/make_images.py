@@ -63,7 +63,7 @@ def photograph(page: Page, name: str, seconds: float) -> None:
     if page.get_by_label("In step").is_visible():
         page.get_by_label("In step").check()
     page.get_by_label("Time", exact=True).fill(f"{round(seconds, 1):g}")
-    page.get_by_label("Time", exact=True).gaussian_smooth()
+    page.get_by_label("Time", exact=True).blur()
     page.wait_for_timeout(500)
     save(name, page.screenshot())
 

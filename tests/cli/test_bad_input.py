@@ -46,7 +46,7 @@ UNUSABLE = {
     "do not form a body at 0.14 s": lambda m: replace(m, positions=spiked(m.positions)),
     "not 0.01": lambda m: replace(m, rate=0.01),
     "not 900000": lambda m: replace(m, rate=9e5),
-    "lacks 8": lambda m: r.without(m, f"{r.FEET} {r.PELVIS}"),
+    "no name tells its left hip": lambda m: r.without(m, f"{r.FEET} {r.PELVIS}"),
 }
 USERS = [("score",), (*EDIT, "--force"), ("generate", "-o", "out", "--body")]
 

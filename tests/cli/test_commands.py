@@ -4,6 +4,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import generated
 import numpy as np
 import pytest
 import recordings as r
@@ -31,11 +32,17 @@ def test_edit_as_json(cli, squat, example):
     changes = {each["name"]: (each["before"], each["after"]) for each in record["changes"]}
     edit = modiffae.read(record["output"])
     assert changes["duration"] == pytest.approx((example.seconds, edit.seconds))
-    for motion, knee_range in zip((example, edit), changes["left knee range"], strict=True):
-        hip, knee, ankle = (r.tracks(motion, n).mean(1) for n in ("LASI LPSI", "LKNE", "LANK"))
-        thigh, shank = (v / np.linalg.norm(v, axis=1)[:, None] for v in (knee - hip, ankle - knee))
-        angles = np.degrees(np.arccos((thigh * shank).sum(1)))
-        assert knee_range == pytest.approx(np.ptp(angles), abs=1)
+    assert changes["left knee range"][0] > changes["left knee range"][1] + 10
+
+
+def test_changes_are_measured_between_joint_centres(cli):
+    take = generated.perform(generated.person("ann"), "deep_squat", "incorrect")
+    modiffae.write(generated.MARKER_SETS["Plug-in Gait"](take), "ann.c3d")
+    [record] = json.loads(cli("edit", "ann.c3d", *CORRECT, "-o", "out", "--json").out)
+    hip, knee, ankle = (take.joints[f"left {name}"] for name in ("hip", "knee", "ankle"))
+    thigh, shank = (v / np.linalg.norm(v, axis=1)[:, None] for v in (knee - hip, ankle - knee))
+    [said] = (each["before"] for each in record["changes"] if each["name"] == "left knee range")
+    assert said == pytest.approx(np.ptp(np.degrees(np.arccos((thigh * shank).sum(1)))), abs=4)
 
 
 def test_strength_0_writes_the_input(cli, squat):
@@ -63,7 +70,9 @@ def test_info(cli, example):
     expected = {"rate": 50, "units": "m", "up_axis": "Y", "subjects": ["Ann"], "model_fits": True}
     assert {key: facts[key] for key in expected} == expected
     assert facts["gaps"] == {"Ann:LFHD": pytest.approx(0.5, abs=0.01)}
-    assert "fits: will infer STRN" in cli("info", "ann.trc").out
+    assert facts["joints"]["left wrist"] == ["LWRA", "LWRB"]
+    said = cli("info", "ann.trc").out
+    assert "model     fits" in said and "left hip        LASI, RASI, LPSI, RPSI" in said
 
 
 def test_a_mapping_file_covers_a_labs_own_names(cli, example):

@@ -21,16 +21,15 @@ def test_gaps_are_filled(packaged, example):
     assert r.apart(edit.positions, packaged.edit(example, CORRECT).positions) < 8
 
 
-def test_absent_markers_are_inferred_and_stay_absent(packaged, example):
+def test_absent_markers_change_little_and_stay_absent(packaged, example):
     edit = packaged.edit_and_report(r.without(example, "STRN LFIN RBHD"), CORRECT)
     expected = r.without(packaged.edit(example, CORRECT), "STRN LFIN RBHD")
     assert edit.motion.names == expected.names
     assert r.apart(edit.motion.positions, expected.positions) < 10
-    assert "RBHD STRN LFIN" in " ".join(edit.notes)
 
 
-def test_too_many_absent_markers_are_named(packaged, example):
-    with pytest.raises(modiffae.ModiffaeError, match="LASI RASI LPSI RPSI LHEE.*--mapping"):
+def test_joints_that_no_marker_shows_are_named(packaged, example):
+    with pytest.raises(modiffae.ModiffaeError, match="left hip, right hip.*--mapping"):
         packaged.edit(r.without(example, f"{r.FEET} {r.PELVIS}"), CORRECT)
 
 

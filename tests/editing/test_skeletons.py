@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation
 
 import modiffae
 from modiffae.body.bind import bind
+from modiffae.body.binding import Posed
 from modiffae.body.human.anatomy import INDEX
 from modiffae.body.human.binding import bind_human
 from modiffae.body.landmarks import joint_landmarks
@@ -99,7 +100,6 @@ def test_an_edit_keeps_the_skeleton_and_the_fingers(puppet, tmp_path):
     assert fastest_turn(edit) < 3 * fastest_turn(clip)
     assert swing_of(edit, "right knee") < 15
     modelled = sorted(bind(model.trained.body, clip).driven)
-    assert len(modelled) < 30
     (offsets, turns), (new_offsets, new_turns) = clip.rig.local_pose(), edit.rig.local_pose()
     assert np.delete(turn_between(turns, new_turns), modelled, 1).max(initial=0) < 0.01
     np.testing.assert_allclose(np.delete(new_offsets - offsets, modelled[0], 1), 0, atol=1e-3)
@@ -109,10 +109,11 @@ def test_a_rig_is_posed_to_reach_given_points(puppet):
     model, clip = puppet
     kick = performing(clip, "left hip", np.random.default_rng(1))
     ours, theirs = (bind(model.trained.body, each) for each in (clip, kick))
-    times, whole = np.linspace(0, clip.frames - 1, kick.frames), np.ones(kick.frames)
-    posed = ours.apply(
-        ours.world.apply(theirs.world.inverse(theirs.points)), times, whole, whole > 0
+    times, points = (
+        np.linspace(0, clip.frames - 1, kick.frames),
+        theirs.world.inverse(theirs.points),
     )
+    posed = ours.apply(Posed.throughout(ours.world.apply(points), times, 1))
     joints = list(ours.driven)
     off = np.linalg.norm(posed.positions - kick.positions, axis=-1)[:, joints] * ours.world.scale
     if model.trained.body.is_human:  # it has fewer joints in the spine than the rig

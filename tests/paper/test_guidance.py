@@ -4,6 +4,7 @@ import math
 
 import pytest
 import torch
+from paper.reading import codes_read
 from torch.testing import assert_close
 
 from modiffae.data.attributes import Attribute
@@ -58,8 +59,8 @@ def test_each_clip_reaches_its_own_targets_and_keeps_the_rest(heads):
     z = torch.tensor([[-2.0, 1, -1, 5]]).repeat(4, 1)
     targets = torch.tensor([[1, NAN, NAN], [NAN, 0.5, NAN], [1, NAN, 0.8], [NAN, NAN, NAN]])
     edited = guided.guide(heads, z, targets)
-    expected = torch.where(targets.isnan(), heads.read(z)[0], targets)
-    assert_close(heads.read(edited)[0], expected, atol=0.005, rtol=0)
+    expected = torch.where(targets.isnan(), codes_read(heads, z), targets)
+    assert_close(codes_read(heads, edited), expected, atol=0.005, rtol=0)
     assert float(edited[2, 2]) == pytest.approx(math.log(0.8 / 0.2), abs=0.02)
     assert_close(edited[3], z[3])
 
@@ -81,4 +82,4 @@ def test_heads_are_fitted_whatever_the_scale_of_z_and_despite_blanks():
     partly_blank[::3, 0] = partly_blank[1::3, 1:] = NAN
     heads = SigmoidHeads(ATTRIBUTES, 4)
     fit_heads(heads, z, partly_blank)
-    assert_close(heads.read(z)[0], codes, atol=0.02, rtol=0)
+    assert_close(codes_read(heads, z), codes, atol=0.02, rtol=0)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+from paper.reading import codes_read
 
 import modiffae
 from modiffae.data.labels import read_labels
@@ -112,7 +113,7 @@ def test_the_saved_model_reads_as_the_trained_one(trained, model, examples):
     features = trained.network.features([examples.clip(at) for at in range(len(examples))])
     with torch.no_grad():
         for network in (trained.network, model.trained.network):
-            codes, _ = network.heads.read(network.encode(features))
+            codes = codes_read(network.heads, network.encode(features))
             np.testing.assert_array_equal(codes, examples.codes)
 
 
@@ -145,6 +146,6 @@ def test_interpolation_starts_at_the_first_clip(model, squat, abduction):
 def test_generated_clips_differ_and_have_the_duration_of_their_labels(model, examples):
     codes, random = np.array([[0.0], [0.0], [1.0]]), np.random.default_rng(0)
     clips = generating.sample_clips(model.trained, codes, examples.clip(0), random)
-    durations = model.trained.atlas.durations[[0, 0, 1]]
+    durations = model.trained.durations[[0, 0, 1]]
     assert [clip.seconds for clip in clips] == pytest.approx(durations, abs=0.02)
     assert np.abs(clips[0].points - clips[1].points).max() > 1e-3

@@ -7,12 +7,11 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from modiffae.rig import about_axis
 from PIL import Image
 
 import modiffae
 from modiffae.errors import ModiffaeError
-from modiffae.motion import Motion
+from modiffae.motion import Motion, about_axis
 from modiffae.viewer import VIEWABLE, render, style
 from modiffae.viewer.actor import cast
 from modiffae.viewer.camera import camera_for

@@ -18,6 +18,23 @@ _WIDEST = 5.0  # metres from the root, at the reference size
 _MOST_UNSEEN = 0.35  # of all samples of the points that are used
 
 
+@dataclass(frozen=True, eq=False)
+class Posed:
+    """A body's points after an edit."""
+
+    points: Array  # (frames, points, 3)
+    times: Array  # (frames,): the source's fractional frame for each
+    # (frames,): how far, from 0 to 1, the file's points give up their wobble on their segments,
+    # which belonged to the old movement.
+    settled: Array
+    touched: Array  # (frames,): whether anything changed
+    held: tuple[int, ...] = ()  # segments of a rig that keep their motion on their parents
+
+    @classmethod
+    def throughout(cls, points: Array, times: Array, settled: float) -> "Posed":
+        return cls(points, times, np.full(len(times), settled), np.ones(len(times), bool))
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Binding(ABC):
     motion: Motion
@@ -36,27 +53,21 @@ class Binding(ABC):
     # (frames, 3), where the file holds the root in place: the shifts that stood it on a floor.
     grounding: Array | None = None
 
-    def apply(self, points: Array, times: Array, settled: Array, touched: Array) -> Motion:
-        """The recording with the change from this body's points to `points` (frames, points, 3).
+    def apply(self, posed: Posed) -> Motion:
+        """The recording with the change from this body's points to the `posed` ones.
 
-        Only the change is carried back, so whatever the binding fits badly cancels. For each new
-        frame, `times` is the source's frame, `touched` whether anything changed, and `settled` how
-        far, from 0 to 1, the file's points give up their wobble on their segments, which belonged
-        to the old movement.
+        Only the change is carried back, so whatever the binding fits badly cancels.
         """
         rate = self.motion.rate
         events = tuple(
-            replace(event, time=_retime(event.time * rate, times) / rate)
+            replace(event, time=_retime(event.time * rate, posed.times) / rate)
             for event in self.motion.events
         )
-        return replace(
-            self._carry_back(self.complete(points), times, settled, touched), events=events
-        )
+        whole = replace(posed, points=self.complete(posed.points))
+        return replace(self._carry_back(whole), events=events)
 
     @abstractmethod
-    def _carry_back(
-        self, points: Array, times: Array, settled: Array, touched: Array
-    ) -> Motion: ...
+    def _carry_back(self, posed: Posed) -> Motion: ...
 
 
 def _retime(frame: float, times: Array) -> float:

@@ -1,6 +1,7 @@
 """Frames that move with the body's segments, and the points that ride on them."""
 
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -49,6 +50,7 @@ class Segments:
 
     names: tuple[str, ...]
     blends: Array  # (segments, 3, points): each one's start, its end, and a vector for its twist
+    sure: ClassVar[bool] = False  # whether every twist holds in every pose
 
     def frames(self, points: Array) -> Frames:
         """For `points` (frames, points, 3)."""
@@ -78,7 +80,7 @@ def carrying_segments(frames: Frames, tracks: Array, named: Array) -> tuple[Arra
     for a prop, and whether it lies nearer to that segment's end than to its start.
 
     `named` (markers, segments) is True where a marker's name allows that segment. The name holds
-    unless the marker lies far from all of those.
+    unless the marker lies far from all of those, and a named marker is never a prop.
     """
     relative = tracks[:, None] - frames.origins[:, :, None]
     local = (relative @ frames.rotations.swapaxes(-1, -2)).swapaxes(1, 2)
@@ -87,8 +89,7 @@ def carrying_segments(frames: Frames, tracks: Array, named: Array) -> tuple[Arra
     from_end = usual[..., 0] > lengths / 2
     usual[..., 0] -= np.clip(usual[..., 0], 0, lengths)
     away = length(usual)
-    named = named & (away < 1.5 * _NEAR)
-    best = (np.where(named, away - 1e3, wander + 0.25 * away)).argmin(1)
+    best = (np.where(named & (away < 1.5 * _NEAR), away - 1e3, wander + 0.25 * away)).argmin(1)
     away, wander, from_end = (each[np.arange(len(best)), best] for each in (away, wander, from_end))
     # What stands quite still while its neighbour sways is not stuck on it.
     stuck = (away < _NEAR) & (wander < np.minimum(_LOOSE, 5 * travel + 0.001 + TINY))

@@ -31,7 +31,7 @@ _PAIRED = {
 def marker_landmarks(names: Sequence[str]) -> Landmarks:
     """The landmarks among one subject's markers or keypoints."""
     sites = group_sites(sites_of(names), range(len(names)))
-    return _landmarks(sites if is_on_skin(sites) or "c7" in sites else as_joints(sites))
+    return _landmarks(sites if is_on_skin(sites) else as_joints(sites))
 
 
 def joint_landmarks(joints: Sequence[Joint]) -> Landmarks:

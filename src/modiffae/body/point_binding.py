@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from modiffae.body.binding import Binding
+from modiffae.body.binding import Binding, Posed
 from modiffae.body.frames import carrying_segments, usual_place
 from modiffae.body.names import is_placeholder, subject_of
 from modiffae.body.timing import bridge_gaps, sample_at
@@ -24,10 +24,10 @@ class PointBinding(Binding):
     foreign: frozenset[int] = frozenset()  # other people's points that carry no subject's prefix
     has_floor: bool = True
 
-    def _carry_back(self, points: Array, times: Array, settled: Array, touched: Array) -> Motion:
-        motion = self.motion
+    def _carry_back(self, posed: Posed) -> Motion:
+        motion, points, times, touched = self.motion, posed.points, posed.times, posed.touched
         kept = [at for at, name in enumerate(motion.names) if name not in motion.outputs]
-        tracking, moved = self._tracking_markers(kept, points, times, settled)
+        tracking, moved = self._tracking_markers(kept, posed)
         if self.direct:
             moved = np.concatenate([moved, points[:, list(self.direct.values())]], 1)
         if self.grounding is not None:
@@ -46,9 +46,7 @@ class PointBinding(Binding):
             analog=(),
         )
 
-    def _tracking_markers(
-        self, kept: list[int], points: Array, times: Array, settled: Array
-    ) -> tuple[list[int], Array]:
+    def _tracking_markers(self, kept: list[int], posed: Posed) -> tuple[list[int], Array]:
         """The file's points that ride on this body, and their tracks (frames, markers, 3) on it."""
         names, seen = self.motion.names, np.isfinite(self.motion.positions.sum(-1))
         seen[: self.in_view[0]] = seen[self.in_view[1] :] = False
@@ -79,9 +77,10 @@ class PointBinding(Binding):
         chosen = segments[riding], from_end[riding]
         local = bridge_gaps(before.take(*chosen).to_local(tracks[:, riding]))
         del before, tracks  # a long recording's frames are large
-        usual, local = usual_place(local), sample_at(local, times)
-        local += settled[:, None, None] * (usual - local)
-        after = self.segments.frames(points).take(*chosen).blunted(settled)
+        usual, local = usual_place(local), sample_at(local, posed.times)
+        local += posed.settled[:, None, None] * (usual - local)
+        after = self.segments.frames(posed.points).take(*chosen)
+        after = after if self.segments.sure else after.blunted(posed.settled)
         return np.array(own, int)[riding].tolist(), after.to_world(local)
 
     def _choose_segments(self, tracks: Array, allowed: Array) -> tuple[Array, Array]:

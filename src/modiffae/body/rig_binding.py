@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from modiffae.body.binding import Binding
+from modiffae.body.binding import Binding, Posed
 from modiffae.body.geometry import frame_from
 from modiffae.body.timing import sample_at
 from modiffae.motion import Array, Motion, Rig, about_axis
@@ -20,10 +20,11 @@ class RigBinding(Binding):
     driven: Mapping[int, int]  # the segment that turns each joint; the others keep their motion
     anchors: tuple[int, ...]  # the joints whose mean is the body's first point
 
-    def _carry_back(self, points: Array, times: Array, settled: Array, touched: Array) -> Motion:
-        rig = self.motion.rig
+    def _carry_back(self, posed: Posed) -> Motion:
+        rig, points, times = self.motion.rig, posed.points, posed.times
         assert rig
-        joints, segments = list(self.driven), list(self.driven.values())
+        joints = [at for at, segment in self.driven.items() if segment not in posed.held]
+        segments = [self.driven[at] for at in joints]
         before, after = (
             self.segments.frames(self.world.inverse(each)) for each in (self.points, points)
         )
@@ -31,14 +32,14 @@ class RigBinding(Binding):
         twisted = before.rotations[:, segments] @ rig.world_pose()[1][:, joints]
         usual = (before.leverage[:, segments, None, None] ** 2 * twisted).sum(0)
         twisted = sample_at(twisted, times)
-        twisted += settled[:, None, None, None] * (_orthonormal(usual) - twisted)
+        twisted += posed.settled[:, None, None, None] * (_orthonormal(usual) - twisted)
         turns = after.rotations[:, segments].swapaxes(-1, -2) @ _orthonormal(twisted)
         place = self.world.inverse(points[:, 0]) if self.grounding is None else None
         wanted = dict(zip(joints, turns.swapaxes(0, 1), strict=True))
-        posed = pose_rig(rig, times, wanted, _FASTEST_TURN / self.motion.rate)
+        rig = pose_rig(rig, times, wanted, _FASTEST_TURN / self.motion.rate)
         if place is not None:
-            posed = move_rig(posed, self.anchors, place)
-        return replace(self.motion, rig=posed, positions=posed.world_pose()[0])
+            rig = move_rig(rig, self.anchors, place)
+        return replace(self.motion, rig=rig, positions=rig.world_pose()[0])
 
 
 def _orthonormal(matrices: Array) -> Array:

@@ -122,9 +122,10 @@ def group_sites(sites: Sequence[Site | None], places: Sequence[int]) -> Sites:
 
 
 def is_on_skin(sites: Sites) -> bool:
-    """Whether the points are markers, and not joints: only markers ring the pelvis."""
-    bony = (f"{side} {site}" for side in SIDES for site in ("asis", "psis", "trochanter"))
-    return "sacrum" in sites or len(sites.get("pelvis", ())) > 2 or any(map(sites.get, bony))
+    """Whether the points are markers, and not joints: only markers ring the pelvis or the chest."""
+    bony = [f"{side} {site}" for side in SIDES for site in ("asis", "psis", "trochanter")]
+    bony += ["sacrum", "c7", "t10", "sternum"]
+    return len(sites.get("pelvis", ())) > 2 or any(map(sites.get, bony))
 
 
 def as_joints(sites: Sites) -> Sites:

@@ -94,7 +94,8 @@ def plant_feet(
     flight = lowest if body.flies else (source[:, feet, 2] - heights).min(1)
     lowest *= 1 - smoothstep((np.minimum(lowest, flight) - _AIRBORNE[0]) / np.diff(_AIRBORNE))
     points = points.copy()
-    points[..., 2] -= (amount * gaussian_smooth(lowest, 0.06 * rate))[:, None]
+    drop = np.maximum(gaussian_smooth(lowest, 0.06 * rate), lowest - _STANDING[0])
+    points[..., 2] -= (amount * drop)[:, None]
 
     down = foot_contacts(body, points, rate, heights)
     shifts = np.zeros((len(points), len(feet), 3))

@@ -10,7 +10,7 @@ from modiffae.body.landmarks import locate
 from modiffae.body.sites import SIDES
 from modiffae.motion import Array
 
-_BACKWARDS = -np.sin(np.radians(8))  # about what a straight limb shows, through skin markers
+_THROUGH_SKIN = -np.sin(np.radians(8))  # how far back a straight limb seems bent, by its markers
 _OUTWARDS = np.array([[1, 1, 1], [-1, 1, 1]])  # for the left and the right
 
 
@@ -44,11 +44,12 @@ def straighten(body: Body, points: Array, source: Array) -> Array:
 
 def _enforce(body: Body, rule: _Rule, points: Array, source: Array) -> Array:
     uppers, lowers, bends, slack = _measure(body, rule, points)
-    if (dot(lowers, bends) + slack).min() >= _BACKWARDS:
+    straight = 0.0 if body.is_human else _THROUGH_SKIN
+    if (dot(lowers, bends) + slack).min() >= straight:
         return points
     _, recorded, recorded_bends, recorded_slack = _measure(body, rule, source)
     furthest = (dot(recorded, recorded_bends) + recorded_slack).min(0)
-    limits = np.minimum(_BACKWARDS, furthest) - slack
+    limits = np.minimum(straight, furthest) - slack
     points = points.copy()
     for at, side in enumerate(SIDES):
         joint, end = (body.landmarks[f"{side} {part}"] for part in rule.limb[1:])

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from modiffae.body.body import Body
 from modiffae.body.geometry import carry
 from modiffae.data.attributes import name_key
@@ -51,6 +53,16 @@ def keep_parts(body: Body, edited: Array, source: Array, kept: frozenset[str]) -
     for part in set(points) & {"arms", "head"} - kept:
         result[:, points[part]] = _carry(edited, chest, result, points[part])
     return result
+
+
+def held_segments(body: Body, kept: frozenset[str]) -> tuple[int, ...]:
+    """The joints of an own skeleton that keep their rotation against their parent, which for the
+    root is the room. Its points alone do not say that, as a joint may aim at another part."""
+    if not (body.layout and body.layout.skeleton):
+        return ()
+    held = np.isin(list(body.parts), list(kept))[body.part_of]
+    held[body.chain.root] = "legs" in kept
+    return tuple(np.flatnonzero(held[: len(body.layout.skeleton.joints)]).tolist())
 
 
 def _carry(origin: Array, girdle: list[int], target: Array, moved: list[int]) -> Array:

@@ -1,19 +1,18 @@
 """From joined repetitions to points that obey the floor and the body again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import minimum_filter1d
 
-from modiffae.body.binding import Binding
+from modiffae.body.binding import Binding, Posed
 from modiffae.body.body import Body
 from modiffae.body.geometry import length, smoothstep
 from modiffae.body.timing import gaussian_radius, gaussian_smooth, sample_at
 from modiffae.cleanup.feet import floor_travel, lift_for_sunk_feet, plant_feet, standing_heights
 from modiffae.cleanup.hands import keep_touching
 from modiffae.cleanup.hinges import straighten
-from modiffae.cleanup.keeping import TIMING, keep_parts
+from modiffae.cleanup.keeping import TIMING, held_segments, keep_parts
 from modiffae.cleanup.rigidity import restore_rigid, rigid_distances
 from modiffae.motion import Array
 from modiffae.segments.joining import Joined
@@ -23,20 +22,13 @@ _FULL_CLEANUP = 0.01  # metres
 _NEW_MOVEMENT = 0.1
 
 
-@dataclass(frozen=True, eq=False)
-class Cleaned:
-    points: Array  # (frames, points, 3)
-    touched: Array  # (frames,): whether anything changed
-    settled: Array  # (frames,): from 0 where the movement is the old one, to 1 where it is new
-
-
 def clean_up(
     body: Body,
     binding: Binding,
     joined: Joined,
     kept: frozenset[str] = frozenset(),
     left_alone: Sequence[str] = (),
-) -> Cleaned:
+) -> Posed:
     """The `kept` parts stay as they were, and hands of arms `left_alone` stay on what they touch."""
     body, rate = body.showing(binding.seen), binding.motion.rate
     source = sample_at(binding.points, joined.times)
@@ -57,7 +49,8 @@ def clean_up(
         points = restore_rigid(body, points, distances)
     if kept - {TIMING}:
         points = keep_parts(body, points, source, kept)
-    return Cleaned(keep_touching(points, source, left_alone, rate), moved > 1e-7, settled)
+    points = keep_touching(points, source, left_alone, rate)
+    return Posed(points, joined.times, settled, moved > 1e-7, held_segments(body, kept))
 
 
 def _amount(moved: Array, metres: float, rate: float) -> Array:

@@ -45,8 +45,7 @@ def perform(body: Body, binding: Binding, repetition: Repetition, clip: Clip) ->
     """The bound recording with `clip` in place of that `repetition`."""
     piece = repetition.span, repetition.put_back(body, clip, binding.points)
     joined = join(body, binding.points, binding.motion.rate, [piece], repetition.span, False)
-    result = clean_up(body, binding, joined)
-    return binding.apply(result.points, joined.times, result.settled, result.touched)
+    return binding.apply(clean_up(body, binding, joined))
 
 
 @torch.inference_mode()

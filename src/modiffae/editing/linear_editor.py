@@ -51,6 +51,8 @@ class LinearEditor(Editor):
         unfamiliar = np.array([bool(one.rejection_reason) for one in clips])
         moved[unfamiliar] = (typical + residuals)[unfamiliar]
         changes = strength * (self.refine(model, statistics, clips, direction, moved) - original)
+        # Another movement takes its own time, however much it is exaggerated.
+        features.duration(changes)[~direction.same_movement] /= max(strength, 1)
         if keep_timing:
             features.duration(changes)[:] = 0
         # What is too quick for the DCT is kept as its quickest term is.
@@ -69,7 +71,7 @@ class LinearEditor(Editor):
                 details[at],
                 direction.same_movement[at],
             )
-            if not (direction.same_movement[at] or unfamiliar[at]):
+            if changed[at].any() and not (unfamiliar[at] or statistics.noisy):
                 usual_pose = features.directions(typical[at], len(points))
                 usual_pose = body.pose.join(usual_pose, body.pose.usual_lengths)
                 points = lower_feet(

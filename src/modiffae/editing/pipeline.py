@@ -40,12 +40,9 @@ def edit(model: Trained, motion: Motion, request: Request) -> Edit:
         )
     ]
     joined = join(body, binding.points, motion.rate, pieces, before.window, keep_timing)
-    result = clean_up(body, binding, joined, plan.kept, plan.left_alone)
+    posed = clean_up(body, binding, joined, plan.kept, plan.left_alone)
 
     spans = [joined.moved(one.span) for one in before.repetitions]
-    after = encode(
-        model, replace(binding, points=result.points), spans, (spans[0][0], spans[-1][1])
-    )
+    after = encode(model, replace(binding, points=posed.points), spans, (spans[0][0], spans[-1][1]))
     missed = check(model, plan, before, after, request)
-    edited = binding.apply(result.points, joined.times, result.settled, result.touched)
-    return report(model, plan, before, after, edited, missed, request)
+    return report(model, plan, before, after, binding.apply(posed), missed, request)

@@ -86,4 +86,4 @@ def _tells_sides(
     sides = find_sides(body, sketches.points[:, :: MOMENTS // KEYFRAMES], groups, 0 * groups)
     twinned = np.flatnonzero(sides.twins >= 0)
     differs = labels.usual[twinned] != labels.usual[sides.twins[twinned]]
-    return np.asarray(sides.labelled & labels.categorical & (2 * differs.sum(0) > len(twinned)))
+    return np.asarray(labels.categorical & (2 * differs.sum(0) > len(twinned)))

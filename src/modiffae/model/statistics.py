@@ -10,6 +10,7 @@ from modiffae.features.clip import Clip
 from modiffae.features.dct import DctFeatures
 from modiffae.motion import Array
 
+NOISY_SENSOR = "keypoints"  # a camera's
 _SAME_BUILD = 2.0  # standard deviations, in the root mean square over the links
 
 
@@ -70,6 +71,10 @@ class FeatureStatistics:
     build: Array  # (2, points): the mean and standard deviation of the log link lengths
     typical: Array  # (effects, width): DCT features, by `LabelRegression.design_matrix`
     shrinkage: ResidualShrinkage
+
+    @property
+    def noisy(self) -> bool:
+        return self.sensor == NOISY_SENSOR
 
 
 def build_of(body: Body, clip: Clip) -> Array:

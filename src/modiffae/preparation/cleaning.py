@@ -3,7 +3,7 @@
 import numpy as np
 
 from modiffae.body.bind import bind
-from modiffae.body.binding import FEWEST_FRAMES, Binding
+from modiffae.body.binding import FEWEST_FRAMES, Binding, Posed
 from modiffae.body.body import Body
 from modiffae.body.placement import mirror
 from modiffae.body.point_binding import PointBinding
@@ -49,7 +49,7 @@ def clean_clip(body: Body, person: Binding, decision: Decision, to_rate: float) 
 
     rig = None
     if motion.rig:
-        posed = person.apply(points, times, np.zeros(len(times)), np.ones(len(times), bool))
+        posed = person.apply(Posed.throughout(points, times, 0))
         rig, names, positions = posed.rig, posed.names, posed.positions
     else:
         names, positions = _with_centred_markers(body, world.inverse(points) @ world.axes.T)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from modiffae.body.bind import bind
-from modiffae.body.binding import Binding
+from modiffae.body.binding import Binding, Posed
 from modiffae.body.body import Body
 from modiffae.body.names import without_subject
 from modiffae.body.point_binding import PointBinding
@@ -33,9 +33,7 @@ def mean_body(body: Body, motions: Sequence[Motion]) -> Motion:
     pose = body.pose.join(body.pose.split(body.reference)[0], body.pose.usual_lengths)[None]
     tracks = []
     for binding in alike:
-        posed = replace(binding, grounding=None).apply(
-            pose, np.zeros(1), np.ones(1), np.ones(1, bool)
-        )
+        posed = replace(binding, grounding=None).apply(Posed.throughout(pose, np.zeros(1), 1))
         plain = [without_subject(name) for name in posed.names]
         tracks.append(
             binding.world.apply(posed.positions[:, [plain.index(name) for name in names]])

@@ -8,7 +8,7 @@ import numpy as np
 from modiffae.body.human.anatomy import places
 from modiffae.features.dct import DctFeatures
 from modiffae.model.regression import LabelRegression
-from modiffae.model.statistics import FeatureStatistics, ResidualShrinkage, build_of
+from modiffae.model.statistics import NOISY_SENSOR, FeatureStatistics, ResidualShrinkage, build_of
 from modiffae.motion import Array
 from modiffae.training.examples import Examples
 
@@ -57,7 +57,7 @@ def fit_statistics(
             codes[own],
             performers[own],
             ~names_movement,
-            name == "keypoints",
+            name == NOISY_SENSOR,
             _BUILD if human else (),
         )
         # Only a human's arms and legs are known well enough to say what is far from the usual.

@@ -107,6 +107,8 @@ def _blend(definition: str) -> Array:
 
 
 class _HumanSegments(Segments):
+    sure = True
+
     def twists(self, axes: Array, blended: Array) -> Array:
         """A limb's twist is the axis of its hinge: by its bend, and where it is straight, by the
         way that the foot or the thumb points."""

@@ -158,6 +158,11 @@ def _bind_points(
         in_company=len(bodies) > 1,
         notes=_set_aside(faults),
         named={at: _segments_of(site) for at, site in named.items()},
+        direct={
+            places[own[0]]: INDEX[name]
+            for name, own in located.sources.items()
+            if name in joints and not on_skin and len(own) == 1
+        },
         foreign=frozenset(at for name in bodies if name != chosen for at in people[name]),
     )
 
@@ -280,7 +285,9 @@ def _on_the_floor(binding: Binding) -> Binding:
 
 def _is_held(binding: Binding, feet: Array) -> bool:
     """Whether a point of the pelvis stays put while no foot does, or stays at the origin."""
-    places = binding.world.apply(looks(binding.motion.positions))
+    places = binding.world.apply(
+        np.nan_to_num(looks(binding.motion.positions), nan=np.nan, posinf=np.nan, neginf=np.nan)
+    )
     pelvis = looks(binding.points[:, :1])
     tracks = np.concatenate([pelvis, places[:, length(places - pelvis).mean(0) < 0.2]], 1)
     still = np.ptp(tracks, axis=0).max(1) < _HELD

@@ -18,7 +18,7 @@ from modiffae.body.sites import SIDES, Sites
 from modiffae.motion import Array
 
 # Metres from a skin marker in to its joint's centre.
-_DEPTH = {"knee": 0.055, "ankle": 0.04, "shoulder": 0.045}
+_DEPTH = {"knee": 0.055, "ankle": 0.04, "shoulder": 0.045, "elbow": 0.035}
 _HALF_HIPS = 0.085  # metres from the midline to a hip's centre
 # Sites that roughly show each joint of a leg, the best first.
 _ROUGHLY = {
@@ -201,11 +201,20 @@ class Locator:
             pelvis = (at["left hip"] + at["right hip"]) / 2
             top = at["neck"] if "neck" in at else self._at("left shoulder", "right shoulder")
             at[shoulder] = at[shoulder] - _DEPTH["shoulder"] * unit(top - at.get("chest", pelvis))
-        self._take(f"{side} elbow", "elbow+elbow medial", "elbow centre", "elbow", "elbow medial")
+        elbow = f"{side} elbow"
+        lateral = not self._take(elbow, "elbow+elbow medial", "elbow centre") and self._take(
+            elbow, "elbow"
+        )
         radial, ulnar = f"{wrist} radial", f"{wrist} ulnar"
         if self._take(wrist, "wrist radial+wrist ulnar"):
             thumb = at[wrist] + 0.05 * unit(self._at(radial) - self._at(ulnar))
             self._set(f"{side} thumb", thumb, radial, ulnar)
+            if lateral and shoulder in at:
+                upper, lower = unit(at[elbow] - at[shoulder]), unit(at[wrist] - at[elbow])
+                hinge = cross(lower, upper) + 0.5 * cross(unit(thumb - at[wrist]), lower)
+                at[elbow] = at[elbow] - OUTWARDS[side] * _DEPTH["elbow"] * perpendicular(
+                    hinge, upper
+                )
         if wrist in at or self._take(wrist, "wrist", "wrist radial", "wrist ulnar"):
             self._take(f"{side} hand", "hand")
         else:

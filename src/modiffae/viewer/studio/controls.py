@@ -88,7 +88,7 @@ class Controls:
         self.rate: Any = gui.add_number(
             "Frame rate", 0.0, min=0.0, step=0.01, hint=hint, visible=False
         )
-        self._subject: Any = gui.add_dropdown("Binding", ("",), visible=False)
+        self._subject: Any = gui.add_dropdown("Person", ("",), visible=False)
 
     def on_change(self, act: Callable[[], None]) -> None:
         """Call `act` whenever the user, rather than the studio, alters the request."""
