@@ -10,7 +10,8 @@ from modiffae.body.landmarks import locate
 from modiffae.body.sites import SIDES
 from modiffae.motion import Array
 
-_THROUGH_SKIN = -np.sin(np.radians(8))  # how far back a straight limb seems bent, by its markers
+# How far back a straight limb may seem bent: by skin markers, and by joint centres.
+_BACKWARDS = -np.sin(np.radians([8, 4]))
 _OUTWARDS = np.array([[1, 1, 1], [-1, 1, 1]])  # for the left and the right
 
 
@@ -44,7 +45,7 @@ def straighten(body: Body, points: Array, source: Array) -> Array:
 
 def _enforce(body: Body, rule: _Rule, points: Array, source: Array) -> Array:
     uppers, lowers, bends, slack = _measure(body, rule, points)
-    straight = 0.0 if body.is_human else _THROUGH_SKIN
+    straight = _BACKWARDS[int(body.is_human)]
     if (dot(lowers, bends) + slack).min() >= straight:
         return points
     _, recorded, recorded_bends, recorded_slack = _measure(body, rule, source)

@@ -19,9 +19,7 @@ from modiffae.motion import Array
 
 SIGMAS = (60.0, 8.0)
 CANDIDATES = np.array([0.6, 1.0, 1.8])  # multiples of the move that the labels' means suggest
-# How far past the target's mean to go, in standard deviations among clips. Of two values, further
-# is surer; among many, it only leads away from one of them.
-MARGIN_OF_TWO, MARGIN_OF_MANY = 0.7, 0.4
+MARGIN = 0.7  # how far past the target's mean to go, in standard deviations among clips
 SHRINKS = np.array([0.0, 0.25, 0.5, 0.75, 1.0])  # of a clip's own movement, tried in this order
 SURE = 0.9
 
@@ -50,22 +48,18 @@ class DiffusionEditor(LinearEditor):
         # Another movement replaces the parts that were held in an unknown way.
         hidden = np.array([~one.clip.seen for one in clips])
         hidden |= np.array([one.unknown_points for one in clips]) & direction.same_movement[:, None]
-        moves = [
-            _along_scale(model, direction, int(at))
-            for at in np.flatnonzero(asked.any(0) & ~model.labels.categorical)
-        ]
-        if asked[:, model.labels.categorical].any():
-            moves.insert(0, _to_category(model, clips, direction))
-        vectors = _tensor(moved)
-        for move in moves:
-            vectors = _search(network, vectors, torch.from_numpy(hidden), move)
+        vectors, masked = _tensor(moved), torch.from_numpy(hidden)
+        for at in np.flatnonzero(asked.any(0)).tolist():
+            z = network.encode(network.observe(vectors, masked))
+            aim = _away_from_rival if model.labels.categorical[at] else _along_scale
+            vectors = _search(network, vectors, masked, z, aim(model, direction.target, at, z))
         if asked[:, model.labels.categorical].any():
             typical = model.labels.design_matrix(direction.target) @ statistics.typical
             vectors = _shrink_residual(
                 network,
                 vectors,
                 _tensor(typical),
-                torch.from_numpy(hidden),
+                masked,
                 np.where(model.labels.categorical, direction.asked, np.nan),
             )
         refined, features = vectors.double().numpy(), network.dct
@@ -76,37 +70,30 @@ class DiffusionEditor(LinearEditor):
         return np.where([[bool(one.rejection_reason)] for one in clips], moved, refined)
 
 
-def _to_category(model: Trained, clips: Sequence[EncodedClip], direction: Direction) -> Move:
-    asked = np.isfinite(direction.asked) & model.labels.categorical
-    source, target = np.where(asked, direction.source, direction.target), direction.target
-    # A clip that already reads as its target is moved away from the runner-up, if it is nearer
-    # to that than the target's clips usually are.
-    if (settled := (target == source).all(1)).any():
-        outputs = model.network.heads(_tensor(np.array([one.z for one in clips])))
-        for at in np.flatnonzero(asked.any(0)):
-            outputs[at][range(len(clips)), target[:, at].astype(int)] = -torch.inf
-            source[settled, at] = outputs[at].argmax(1).numpy()[settled]
-    start, end = model.mean_z(source), model.mean_z(target)
+def _away_from_rival(model: Trained, codes: Array, at: int, z: Tensor) -> Move:
+    """From the category that each clip is next most like, to just past the mean of its own."""
+    logits, rivals = model.network.heads(z)[at].clone(), codes.copy()
+    logits[range(len(codes)), codes[:, at].astype(int)] = -torch.inf
+    rivals[:, at] = logits.argmax(1).numpy()
+    start, end = model.mean_z(rivals), model.mean_z(codes)
     readout = (end - start) / (((end - start) ** 2).sum(1, keepdims=True) + 1e-9)
-    of_many = ((source != target) & (np.array(model.labels.counts) > 2)).any(1)
-    margin = np.where(of_many, MARGIN_OF_MANY, MARGIN_OF_TWO)
-    goal = (readout * end).sum(1) + margin * np.linalg.norm(readout @ model.prior.scatter.T, axis=1)
+    goal = (readout * end).sum(1) + MARGIN * np.linalg.norm(readout @ model.prior.scatter.T, axis=1)
     return Move(end - start, readout, goal, least=0)
 
 
-def _along_scale(model: Trained, direction: Direction, at: int) -> Move:
-    codes = direction.target
+def _along_scale(model: Trained, codes: Array, at: int, z: Tensor) -> Move:
     slope = model.mean_z(codes + np.eye(codes.shape[1])[at]) - model.mean_z(codes)
     weights, bias = model.network.heads.of_scale(at)
     return Move(slope, weights[None], codes[:, at] - bias, least=-2)
 
 
-def _search(network: CompactAutoencoder, vectors: Tensor, hidden: Tensor, move: Move) -> Tensor:
+def _search(
+    network: CompactAutoencoder, vectors: Tensor, hidden: Tensor, z: Tensor, move: Move
+) -> Tensor:
     """`vectors` (clips, width) at the goal of `move`, without a look at `hidden` (clips, points).
 
     All candidate strengths are decoded and re-encoded in one batch.
     """
-    z = network.encode(network.observe(vectors, hidden))
     needed = np.clip(move.goal - (move.readout * z.numpy()).sum(1), move.least, 2)
     if not needed.any():
         return vectors
