@@ -25,7 +25,7 @@ def fill_from_neighbours(tracks: Array) -> Array:
         seen = np.flatnonzero(~gap)
         sample = bridged[seen[:: 1 + len(seen) // _SURVEYED_FRAMES]]
         apart = length(sample - sample[:, point, None])
-        looseness = apart.std(0) + 0.02 * apart.mean(0) + 1e-4
+        looseness = apart.std(0) + 0.005 * apart.mean(0) + 1e-4
         weights = (1 - missing[gap].mean(0)) ** 8 / looseness**4
         if weights.any():
             frames = np.flatnonzero(np.convolve(gap, [1, 1, 1], "same"))

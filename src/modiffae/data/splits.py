@@ -1,18 +1,22 @@
 """Choosing the performers whose clips check a model instead of training it."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
-
-if TYPE_CHECKING:
-    from modiffae.data.labels import Row
+from collections.abc import Iterable, Mapping
+from typing import Literal, Protocol
 
 Split = Literal["train", "validation", "test"]
 
 HELD_OUT_SHARE = 0.2
+
+
+class Labelled(Protocol):
+    @property
+    def performer(self) -> str: ...
+    @property
+    def split(self) -> Split: ...
+    @property
+    def labels(self) -> Mapping[str, object]: ...
 
 
 def shuffled(names: Iterable[str], seed: int) -> list[str]:
@@ -20,7 +24,7 @@ def shuffled(names: Iterable[str], seed: int) -> list[str]:
     return sorted(names, key=lambda name: hashlib.sha256(f"{seed}:{name!a}".encode()).digest())
 
 
-def hold_out_performers(rows: Iterable[Row], seed: int) -> set[str]:
+def hold_out_performers(rows: Iterable[Labelled], seed: int) -> set[str]:
     """About a fifth of the performers of the training rows, and at least one where possible.
 
     Nobody is held out who is the last to show some value, or the last left to train on.

@@ -4,9 +4,10 @@ import numpy as np
 
 from modiffae.body.binding import FEWEST_FRAMES, Binding, Span
 from modiffae.errors import ModiffaeError
-from modiffae.features.seated import rests_low
+from modiffae.features.seated import from_seat_to_seat, rests_low
 from modiffae.model.trained import Trained
 from modiffae.segments.repetitions import (
+    JOINED_SECONDS,
     close_pauses,
     find_repetitions,
     marked_repetitions,
@@ -39,13 +40,15 @@ def segment(model: Trained, binding: Binding, window: Span) -> list[Span]:
     if marked and all(end - start <= longest for start, end in marked):
         return close_pauses(marked, motion.frames, 3)
     points, templates = binding.points[first:last], model.templates.showing(binding.seen)
-    if rests_low(body, points):
+    if seated := rests_low(body, points):
         templates = templates.from_below(body)
     whole = templates.likeness(movement_of(body, points)[None])[0][0]
     short = len(points) <= longest / 1.5
     if short and whole > _PLAINLY_ONE:
         return [window]
     found = find_repetitions(body, points, motion.rate, templates.seconds, templates)
+    if seated and found:
+        found = close_pauses(from_seat_to_seat(body, points, found), len(points), round(JOINED_SECONDS * motion.rate))
     moved = np.array([movement_of(body, points[start:end]) for start, end in found])
     # A wobble in one poor repetition is not a second one: the parts must fit far better.
     if short and found and templates.likeness(moved)[0].min() < whole + 0.2:

@@ -4,23 +4,29 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from modiffae.body.timing import sample_at
+from modiffae.body.binding import Span
 from modiffae.body.body import Body
 from modiffae.features.clip import Clip
 from modiffae.features.route import Route, split_route
 from modiffae.motion import Array
 
+_USUAL_CROSSINGS = (0.25, 0.75)
 RISE = 0.15  # metres that the pelvis must rise
 
 
 @dataclass(frozen=True, eq=False)
 class Shift:
-    """A circular shift in time."""
+    """A circular shift in time, and then a warp."""
 
     share: float  # of the shifted clip, at which the recorded one begins
     drift: Array  # (points, 3): the recorded clip's last pose less its first
     route: Route
+    crossings: Array  # (2,): the shares of the shifted clip at which it passed half height
 
     def undo(self, points: Array) -> Array:
+        frames = np.arange(len(points))
+        points = sample_at(points, np.interp(frames, _warp(len(points), self.crossings), frames))
         rolled = _roll(self.route.apply(points), round(self.share * (len(points) - 1)))
         return np.asarray(rolled + _ramp(points) * self.drift)
 
@@ -31,13 +37,36 @@ def rests_low(body: Body, points: Array) -> bool:
     return bool(body.is_human and heights.max() - heights[[0, -1]].max() > RISE)
 
 
+def from_seat_to_seat(body: Body, points: Array, spans: list[Span]) -> list[Span]:
+    """`spans` of `points` (frames, points, 3), each widened until the pelvis has come down."""
+    heights = points[:, body.chain.root, 2]
+    borders = [0, *(frame for span in spans for frame in span), len(points)]
+    for at in range(0, len(borders), 2):
+        if len(pause := heights[borders[at] : borders[at + 1]]):
+            low = borders[at] + np.flatnonzero(pause < pause.min() + 0.1 * RISE)
+            borders[at], borders[at + 1] = int(low[0]), int(low[-1]) + 1
+    return list(zip(borders[1:-1:2], borders[2:-1:2], strict=True))
+
+
 def from_standing(body: Body, clip: Clip) -> tuple[Clip, Shift]:
-    """`clip` begun in the middle of its highest stretch."""
+    """`clip` begun in the middle of its highest stretch, and with the usual time spent low: how
+    long someone sits is no part of how they stand up."""
     heights = clip.points[:, body.chain.root, 2]
     top = round(float(np.flatnonzero(heights > heights.max() - 0.2 * RISE).mean()))
     shifted, route = split_route(body, _roll(clip.points, top), clip.rate)
-    shift = Shift(1 - top / (len(heights) - 1), clip.points[-1] - clip.points[0], route)
-    return replace(clip, points=shifted.points), shift
+    heights, last = shifted.points[:, body.chain.root, 2], len(heights) - 1
+    crossings = np.flatnonzero(heights <= (heights.min() + heights.max()) / 2)[[0, -1]] / last
+    crossings = np.clip(crossings, [0.05, 0.55], [0.45, 0.95])
+    shift = Shift(1 - top / last, clip.points[-1] - clip.points[0], route, crossings)
+    return replace(clip, points=sample_at(shifted.points, _warp(last + 1, crossings))), shift
+
+
+def _warp(frames: int, crossings: Array) -> Array:
+    """(frames,): the frames to sample, so that the shares `crossings` (2,) come at the usual ones."""
+    from scipy.interpolate import PchipInterpolator
+
+    curve = PchipInterpolator([0, *_USUAL_CROSSINGS, 1], [0, *crossings, 1])
+    return np.asarray((frames - 1) * curve(np.linspace(0, 1, frames)))
 
 
 def _roll(points: Array, first: int) -> Array:

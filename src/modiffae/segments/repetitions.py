@@ -17,7 +17,7 @@ MOMENTS = 12  # at which a movement is compared
 _GRID = 12.5  # candidate borders a second
 _LEAST_LIKENESS = 0.3  # the share of a movement that a known one must explain
 _LEAST_MOVEMENT = 0.015  # metres
-_JOINED = 1.0  # seconds; a shorter pause belongs to the repetitions around it
+JOINED_SECONDS = 1.0  # a shorter pause belongs to the repetitions around it
 _BORDER = re.compile(r"(event|rep(etition)?s?|trial|cycle)[\W_\d]*|\d+", re.IGNORECASE)
 _START, _END = (
     re.compile(rf"(rep(etition)?)?[\W_\d]*({words})[\W_\d]*(rep(etition)?)?[\W_\d]*", re.IGNORECASE)
@@ -129,7 +129,7 @@ def find_repetitions(
             good = (share > _LEAST_LIKENESS) & (energy > _LEAST_MOVEMENT**2)
             gains[starts + length, column] = good * length * np.sqrt(energy) * share**2
     spans = [(start * stride, end * stride + 1) for start, end in _best_tiling(gains, lengths)]
-    return close_pauses(spans, len(points), round(_JOINED * rate))
+    return close_pauses(spans, len(points), round(JOINED_SECONDS * rate))
 
 
 def _there_and_back(sampled: Array, moved: Array, energy: Array, rests: Array) -> Array:

@@ -53,6 +53,7 @@ PAIRS = tuple(
 )
 # Those that a file may lack though it has the limb. They show a turn, or where the spine bends.
 OPTIONAL = places("pelvis front, chest, chest front, face, ? hand, ? thumb, ? heel, ? toe")
+LEG_JOINTS = both_sides("? hip, ? knee, ? ankle")  # all that a file must show
 FEET = places("? ankle, ? heel, ? toe")
 PARTS = {
     "legs": places("? knee, ? ankle, ? heel, ? toe"),

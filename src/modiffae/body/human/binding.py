@@ -21,7 +21,7 @@ from modiffae.body.floor import floor_height, grounding
 from modiffae.body.gaps import fill_from_neighbours
 from modiffae.body.geometry import length, smoothstep, swing, unit
 from modiffae.body.human import from_rig
-from modiffae.body.human.anatomy import FEET, INDEX, LEG, POINTS, SEGMENTS, both_sides
+from modiffae.body.human.anatomy import FEET, INDEX, LEG, LEG_JOINTS, POINTS, SEGMENTS, both_sides
 from modiffae.body.human.completion import UP, Joints, complete
 from modiffae.body.human.from_points import Locator, lacking_legs, rough_legs
 from modiffae.body.human.plausibility import Implausible, check, faces_backwards, leg_length, looks
@@ -44,7 +44,6 @@ from modiffae.body.timing import bridge_gaps
 from modiffae.errors import MappingNeeded, ModiffaeError
 from modiffae.motion import Array, Motion
 
-_NEEDED = both_sides("? hip, ? knee, ? ankle")
 _USEFUL = both_sides("? toe, ? shoulder, ? elbow, ? wrist, head")
 _LEAN = np.radians([6, 35])  # less is a person's own, and more is no standing
 _ON_THE_SPOT = 0.8  # metres
@@ -63,14 +62,14 @@ def bind_human(
     if unknown := [name for name in (mapping or {}).values() if not site_of(name)]:
         raise ModiffaeError(
             f"{motion.source}: the mapping's name {unknown[0]!r} is no known place on the body; "
-            f"use names such as {', '.join(_NEEDED[:3])}, or Plug-in Gait's"
+            f"use names such as {', '.join(LEG_JOINTS[:3])}, or Plug-in Gait's"
         )
     up = None if upright else guess_up(motion)
     try:
         with np.errstate(all="ignore"):  # wild coordinates are refused below, in words
             binding = (_bind_rig if motion.rig else _bind_points)(motion, subject, mapping, up)
     except Implausible as fault:
-        raise _mapping_needed(motion, f"its points do not form a body: {fault}", _NEEDED) from None
+        raise _mapping_needed(motion, f"its points do not form a body: {fault}", LEG_JOINTS) from None
     return _on_the_floor(binding)
 
 
@@ -79,7 +78,7 @@ def _mapping_needed(motion: Motion, cause: str, joints: list[str]) -> MappingNee
     return MappingNeeded(
         f"{motion.source}: {cause}. Give --mapping a table with your name for each ?: "
         f"yours,model / {rows}",
-        (*_NEEDED, *_USEFUL),
+        (*LEG_JOINTS, *_USEFUL),
     )
 
 
@@ -191,12 +190,12 @@ def _bind_rig(
     people = _people(motion, mapping)
     found = {name: as_joints(group_sites([*own.values()], [*own])) for name, own in people.items()}
     limbs = {name: from_rig.named_limbs(tree, sites) for name, sites in found.items()}
-    bodies = [name for name, own in limbs.items() if set(_NEEDED) <= set(own)]
+    bodies = [name for name, own in limbs.items() if set(LEG_JOINTS) <= set(own)]
     counts = {name: len(own) for name, own in people.items()}
     chosen = choose_subject(motion, subject if len(bodies) > 1 else None, bodies, counts)
     places = limbs[chosen] if bodies else from_rig.limbs_by_shape(tree)
     if not places or tree.fork(places["left hip"], places["right hip"]) < 0:
-        raise _mapping_needed(motion, "neither its names nor its hierarchy show two legs", _NEEDED)
+        raise _mapping_needed(motion, "neither its names nor its hierarchy show two legs", LEG_JOINTS)
     if "left shoulder" not in places and len(bodies) == 1:
         by_shape = from_rig.limbs_by_shape(tree)
         places = by_shape | places if by_shape.get("left hip") == places["left hip"] else places

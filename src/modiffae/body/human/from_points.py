@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from modiffae.body.human.anatomy import LEG_JOINTS
 from modiffae.body.geometry import carry, cross, dot, length, perpendicular, unit
 from modiffae.body.human.completion import (
     CHEST_SHARE,
@@ -42,12 +43,11 @@ def rough_legs(sites: Sites) -> dict[str, tuple[int, ...]]:
 def lacking_legs(sites: Sites) -> list[str]:
     """The joints of the legs that no point tells of."""
     rough = rough_legs(sites)
-    needed = (f"{side} {joint}" for side in SIDES for joint in ("hip", "knee", "ankle"))
-    lacking = [joint for joint in needed if joint not in rough]
+    lacking = [joint for joint in LEG_JOINTS if joint not in rough]
     on_pelvis = (f"{side} {site}" for side in SIDES for site in _ROUGHLY["hip"][:-1])
     if not any(map(sites.get, on_pelvis)) and len(sites.get("pelvis", ())) < 3:
-        lacking = sorted({*lacking, "left hip", "right hip"})
-    return lacking
+        lacking += ["left hip", "right hip"]
+    return [joint for joint in LEG_JOINTS if joint in lacking]
 
 
 class Locator:

@@ -78,7 +78,8 @@ def named_limbs(tree: Tree, sites: Sites) -> Places:
 
 def limbs_by_shape(tree: Tree) -> Places:
     """Limbs are pairs of long branches of one length on one joint. Legs hang nearest the root."""
-    ways = {at: tree.longest(at) for at in range(tree.joints)}
+    longest_ways = (tree.longest(at) for at in range(tree.joints))
+    ways = [(reach, [at for at in way if at < tree.joints]) for reach, way in longest_ways]
     pairs = []
     for fork in range(tree.joints):
         for pair in combinations([at for at in tree.children(fork) if at < tree.joints], 2):
