@@ -52,7 +52,9 @@ def test_no_change_gives_the_files_own_points_back(system):
     motion = generated.SYSTEMS[system](SQUAT)
     binding = bind_human(motion)
     same = binding.apply(Posed.throughout(binding.points, np.arange(motion.frames), 0))
-    assert np.abs(same.positions - motion.positions).max() * binding.world.scale < 2e-4  # rigs are rounded
+    assert (
+        np.abs(same.positions - motion.positions).max() * binding.world.scale < 2e-4
+    )  # rigs are rounded
 
 
 @every_system
@@ -71,7 +73,9 @@ def test_a_squats_points_are_carried_onto_another_movement(system):
 def test_a_rig_whose_names_say_nothing_is_found_by_its_hierarchy(rig):
     motion = generated.RIGS[rig](SQUAT)
     joints = tuple(replace(each, name=f"n{at}") for at, each in enumerate(motion.rig.joints))
-    blank = replace(motion, names=[each.name for each in joints], rig=Rig(joints, motion.rig.values))
+    blank = replace(
+        motion, names=[each.name for each in joints], rig=Rig(joints, motion.rig.values)
+    )
     limbs = both_sides("? hip, ? knee, ? ankle, ? shoulder, ? elbow, ? wrist")
     assert millimetres_off(bind_human(blank), generated.RIGS[rig].truth(SQUAT), limbs) < 0.5
 
@@ -109,7 +113,12 @@ def test_axes_units_order_prefix_and_case_do_not_matter(system, seed):
     )
     plain, other = (bind_human(each).points for each in (motion, varied))
     np.testing.assert_allclose(other[..., 2], plain[..., 2], atol=1e-5)
-    turns = [np.cross(each[0, INDEX["left hip"]] - each[0, 0], each[0, INDEX["left toe"]] - each[0, 0])[2] for each in (plain, other)]
+    turns = [
+        np.cross(each[0, INDEX["left hip"]] - each[0, 0], each[0, INDEX["left toe"]] - each[0, 0])[
+            2
+        ]
+        for each in (plain, other)
+    ]
     assert turns[1] == pytest.approx(turns[0], abs=1e-5)
 
 
@@ -131,13 +140,18 @@ def test_a_gap_is_filled_from_the_markers_around_it():
     motion = MARKERS(SQUAT)
     gappy = motion.positions.copy()
     gappy[20:-20, motion.names.index("LASI")] = np.nan
-    whole, filled = (bind_human(replace(motion, positions=each)).points for each in (motion.positions, gappy))
+    whole, filled = (
+        bind_human(replace(motion, positions=each)).points for each in (motion.positions, gappy)
+    )
     assert np.abs(filled - whole).max() < 0.005
 
 
 @pytest.mark.parametrize("absent", ["LASI", "LPSI RPSI", "LKNE", "LANK", "LHEE LTOE RHEE RTOE"])
 def test_legs_are_found_without_some_markers(absent):
-    assert millimetres_off(bind_human(r.without(MARKERS(SQUAT), absent)), MARKERS.truth(SQUAT), LEGS) < 90
+    assert (
+        millimetres_off(bind_human(r.without(MARKERS(SQUAT), absent)), MARKERS.truth(SQUAT), LEGS)
+        < 90
+    )
 
 
 def test_someone_who_comes_into_view_is_bound_from_then_on():

@@ -38,7 +38,10 @@ def test_a_squat_becomes_a_lunge_with_the_same_bones(packaged, system):
     assert edit.before["exercise"] in SQUATS and edit.reached
     assert (edit.motion.names, edit.motion.units) == (source.names, source.units)
     assert packaged.score(edit.motion)["exercise"] == "side_lunge"
-    before, after = (np.linalg.norm(np.subtract(*joints(each, "left ankle", "right ankle")), axis=1) for each in (source, edit.motion))
+    before, after = (
+        np.linalg.norm(np.subtract(*joints(each, "left ankle", "right ankle")), axis=1)
+        for each in (source, edit.motion)
+    )
     assert after.max() > before.max() + 0.2
     for ends in (("left hip", "left knee"), ("right knee", "right ankle")):
         tolerance = 0.03 if system in generated.MARKER_SETS else 0.01
@@ -56,7 +59,9 @@ def test_every_system_gives_about_the_same_edit(packaged):
     assert np.ptp(drops) < 0.1
 
 
-@pytest.mark.parametrize("absent", [HEAD, ARMS, f"{HEAD} {ARMS} {TRUNK}"], ids=["head", "arms", "legs only"])
+@pytest.mark.parametrize(
+    "absent", [HEAD, ARMS, f"{HEAD} {ARMS} {TRUNK}"], ids=["head", "arms", "legs only"]
+)
 def test_a_file_without_some_limbs_is_edited_as_far_as_it_goes(packaged, absent):
     source = r.without(MARKERS(SQUAT), absent)
     edit = packaged.edit_and_report(source, LUNGE)
@@ -68,7 +73,9 @@ def test_a_file_without_some_limbs_is_edited_as_far_as_it_goes(packaged, absent)
 
 def test_an_arm_exercise_is_not_guessed_without_arms(packaged):
     with pytest.raises(UnfamiliarMotion):
-        packaged.edit(r.without(MARKERS(generated.perform(ANN, "shoulder_abduction")), ARMS), CORRECT)
+        packaged.edit(
+            r.without(MARKERS(generated.perform(ANN, "shoulder_abduction")), ARMS), CORRECT
+        )
 
 
 @pytest.mark.parametrize("arms", generated.SQUAT_ARMS)
@@ -79,13 +86,20 @@ def test_a_squat_is_a_squat_whatever_the_arms_do(packaged, arms):
 
 @pytest.mark.parametrize("system", ["Plug-in Gait", "Xsens", "Halpe-26"])
 def test_hands_on_hips_stay_on_the_hips(packaged, system):
-    source = generated.SYSTEMS[system](generated.perform(ANN, "deep_squat", "incorrect", arms="hips"))
+    source = generated.SYSTEMS[system](
+        generated.perform(ANN, "deep_squat", "incorrect", arms="hips")
+    )
     edit = packaged.edit_and_report(source, CORRECT, keep="timing")
     assert any(note.startswith("left the arms as recorded") for note in edit.notes)
     for side in ("left", "right"):
-        before, after = (np.linalg.norm(np.subtract(*joints(each, f"{side} wrist", f"{side} hip")), axis=1) for each in (source, edit.motion))
+        before, after = (
+            np.linalg.norm(np.subtract(*joints(each, f"{side} wrist", f"{side} hip")), axis=1)
+            for each in (source, edit.motion)
+        )
         assert np.abs(after - before).max() < 0.02
-    assert np.abs(np.subtract(*(joints(each, "neck") for each in (source, edit.motion)))).max() > 0.05
+    assert (
+        np.abs(np.subtract(*(joints(each, "neck") for each in (source, edit.motion)))).max() > 0.05
+    )
 
 
 def test_a_recording_may_start_seated(packaged):
@@ -107,7 +121,9 @@ def test_the_route_is_kept(packaged, targets, velocity):
     way = np.arange(still.frames)[:, None, None] / still.rate * velocity
     edit = packaged.edit(replace(still, positions=still.positions + way), targets)
     expected = packaged.edit(still, targets)
-    travel = [np.diff(r.tracks(each, r.PELVIS).mean(1)[[0, -1]], axis=0) for each in (edit, expected)]
+    travel = [
+        np.diff(r.tracks(each, r.PELVIS).mean(1)[[0, -1]], axis=0) for each in (edit, expected)
+    ]
     assert np.linalg.norm(travel[0] - travel[1] - way[-1]) < 0.1 * np.linalg.norm(way[-1])
 
 
@@ -115,7 +131,9 @@ def test_the_route_is_kept(packaged, targets, velocity):
 def test_a_noisy_camera_is_read_as_well(packaged, seed):
     who = generated.person(f"seen by camera {seed}")
     for exercise in ("hurdle_step", "side_lunge", "leg_raise"):
-        motion = generated.KEYPOINTS["OpenPose BODY_25"](generated.perform(who, exercise, rate=30.0), noise=0.01)
+        motion = generated.KEYPOINTS["OpenPose BODY_25"](
+            generated.perform(who, exercise, rate=30.0), noise=0.01
+        )
         assert packaged.score(motion)["exercise"] == exercise
 
 

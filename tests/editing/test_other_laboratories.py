@@ -13,13 +13,17 @@ CORRECT = {"form": "correct"}
 NO_BODY = ("phasespace", "motive_rigid_body", "qualisys_qtm", "nexus2_trajectories", "kaydara")
 
 
-def test_other_laboratories_exercises_are_edited_and_their_other_movements_refused(packaged, shared):
+def test_other_laboratories_exercises_are_edited_and_their_other_movements_refused(
+    packaged, shared
+):
     expected = json.loads((shared / "outside/expected.json").read_text())
     motions = [modiffae.read(shared / "outside" / name) for name in expected]
     edits = dict(zip(expected, packaged.edit_many(motions, CORRECT), strict=True))
     made = {name: edit for name, edit in edits.items() if not isinstance(edit, Exception)}
     assert sum(edit.before["exercise"] in expected[name] for name, edit in made.items()) >= 19
-    others = (motion for motion, allowed in zip(motions, expected.values(), strict=True) if not allowed)
+    others = (
+        motion for motion, allowed in zip(motions, expected.values(), strict=True) if not allowed
+    )
     assert sum(packaged.score(motion).familiar for motion in others) <= 2
 
 
@@ -29,7 +33,9 @@ def test_five_repetitions_are_counted(packaged, shared, name):
     assert [one.familiar for one in score.repetitions] == [True] * 5
 
 
-@pytest.mark.parametrize("name", ["c3d/squat_53_markers_prefixed.c3d", "trc/squat_metres_two_tab_names.trc"])
+@pytest.mark.parametrize(
+    "name", ["c3d/squat_53_markers_prefixed.c3d", "trc/squat_metres_two_tab_names.trc"]
+)
 def test_squats_on_other_marker_sets_are_edited(packaged, shared, name):
     edit = packaged.edit_and_report(modiffae.read(shared / "formats" / name), CORRECT)
     assert edit.before["exercise"] == "deep_squat" and edit.reached

@@ -16,7 +16,7 @@ from modiffae.features.clip import Clip
 from modiffae.features.descriptors import ARM_POINTS
 from modiffae.features.route import Route, split_route
 from modiffae.features.seated import Shift, from_standing, rests_low
-from modiffae.model.novelty import Verdict
+from modiffae.model.novelty import CLEARLY, Verdict
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 from modiffae.segments.repetitions import marked_repetitions
@@ -31,6 +31,7 @@ class EncodedClip:
     clip: Clip  # on the usual side, and begun standing
     mirrored: bool
     shift: Shift | None  # if it was recorded from its low point
+    novelty: float  # familiar up to 1
     rejection_reason: str  # why it is unfamiliar; empty if it is not
     unknown_parts: tuple[str, ...]  # those of `clip` that the model cannot speak for
     z: Array  # (latent,)
@@ -98,10 +99,11 @@ def encode_clips(model: Trained, clips: Sequence[Clip]) -> list[EncodedClip]:
             clip,
             verdict.mirrored,
             shift,
+            verdict.novelty,
             verdict.rejection_reason,
             tuple(name for name in verdict.unknown_parts if name in ARM_POINTS),
             z[at].cpu().numpy(),
-            *_read(model, [each[at] for each in outputs], verdict.candidates),
+            *_read(model, [each[at] for each in outputs]),
         )
         for at, (clip, verdict, shift) in enumerate(judged)
     ]
@@ -124,18 +126,13 @@ def _points_of(clip: Clip, parts: Sequence[str]) -> Array:
     return points
 
 
-def _read(model: Trained, outputs: list[Array], candidates: Array) -> tuple[Array, Array]:
-    """Codes and confidences (attributes,) from the heads' `outputs`. The heads guess wildly far
-    from the training clips, so they choose only among the movements that the clip is like."""
-    codes, confidences = np.full((2, len(outputs)), np.nan)
-    for at, output in enumerate(outputs):
-        if not model.labels.categorical[at]:
-            codes[at] = output[0]
-            continue
-        possible = np.isin(np.arange(len(output)), candidates[:, at])
-        possible |= not model.names_movement[at] or np.isnan(candidates[:, at]).any()
-        codes[at] = np.where(possible, output, -1).argmax()
-        confidences[at] = output[int(codes[at])]
+def _read(model: Trained, outputs: list[Array]) -> tuple[Array, Array]:
+    """Codes and confidences (attributes,) from the heads' `outputs`. A scale has no confidence."""
+    read = [
+        (each.argmax(), each.max()) if named else (each[0], np.nan)
+        for each, named in zip(outputs, model.labels.categorical, strict=True)
+    ]
+    codes, confidences = np.array(read, float).reshape(-1, 2).T
     return codes, confidences
 
 
@@ -164,9 +161,10 @@ def _rejection_reason(
 
 
 def _holds_a_set(model: Trained, familiar: list[Repetition]) -> bool:
-    """Whether a movement is repeated at once, which other motion does not do by chance."""
+    """Whether a clearly familiar movement is repeated at once, which other motion does not do by chance."""
     return any(
         first.span[1] == second.span[0]
+        and max(first.encoded.novelty, second.encoded.novelty) < CLEARLY
         and first.encoded.mirrored == second.encoded.mirrored
         and (first.encoded.codes == second.encoded.codes)[model.names_movement].all()
         for first, second in pairwise(familiar)

@@ -46,7 +46,9 @@ class LinearEditor(Editor):
         residuals = original - usual
         changed = (direction.target != direction.source) & labels.categorical
         combinations = labels.nearest(direction.source)
-        moved = typical + statistics.shrinkage.shrink(features, residuals, combinations, changed)
+        moved = typical + statistics.shrinkage.shrink(
+            features, residuals, combinations, changed, labels.nearest(direction.target)
+        )
         # Nothing is known of how an unfamiliar clip departs from the typical: all of that stays.
         unfamiliar = np.array([bool(one.rejection_reason) for one in clips])
         moved[unfamiliar] = (typical + residuals)[unfamiliar]

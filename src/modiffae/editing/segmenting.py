@@ -48,7 +48,9 @@ def segment(model: Trained, binding: Binding, window: Span) -> list[Span]:
         return [window]
     found = find_repetitions(body, points, motion.rate, templates.seconds, templates)
     if seated and found:
-        found = close_pauses(from_seat_to_seat(body, points, found), len(points), round(JOINED_SECONDS * motion.rate))
+        found = close_pauses(
+            from_seat_to_seat(body, points, found), len(points), round(JOINED_SECONDS * motion.rate)
+        )
     moved = np.array([movement_of(body, points[start:end]) for start, end in found])
     # A wobble in one poor repetition is not a second one: the parts must fit far better.
     if short and found and templates.likeness(moved)[0].min() < whole + 0.2:

@@ -8,6 +8,8 @@ from modiffae.body.body import Body
 from modiffae.body.placement import mirror, other_side
 from modiffae.motion import Array
 
+NOISY_SENSOR = "keypoints"  # a camera's
+
 
 @dataclass(frozen=True, eq=False)
 class Clip:
@@ -17,7 +19,7 @@ class Clip:
     points: Array  # (frames, points, 3)
     rate: float
     absent: Array | None = None  # (points,): True for those that only stand in for absent ones
-    sensor: str = ""
+    sensor: str = ""  # as its binding says
 
     @property
     def seconds(self) -> float:

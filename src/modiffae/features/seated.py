@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from modiffae.body.timing import sample_at
 from modiffae.body.binding import Span
 from modiffae.body.body import Body
+from modiffae.body.timing import sample_at
 from modiffae.features.clip import Clip
 from modiffae.features.route import Route, split_route
 from modiffae.motion import Array

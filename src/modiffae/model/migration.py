@@ -56,8 +56,6 @@ def from_version_1(described: dict[str, Any], arrays: dict[str, Array]) -> dict[
                 "FeatureStatistics", sensor="", build=build, typical=typical, shrinkage=shrinkage
             )
         ]
-    # A fine-tuned model's groups do not say which labels they have.
-    known = groups == len(usual) and not described["training"].get("fine_tuned")
     return described | {
         "body": record(
             "Body",
@@ -73,7 +71,6 @@ def from_version_1(described: dict[str, Any], arrays: dict[str, Array]) -> dict[
         "novelty": record(
             "NoveltyDetector",
             parts={"fields": {"body": whole}},
-            codes=array(usual if known else np.full((groups, len(counts)), np.nan)),
             mirrors=array(np.full(groups, atlas["mirrors"])),
         ),
         "templates": record(

@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from modiffae.body.body import Body
-from modiffae.features.clip import Clip
-from modiffae.features.descriptors import describe, extent_of, shown
+from modiffae.features.clip import NOISY_SENSOR, Clip
+from modiffae.features.descriptors import SUPPORT, describe, extent_of, shown
 from modiffae.motion import Array
 
 # How much another part may move, as a multiple of those that carry the movement: always, and at most.
 _QUIETLY, _OUTDOING = 0.6, 1.5
-_CLEARLY = 0.85  # of another novelty, below which one is clearly less
+_WANDERING = 0.9  # the first of those, for a standing foot as a camera sees it
+CLEARLY = 0.85  # of another novelty, below which one is clearly less
 _STILL, _UNLIKE = (
     "the body hardly moves",
     "the movement is unlike any that the model was trained on",
@@ -50,7 +51,6 @@ class Verdict:
     novelty: float  # familiar up to 1
     rejection_reason: str  # empty for a familiar clip
     mirrored: bool  # it is done on the other side than most training clips
-    candidates: Array  # (groups, attributes): the labels that it may have; NaN allows any
     unknown_parts: tuple[str, ...]  # they do not carry the movement, and are held in another way
 
 
@@ -59,7 +59,6 @@ class NoveltyDetector:
     """A movement is judged by the parts that carry it. The others must only not outdo them."""
 
     parts: Mapping[str, PartNovelty]
-    codes: Array  # (groups, attributes): each group's labels
     mirrors: Array  # (groups,): whether clips on the other side are to be mirrored
 
     def judge(self, body: Body, clip: Clip) -> Verdict:
@@ -74,12 +73,15 @@ class NoveltyDetector:
         most = np.array([part.most_extent for part in self.parts.values()])[:, None]
         least = np.array([part.least_extent for part in self.parts.values()])[:, None, None]
         carried, moves = (carries * extents).max(0), (carries & (extents > least)).any(0)
-        allowed = np.clip(most, _QUIETLY * carried, _OUTDOING * carried)
+        wanders = [[[name == SUPPORT and clip.sensor == NOISY_SENSOR]] for name in self.parts]
+        allowed = np.clip(
+            most, np.where(wanders, _WANDERING, _QUIETLY) * carried, _OUTDOING * carried
+        )
         lively = (~carries & (extents > allowed)).any(0)
         novelty = (carries * there * np.array(list(by_part.values()))).max(0) + (lively | ~moves)
         novelty[carried == 0] = np.inf
         reason = _UNLIKE if moves.any() else _STILL
-        mirrored = bool(novelty[1, self.mirrors].min(initial=np.inf) < _CLEARLY * novelty[0].min())
+        mirrored = bool(novelty[1, self.mirrors].min(initial=np.inf) < CLEARLY * novelty[0].min())
         # Too near to call, but familiar only as its mirror image.
         mirrored |= bool(novelty[1, self.mirrors].min(initial=np.inf) <= 1 < novelty[0].min())
         own = novelty[int(mirrored)]
@@ -92,4 +94,4 @@ class NoveltyDetector:
             and by_part[name][int(mirrored), candidates].min() > 1
         )
         reason = reason if own.min() > 1 else ""
-        return Verdict(float(own.min()), reason, mirrored, self.codes[candidates], unknown)
+        return Verdict(float(own.min()), reason, mirrored, unknown)

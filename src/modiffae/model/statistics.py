@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from modiffae.body.body import Body
-from modiffae.features.clip import Clip
+from modiffae.features.clip import NOISY_SENSOR, Clip
 from modiffae.features.dct import DctFeatures
 from modiffae.motion import Array
 
-NOISY_SENSOR = "keypoints"  # a camera's
 _SAME_BUILD = 2.0  # standard deviations, in the root mean square over the links
 
 
@@ -34,8 +33,8 @@ class ResidualShrinkage:
     duration: Array  # (attributes, combinations)
     # (attributes,): whether the first term's weights are for the resting posture, not the mean one.
     about_rest: Array
-    # (combinations, points): the departure of a link at which it counts half, as the rest of it is
-    # something that the training people did not do.
+    # (combinations, points): the departure of a link at which it counts half in a change to that
+    # movement, as people do not stray further from it.
     saturation: Array
 
     def weights(self, combinations: Array, changed: Array) -> tuple[Array, Array]:
@@ -46,12 +45,17 @@ class ResidualShrinkage:
         return links.astype(float), duration.astype(float)
 
     def shrink(
-        self, dct: DctFeatures, residuals: Array, combinations: Array, changed: Array
+        self,
+        dct: DctFeatures,
+        residuals: Array,
+        combinations: Array,
+        changed: Array,
+        targets: Array,
     ) -> Array:
-        """What survives of `residuals` (clips, width)."""
+        """What survives of `residuals` (clips, width) in the combinations `targets` (clips,)."""
         links, duration = self.weights(combinations, changed)
         sizes = np.sqrt((dct.links(residuals) ** 2).sum((1, 3)))
-        ordinary = 1 / np.sqrt(1 + 3 * (sizes / self.saturation[combinations]) ** 4)
+        ordinary = 1 / np.sqrt(1 + 3 * (sizes / self.saturation[targets]) ** 4)
         about_rest = np.asarray((changed <= self.about_rest).all(1))
         ordinary = np.where((about_rest | ~changed.any(1))[:, None], 1, ordinary)
         kept = dct.join(

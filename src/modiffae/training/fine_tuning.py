@@ -97,11 +97,10 @@ def continuing_recipe(examples: Examples, base: Trained) -> DefaultRecipe:
 def inherit(model: Trained, base: Trained, examples: Examples, sample: Array) -> Trained:
     """`model` with what only real people could teach `base`: how far new ones may differ."""
     real = sample[examples.clips[sample] < len(examples.corpus.rows)]
-    codes = _recode(base.novelty.codes, base.attributes, model.attributes)
     shortest, longest = zip(base.templates.seconds, model.templates.seconds, strict=True)
     return replace(
         model,
-        novelty=extend(base.novelty, codes, model.novelty, examples, real),
+        novelty=extend(base.novelty, model.novelty, examples, real),
         templates=replace(model.templates, seconds=(min(shortest), max(longest))),
         statistics=tuple(_with_weights_of(base, model, each) for each in model.statistics),
     )

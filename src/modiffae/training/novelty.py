@@ -17,7 +17,7 @@ _POOLED = 0.05  # the share of each covariance that is taken from all movements 
 _FLOOR = 0.025  # of a covariance's trace, added in every direction
 # The limit is a multiple of the novelty that nine in ten clips of a new person stay under. A higher
 # quantile would follow the few clips that were cut or labelled wrongly.
-_QUANTILE, _MARGIN = 0.9, 1.55
+_QUANTILE, _MARGIN = 0.9, 1.62
 _LIVELIER = 1.5  # than nearly all training clips, for a part that does not carry the movement
 
 
@@ -45,7 +45,7 @@ def fit_novelty(examples: Examples, sample: Array) -> NoveltyDetector:
         name: replace(part, limits=np.where(part.carries, widest, part.limits))
         for name, part in parts.items()
     }
-    return NoveltyDetector(parts, examples.labels.usual, examples.mirrors)
+    return NoveltyDetector(parts, examples.mirrors)
 
 
 def _fit_part(
@@ -99,9 +99,9 @@ def _exemplars(descriptors: Array, members: Array) -> tuple[Array, Array]:
 
 
 def extend(
-    base: NoveltyDetector, codes: Array, fresh: NoveltyDetector, examples: Examples, real: Array
+    base: NoveltyDetector, fresh: NoveltyDetector, examples: Examples, real: Array
 ) -> NoveltyDetector:
-    """`base`, whose groups now have these `codes`, and the groups of `fresh` that the few `real`
+    """`base`, and the groups of `fresh` that the few `real`
     examples are in. Those may vary at least as much as the movements of `base` usually do."""
     members = examples.labels.members(examples.codes[real])
     new, parts = members.any(0), {}
@@ -128,9 +128,7 @@ def extend(
             np.append(old.most_extent, own.most_extent[new]),
             min(least, default=0.0),
         )
-    return NoveltyDetector(
-        parts, np.vstack([codes, fresh.codes[new]]), np.append(base.mirrors, fresh.mirrors[new])
-    )
+    return NoveltyDetector(parts, np.append(base.mirrors, fresh.mirrors[new]))
 
 
 def _some(rows: Array, count: int) -> Array:

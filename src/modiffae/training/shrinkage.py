@@ -6,18 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from modiffae.body.human.anatomy import places
+from modiffae.features.clip import NOISY_SENSOR
 from modiffae.features.dct import DctFeatures
 from modiffae.model.regression import LabelRegression
-from modiffae.model.statistics import NOISY_SENSOR, FeatureStatistics, ResidualShrinkage, build_of
+from modiffae.model.statistics import FeatureStatistics, ResidualShrinkage, build_of
 from modiffae.motion import Array
 from modiffae.training.examples import Examples
 
-# How far apart two repetitions stay, as a share of how far they were: in another movement, and in
-# the same one.
-VARIETY = (0.73, 0.72)
+# How far apart two repetitions' features stay, as a share of how far they were: in another movement,
+# where saturation takes some of that again, and in the same one.
+VARIETY = (0.92, 0.72)
 POOLED = 0.3  # the share of each variance that is taken from all movements together
 QUIET = 0.5  # the quantile of movements whose repetitions' variation any movement may have
-SATURATION = 3.0  # times a link's usual departure
+SATURATION = 2.0  # times a link's usual departure in the target
 _ORDINARY = 0.05  # a link this far from the usual direction counts fully towards the median
 _SENSORS = ("markers", "rig", "keypoints", "")  # the most faithful first
 _BUILD = places("head, face, chest front, ? shoulder")
@@ -60,8 +61,8 @@ def fit_statistics(
             name == NOISY_SENSOR,
             _BUILD if human else (),
         )
-        # Only a human's arms and legs are known well enough to say what is far from the usual.
-        saturates = human & np.isin(np.arange(examples.body.size), _LIMBS)
+        # A human's short links differ between skeletons by more than between movements.
+        saturates = np.isin(np.arange(examples.body.size), _LIMBS) | (not human)
         shrinkage = replace(shrinkage, saturation=np.where(saturates, shrinkage.saturation, np.inf))
         build = np.array([builds.mean(0), builds.std(0) + 0.02])
         statistics.append(FeatureStatistics(name, build, typical[name], shrinkage))
@@ -117,7 +118,7 @@ def fit_shrinkage(
         lasting[:, 0, slice(None) if about_rest[attribute] else list(build)] = 1
         links[attribute] = _with_variety(lasting, harmless, repeating, variety)
     usual = np.sqrt(dct.links(averaging @ residuals**2).sum((1, 3)))
-    saturation = SATURATION * np.maximum(usual, usual.mean(0)) + 1e-6
+    saturation = SATURATION * np.maximum(usual, usual.mean(0) / 2) + 1e-6
     return ResidualShrinkage(links.astype(np.float16), duration, about_rest, saturation)
 
 

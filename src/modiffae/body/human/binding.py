@@ -69,7 +69,9 @@ def bind_human(
         with np.errstate(all="ignore"):  # wild coordinates are refused below, in words
             binding = (_bind_rig if motion.rig else _bind_points)(motion, subject, mapping, up)
     except Implausible as fault:
-        raise _mapping_needed(motion, f"its points do not form a body: {fault}", LEG_JOINTS) from None
+        raise _mapping_needed(
+            motion, f"its points do not form a body: {fault}", LEG_JOINTS
+        ) from None
     return _on_the_floor(binding)
 
 
@@ -195,7 +197,9 @@ def _bind_rig(
     chosen = choose_subject(motion, subject if len(bodies) > 1 else None, bodies, counts)
     places = limbs[chosen] if bodies else from_rig.limbs_by_shape(tree)
     if not places or tree.fork(places["left hip"], places["right hip"]) < 0:
-        raise _mapping_needed(motion, "neither its names nor its hierarchy show two legs", LEG_JOINTS)
+        raise _mapping_needed(
+            motion, "neither its names nor its hierarchy show two legs", LEG_JOINTS
+        )
     if "left shoulder" not in places and len(bodies) == 1:
         by_shape = from_rig.limbs_by_shape(tree)
         places = by_shape | places if by_shape.get("left hip") == places["left hip"] else places

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from modiffae.body.human.anatomy import LEG_JOINTS
 from modiffae.body.geometry import carry, cross, dot, length, perpendicular, unit
+from modiffae.body.human.anatomy import LEG_JOINTS
 from modiffae.body.human.completion import (
     CHEST_SHARE,
     OUTWARDS,
