@@ -3,10 +3,10 @@
 import numpy as np
 
 from modiffae.body.geometry import length
-from modiffae.body.timing import bridge_gaps
+from modiffae.body.timing import bridge_gaps, looks
 from modiffae.motion import Array
 
-_SURVEYED_FRAMES = 60
+_REWEIGHTINGS = 2
 
 
 def fill_from_neighbours(tracks: Array) -> Array:
@@ -23,22 +23,27 @@ def fill_from_neighbours(tracks: Array) -> Array:
     for point in np.flatnonzero(missing.any(0)).tolist():
         gap = missing[:, point]
         seen = np.flatnonzero(~gap)
-        sample = bridged[seen[:: 1 + len(seen) // _SURVEYED_FRAMES]]
+        sample = bridged[looks(seen)]
         apart = length(sample - sample[:, point, None])
-        looseness = apart.std(0) + 0.005 * apart.mean(0) + 1e-4
-        weights = (1 - missing[gap].mean(0)) ** 8 / looseness**4
-        if weights.any():
+        looseness = apart.std(0) + 0.01 * apart.mean(0) + 1e-4
+        present = (1 - missing[gap].mean(0)) ** 8
+        if present.any():
             frames = np.flatnonzero(np.convolve(gap, [1, 1, 1], "same"))
-            carried = _carried(bridged[frames], sample[len(sample) // 2], weights, point)
+            poses, model = bridged[frames], sample[len(sample) // 2]
+            # What only seemed rigid while the point was seen fits badly in the gap, and drops out.
+            for _ in range(_REWEIGHTINGS):
+                fitted = _fitted(looks(poses), model, present / looseness**4)
+                looseness = looseness + length(fitted - looks(poses)).mean(0)
+            carried = _fitted(poses, model, present / looseness**4)[:, point]
             error = bridge_gaps((tracks[frames, point] - carried)[:, None])[:, 0]
             filled[frames, point] = carried + error
     return filled
 
 
-def _carried(poses: Array, model: Array, weights: Array, point: int) -> Array:
-    """(poses, 3): where `point` of the pose `model` lands, by a weighted Kabsch fit to `poses`."""
+def _fitted(poses: Array, model: Array, weights: Array) -> Array:
+    """The pose `model` (points, 3) laid on each of `poses` by a weighted Kabsch fit."""
     weights = weights / weights.sum()
     centres, model = weights @ poses, model - weights @ model
     left, _, right = np.linalg.svd((model.T * weights) @ (poses - centres[:, None]))
     left[..., 2] *= np.sign(np.linalg.det(left @ right))[:, None]
-    return np.asarray(model[point] @ (left @ right) + centres)
+    return np.asarray(model @ (left @ right) + centres[:, None])

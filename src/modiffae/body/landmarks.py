@@ -72,4 +72,7 @@ def landmarks_of(motion: Motion) -> dict[str, Landmarks]:
 
 def locate(points: Array, landmarks: Landmarks) -> dict[str, Array]:
     """Each landmark's track (frames, 3) from `points` (frames, points, 3)."""
-    return {part: points[:, list(own)].mean(1) for part, own in landmarks.items()}
+    return {
+        part: points[:, own[0]] if len(own) == 1 else points[:, list(own)].mean(1)
+        for part, own in landmarks.items()
+    }

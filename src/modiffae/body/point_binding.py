@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from modiffae.body.binding import Binding, Posed
-from modiffae.body.frames import carrying_segments, usual_place
+from modiffae.body.frames import Frames, carrying_segments, usual_place
 from modiffae.body.names import is_placeholder, subject_of
 from modiffae.body.timing import bridge_gaps, sample_at
 from modiffae.motion import Array, Motion
 
-_SURVEYED_FRAMES = 12
+_LOOKS, _LOOKS_AT_NAMED = 60, 4  # frames from which a marker's segment is chosen
 # Metres above the lowest foot marker. What lies so low is a prop, even beside a still foot.
 _ON_THE_FLOOR = -0.025
 
@@ -70,7 +70,7 @@ class PointBinding(Binding):
         allowed = np.zeros((len(own), len(self.segments.names)), bool)
         for row, at in zip(allowed, own, strict=True):
             row[[self.segments.names.index(name) for name in self.named.get(at, ())]] = True
-        segments, from_end = self._choose_segments(tracks, allowed)
+        segments, from_end = _choose_segments(before, tracks, allowed)
         riding = segments >= 0
         if self.has_floor:
             riding &= allowed.any(1) | (np.fmax.reduce(tracks[..., 2]) > _ON_THE_FLOOR)
@@ -83,19 +83,17 @@ class PointBinding(Binding):
         after = after if self.segments.sure else after.blunted(posed.settled)
         return np.array(own, int)[riding].tolist(), after.to_world(local)
 
-    def _choose_segments(self, tracks: Array, allowed: Array) -> tuple[Array, Array]:
-        """Markers that are seen at the same times are looked at together."""
-        segments, from_end = np.zeros(len(allowed), int), np.zeros(len(allowed), bool)
-        seen = np.isfinite(tracks[..., 0])
-        whole = seen.all(0)
-        for markers in filter(len, [np.flatnonzero(whole), *np.flatnonzero(~whole)[:, None]]):
-            frames = np.flatnonzero(seen[:, markers[0]])
-            frames = frames[
-                :: 1 + len(frames) // (_SURVEYED_FRAMES if allowed[markers].any(1).all() else 60)
-            ]
-            segments[markers], from_end[markers] = carrying_segments(
-                self.segments.frames(self.points[frames]),
-                tracks[frames][:, markers],
-                allowed[markers],
-            )
-        return segments, from_end
+
+def _choose_segments(frames: Frames, tracks: Array, allowed: Array) -> tuple[Array, Array]:
+    """As `carrying_segments`, for `tracks` with gaps. Those without are looked at together."""
+    segments, from_end = np.zeros(len(allowed), int), np.zeros(len(allowed), bool)
+    seen = np.isfinite(tracks[..., 0])
+    whole = np.asarray(seen.all(0))
+    for markers in filter(len, [np.flatnonzero(whole), *np.flatnonzero(~whole)[:, None]]):
+        count = _LOOKS_AT_NAMED if allowed[markers].any(1).all() else _LOOKS
+        looks = np.flatnonzero(seen[:, markers[0]])
+        looks = looks[:: 1 + len(looks) // count]
+        segments[markers], from_end[markers] = carrying_segments(
+            frames.at(looks), tracks[looks][:, markers], allowed[markers]
+        )
+    return segments, from_end

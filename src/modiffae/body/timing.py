@@ -6,6 +6,7 @@ import numpy as np
 
 from modiffae.motion import Array
 
+_LOOKS = 40
 _BLOCK = 1024  # frames sampled at once, as each needs four of the source's
 
 
@@ -38,6 +39,11 @@ def resample(tracks: Array, frames: int) -> Array:
     if frames == len(tracks):
         return tracks
     return sample_at(tracks, np.linspace(0, len(tracks) - 1, frames))
+
+
+def looks(track: Array) -> Array:
+    """Some frames of `track`, evenly spread."""
+    return track[:: 1 + len(track) // _LOOKS]
 
 
 def bridge_gaps(tracks: Array, longest: float = np.inf) -> Array:

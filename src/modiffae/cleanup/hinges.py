@@ -1,5 +1,6 @@
 """Knees and elbows bend one way only."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,13 +33,16 @@ _RULES = (
 )
 
 
-def straighten(body: Body, points: Array, source: Array) -> Array:
+def straighten(
+    body: Body, points: Array, source: Array, joints: Collection[str] = ("knee", "elbow")
+) -> Array:
     """Swing forward each shank or forearm of `points` (frames, points, 3) that is bent further
     back than a straight one, and than it ever is in `source`."""
     for rule in _RULES:
-        if all(
+        known = all(
             f"{side} {part}" in body.landmarks for side in SIDES for part in ("hip", *rule.limb)
-        ):
+        )
+        if known and rule.limb[1] in joints:
             points = _enforce(body, rule, points, source)
     return points
 

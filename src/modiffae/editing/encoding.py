@@ -101,7 +101,7 @@ def encode_clips(model: Trained, clips: Sequence[Clip]) -> list[EncodedClip]:
             shift,
             verdict.novelty,
             verdict.rejection_reason,
-            tuple(name for name in verdict.unknown_parts if name in ARM_POINTS),
+            verdict.unknown_parts,
             z[at].cpu().numpy(),
             *_read(model, [each[at] for each in outputs]),
         )
@@ -122,7 +122,7 @@ def _judge(model: Trained, clip: Clip) -> tuple[Clip, Verdict, Shift | None]:
 
 def _points_of(clip: Clip, parts: Sequence[str]) -> Array:
     points = np.zeros(clip.points.shape[1], bool)
-    points[[at for name in parts for at in ARM_POINTS.get(name, ())]] = True
+    points[[at for name in parts for at in ARM_POINTS[name]]] = True
     return points
 
 

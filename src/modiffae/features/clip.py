@@ -20,6 +20,7 @@ class Clip:
     rate: float
     absent: Array | None = None  # (points,): True for those that only stand in for absent ones
     sensor: str = ""  # as its binding says
+    travel: float = 0.0  # metres of route that were taken out of it
 
     @property
     def seconds(self) -> float:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from modiffae.body.body import Body
+from modiffae.body.geometry import smoothstep
 from modiffae.body.human.anatomy import INDEX, POINTS, places
 from modiffae.body.placement import mirror, other_side
 from modiffae.body.sites import SIDES
@@ -16,7 +17,8 @@ from modiffae.body.timing import dct
 from modiffae.features.clip import Clip
 from modiffae.motion import Array
 
-WHOLE, LEGS, SUPPORT = "body", "legs", "support"
+WHOLE, LEGS, SUPPORT, STEPS = "body", "legs", "support", "steps"
+_STEP = 0.4  # metres
 _MOMENTS = 24
 _POSTURE_WEIGHT = 0.5
 _USUAL_EXTENT = 0.15  # metres
@@ -82,6 +84,8 @@ def describe(body: Body, clip: Clip) -> dict[str, Array]:
     # The foot that moves least. It stays put in an exercise, and does not in a walk or a hop.
     ankles = dct(points[:, _ANKLES], _MOMENTS)
     tracks[SUPPORT] = ankles[:, [(ankles[1:] ** 2).sum((0, 2)).argmin()] * 2, None]
+    # The same foot, if the body gets somewhere: then it is stepping, and not merely badly seen.
+    tracks[STEPS] = tracks[SUPPORT] * smoothstep(np.array(clip.travel / _STEP))
     return {name: _summary(own, _HUMAN, 1.0) for name, own in tracks.items()}
 
 

@@ -1,12 +1,12 @@
 """The body's way across the floor, kept apart from its pose. No model sees it or changes it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from modiffae.body.binding import Binding
 from modiffae.body.body import Body
-from modiffae.body.geometry import smoothstep
+from modiffae.body.geometry import length, smoothstep
 from modiffae.body.placement import Placement
 from modiffae.features.clip import Clip
 from modiffae.motion import Array, about_axis
@@ -58,8 +58,8 @@ def split_route(
         # Both places are means, so they lie a little inside the clip's ends.
         stretch = (len(points) - 1) / max(len(points) - count, 1)
         route = Route(start, stretch * (there - about_axis(2, angle) @ here), float(angle))
-    pose = route.remove(points)
-    return Clip(pose, rate, ~binding.seen, binding.sensor) if binding else Clip(pose, rate), route
+    clip = Clip(route.remove(points), rate, travel=float(length(route.travel)))
+    return replace(clip, absent=~binding.seen, sensor=binding.sensor) if binding else clip, route
 
 
 def clip_of(body: Body, binding: Binding) -> Clip:

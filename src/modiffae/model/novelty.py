@@ -8,7 +8,7 @@ import numpy as np
 
 from modiffae.body.body import Body
 from modiffae.features.clip import NOISY_SENSOR, Clip
-from modiffae.features.descriptors import SUPPORT, describe, extent_of, shown
+from modiffae.features.descriptors import ARM_POINTS, SUPPORT, describe, extent_of, shown
 from modiffae.motion import Array
 
 # How much another part may move, as a multiple of those that carry the movement: always, and at most.
@@ -51,7 +51,9 @@ class Verdict:
     novelty: float  # familiar up to 1
     rejection_reason: str  # empty for a familiar clip
     mirrored: bool  # it is done on the other side than most training clips
-    unknown_parts: tuple[str, ...]  # they do not carry the movement, and are held in another way
+    unknown_parts: tuple[
+        str, ...
+    ]  # arms that do not carry the movement and are held in another way
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,6 @@ class NoveltyDetector:
 
     def judge(self, body: Body, clip: Clip) -> Verdict:
         described = describe(body, clip)
-        by_part = {name: part.novelty(described[name]) for name, part in self.parts.items()}
         # Each is (parts, 2, groups): for the clip and its mirror image.
         carries = np.array([part.carries for part in self.parts.values()])[:, None]
         there = np.array([shown(body, clip, name) for name in self.parts])[..., None]
@@ -78,7 +79,13 @@ class NoveltyDetector:
             most, np.where(wanders, _WANDERING, _QUIETLY) * carried, _OUTDOING * carried
         )
         lively = (~carries & (extents > allowed)).any(0)
-        novelty = (carries * there * np.array(list(by_part.values()))).max(0) + (lively | ~moves)
+        novelty = np.zeros(carried.shape)
+        for name, part, counts in zip(
+            self.parts, self.parts.values(), carries & there, strict=True
+        ):
+            if counts.any():
+                novelty = np.maximum(novelty, counts * part.novelty(described[name]))
+        novelty += lively | ~moves
         novelty[carried == 0] = np.inf
         reason = _UNLIKE if moves.any() else _STILL
         mirrored = bool(novelty[1, self.mirrors].min(initial=np.inf) < CLEARLY * novelty[0].min())
@@ -89,9 +96,10 @@ class NoveltyDetector:
         unknown = tuple(
             name
             for name, part in self.parts.items()
-            if shown(body, clip, name)[int(mirrored)]
+            if name in ARM_POINTS
+            and shown(body, clip, name)[int(mirrored)]
             and not part.carries[own.argmin()]
-            and by_part[name][int(mirrored), candidates].min() > 1
+            and part.novelty(described[name])[int(mirrored), candidates].min() > 1
         )
         reason = reason if own.min() > 1 else ""
         return Verdict(float(own.min()), reason, mirrored, unknown)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -38,16 +39,12 @@ class Corpus:
     skipped: tuple[str, ...]  # each names a file and the reason
     frames: Array  # (all frames, points, 3)
     starts: Array  # (rows + 1,): where each clip's frames begin
-    rates: Array  # (rows,)
-    absent: Array  # (rows, points)
-    sensors: tuple[str, ...]  # each row's
+    details: tuple[dict[str, Any], ...]  # each clip's fields but for its points
     cache: Cache
 
     def clip(self, index: int) -> Clip:
-        points = self.frames[self.starts[index] : self.starts[index + 1]]
-        return Clip(
-            points.astype(float), float(self.rates[index]), self.absent[index], self.sensors[index]
-        )
+        points, own = self.frames[self.starts[index] : self.starts[index + 1]], self.details[index]
+        return Clip(points.astype(float), **own | {"absent": np.array(own["absent"])})
 
 
 def evenly(count: int, most: int) -> Array:
@@ -118,7 +115,7 @@ def load_corpus(rows: Sequence[Row], body: Body, rate: float | None = None) -> C
     index_file = cache.folder / "clips.json"
 
     def place_all() -> Iterator[Array]:
-        outcomes: list[str | tuple[int, float, list[bool], str]] = []
+        outcomes: list[str | tuple[int, dict[str, Any]]] = []
         for row in rows:
             try:
                 motion = _read_clip(row.path, rate)
@@ -126,25 +123,21 @@ def load_corpus(rows: Sequence[Row], body: Body, rate: float | None = None) -> C
             except ModiffaeError as error:
                 outcomes.append(str(error))
                 continue
-            outcomes.append((len(clip.points), clip.rate, (~clip.seen).tolist(), clip.sensor))
+            details = vars(clip) | {"absent": (~clip.seen).tolist()}
+            outcomes.append((len(details.pop("points")), details))
             yield clip.points
         write_atomically(index_file, json.dumps(outcomes))
 
     frames = cache.rows("clips", (body.size, 3), place_all)
     outcomes = json.loads(index_file.read_text())
     usable = [at for at, outcome in enumerate(outcomes) if not isinstance(outcome, str)]
-    counts, rates, absent, sensors = (
-        [outcomes[at][column] for at in usable] for column in range(4)
-    )
     return Corpus(
         body=body,
         rows=tuple(rows[at] for at in usable),
         skipped=tuple(outcome for outcome in outcomes if isinstance(outcome, str)),
         frames=frames,
-        starts=np.append(0, np.cumsum(counts)).astype(int),
-        rates=np.array(rates),
-        absent=np.array(absent, bool),
-        sensors=tuple(sensors),
+        starts=np.cumsum([0, *(outcomes[at][0] for at in usable)]),
+        details=tuple(outcomes[at][1] for at in usable),
         cache=cache,
     )
 

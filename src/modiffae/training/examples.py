@@ -58,9 +58,8 @@ class Examples:
     @property
     def sensors(self) -> Array:
         """(examples,)"""
-        return np.array([*self.corpus.sensors, *(clip.sensor for clip in self.rehearsed)])[
-            self.clips
-        ]
+        stored = (each["sensor"] for each in self.corpus.details)
+        return np.array([*stored, *(clip.sensor for clip in self.rehearsed)])[self.clips]
 
     def clip(self, index: int) -> Clip:
         at, stored = self.clips[index], len(self.corpus.rows)

@@ -27,7 +27,7 @@ def fit_novelty(examples: Examples, sample: Array) -> NoveltyDetector:
     parts = {}
     for name, descriptors in examples.descriptors.items():
         carries, extents = carriers[name], extent_of(examples.body, descriptors[sample])
-        most = _LIVELIER * np.array([np.quantile(extents[own], 0.98) for own in members.T])
+        most = _LIVELIER * np.array([np.quantile(extents[own], 0.95) for own in members.T])
         # A squat is a squat whatever the arms do.
         free = carriers[LEGS] if name in ARM_POINTS else carries
         carrying = extents[members[:, carries].any(1)]

@@ -15,7 +15,7 @@ from modiffae.training.examples import Examples
 
 # How far apart two repetitions' features stay, as a share of how far they were: in another movement,
 # where saturation takes some of that again, and in the same one.
-VARIETY = (0.92, 0.72)
+VARIETY = (0.94, 0.72)
 POOLED = 0.3  # the share of each variance that is taken from all movements together
 QUIET = 0.5  # the quantile of movements whose repetitions' variation any movement may have
 SATURATION = 2.0  # times a link's usual departure in the target
@@ -118,7 +118,7 @@ def fit_shrinkage(
         lasting[:, 0, slice(None) if about_rest[attribute] else list(build)] = 1
         links[attribute] = _with_variety(lasting, harmless, repeating, variety)
     usual = np.sqrt(dct.links(averaging @ residuals**2).sum((1, 3)))
-    saturation = SATURATION * np.maximum(usual, usual.mean(0) / 2) + 1e-6
+    saturation = SATURATION * np.maximum(usual, usual.mean(0) / 3) + 1e-6
     return ResidualShrinkage(links.astype(np.float16), duration, about_rest, saturation)
 
 

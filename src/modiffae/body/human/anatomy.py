@@ -73,7 +73,6 @@ LANDMARKS: dict[str, tuple[int, ...]] = {
 }
 # Distances that never change, beside those along the chain.
 _BRACES = (
-    "left hip, right hip",
     "? hip, pelvis front",
     "neck, chest front",
     "? heel, ? toe",

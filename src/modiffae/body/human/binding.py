@@ -24,7 +24,7 @@ from modiffae.body.human import from_rig
 from modiffae.body.human.anatomy import FEET, INDEX, LEG, LEG_JOINTS, POINTS, SEGMENTS, both_sides
 from modiffae.body.human.completion import UP, Joints, complete
 from modiffae.body.human.from_points import Locator, lacking_legs, rough_legs
-from modiffae.body.human.plausibility import Implausible, check, faces_backwards, leg_length, looks
+from modiffae.body.human.plausibility import Implausible, check, faces_backwards, leg_length
 from modiffae.body.names import subjects_of, without_subject
 from modiffae.body.placement import WorldTransform
 from modiffae.body.point_binding import PointBinding
@@ -40,7 +40,7 @@ from modiffae.body.sites import (
     sites_of,
     split_prefixes,
 )
-from modiffae.body.timing import bridge_gaps
+from modiffae.body.timing import bridge_gaps, looks
 from modiffae.errors import MappingNeeded, ModiffaeError
 from modiffae.motion import Array, Motion
 

@@ -14,8 +14,8 @@ from modiffae.body.human.completion import (
     middle_joint,
     neck_between,
 )
-from modiffae.body.human.plausibility import looks
 from modiffae.body.sites import SIDES, Sites
+from modiffae.body.timing import looks
 from modiffae.motion import Array
 
 # Metres from a skin marker in to its joint's centre.

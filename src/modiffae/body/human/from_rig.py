@@ -9,8 +9,9 @@ from modiffae.body.geometry import TINY, dot, length, unit
 from modiffae.body.human.anatomy import INDEX, SEGMENTS
 from modiffae.body.human.completion import Joints, complete
 from modiffae.body.human.from_points import spine_joints
-from modiffae.body.human.plausibility import faces_backwards, looks
+from modiffae.body.human.plausibility import faces_backwards
 from modiffae.body.sites import SIDES, Sites
+from modiffae.body.timing import looks
 from modiffae.motion import Array, Rig
 
 Places = dict[str, int]  # the rig's joint at each of the human body's

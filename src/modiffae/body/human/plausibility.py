@@ -6,9 +6,9 @@ from modiffae.body.geometry import cross, dot, length, unit
 from modiffae.body.human.anatomy import LEG
 from modiffae.body.human.completion import Joints
 from modiffae.body.sites import SIDES
+from modiffae.body.timing import looks
 from modiffae.motion import Array
 
-_LOOKS = 40
 _STEADY = 0.35  # how much a bone may vary, as a share of its length; a depth camera's reach 0.25
 # A point, the one that it hangs on, and their least and greatest distance in metres. These leave
 # room for children and for drawn characters.
@@ -32,11 +32,6 @@ _OTHERS = (
 
 class Implausible(Exception):
     """The points cannot be a human's legs. The message says why."""
-
-
-def looks(track: Array) -> Array:
-    """Some frames of `track`, evenly spread."""
-    return track[:: 1 + len(track) // _LOOKS]
 
 
 def median(values: Array) -> float:
