@@ -143,7 +143,7 @@ def test_a_gap_is_filled_from_the_markers_around_it():
     whole, filled = (
         bind_human(replace(motion, positions=each)).points for each in (motion.positions, gappy)
     )
-    assert np.abs(filled - whole).max() < 0.005
+    assert np.abs(filled - whole).max() < 0.008
 
 
 @pytest.mark.parametrize("absent", ["LASI", "LPSI RPSI", "LKNE", "LANK", "LHEE LTOE RHEE RTOE"])

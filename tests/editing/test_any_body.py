@@ -103,7 +103,9 @@ def test_hands_on_hips_stay_on_the_hips(packaged, system):
 
 
 def test_a_recording_may_start_seated(packaged):
-    take = generated.perform_set(ANN, "sit_to_stand", "incorrect", range(1, 5), seated=True)
+    take = generated.perform_set(
+        generated.person("bo"), "sit_to_stand", "incorrect", range(1, 5), seated=True
+    )
     source = MARKERS(take)
     edit = packaged.edit_and_report(source, CORRECT)
     middles = [(one.start + one.end) / 2 * source.rate for one in edit.before.repetitions]

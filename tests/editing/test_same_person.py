@@ -117,13 +117,24 @@ def test_place_and_heading_are_kept(model, squat, targets):
 @both_edits
 def test_centred_markers_sit_where_they_sat(model, squat, targets):
     edit = model.edit(squat, targets)
-    pairs = ["LUPA LELB", "RUPA RSHO", "LFRM LWRA", "LTHI LKNE", "RTIB RANK", "RBAK C7"]
+    pairs = ["LUPA LELB", "RUPA RELB", "LFRM LWRA", "LTHI LKNE", "RTIB RANK", "RBAK C7"]
     for pair in map(str.split, pairs):
         assert r.distance(edit, *pair).mean() == pytest.approx(
             r.distance(squat, *pair).mean(), abs=15
         )
     before, after = (r.in_frame_of(m, "LANK LKNE LTOE", "LTIB").mean(0) for m in (squat, edit))
     assert np.linalg.norm(after - before) < 20
+
+
+@pytest.mark.parametrize("person", ["s01", "s02", "s05"])
+def test_an_arm_that_comes_down_leaves_the_shoulder_as_it_really_does(packaged, shared, person):
+    squat, lunge = (
+        r.clip(shared, f"{name}_incorrect_03", person) for name in ("deep_squat", "side_lunge")
+    )
+    real, edited = (
+        r.distance(each, "RUPA", "RSHO").mean() for each in (lunge, packaged.edit(squat, LUNGE))
+    )
+    assert edited == pytest.approx(real, abs=10)
 
 
 def test_several_attributes_at_once(model, squat):

@@ -10,7 +10,7 @@ from modiffae.training.cache import Cache
 from modiffae.training.corpus import find_human, load_corpus, survey
 from modiffae.training.default_recipe import DefaultRecipe
 from modiffae.training.examples import as_recorded, turned_to_one_side
-from modiffae.training.shrinkage import fit_shrinkage
+from modiffae.training.shrinkage import VARIETY, fit_shrinkage
 
 
 @pytest.fixture(scope="module")
@@ -63,4 +63,5 @@ def test_a_persons_lasting_habit_is_carried_over_and_a_passing_one_is_not():
     labels = LabelRegression.of(attributes, codes)
     shrinkage = fit_shrinkage(dct, labels, residuals, codes, people, np.array([False]))
     lasting, passing, repetitions = shrinkage.links[0].mean(0)[0, :3]
-    assert lasting > 0.9 and passing < 0.1 and 0.55 < repetitions < 0.8
+    assert lasting > 0.9 and passing < 0.1
+    assert repetitions == pytest.approx(VARIETY[0], abs=0.05)

@@ -6,8 +6,6 @@ from modiffae.body.geometry import length
 from modiffae.body.timing import bridge_gaps, looks
 from modiffae.motion import Array
 
-_REWEIGHTINGS = 2
-
 
 def fill_from_neighbours(tracks: Array) -> Array:
     """`tracks` (frames, points, 3), in metres and each seen at some time, without gaps.
@@ -29,12 +27,12 @@ def fill_from_neighbours(tracks: Array) -> Array:
         present = (1 - missing[gap].mean(0)) ** 8
         if present.any():
             frames = np.flatnonzero(np.convolve(gap, [1, 1, 1], "same"))
-            poses, model = bridged[frames], sample[len(sample) // 2]
-            # What only seemed rigid while the point was seen fits badly in the gap, and drops out.
-            for _ in range(_REWEIGHTINGS):
-                fitted = _fitted(looks(poses), model, present / looseness**4)
-                looseness = looseness + length(fitted - looks(poses)).mean(0)
-            carried = _fitted(poses, model, present / looseness**4)[:, point]
+            # What only seemed rigid while the point was seen does not stay so with the others.
+            best = np.argsort(looseness / (present + 1e-9))[:3]
+            poses = looks(bridged)
+            looseness += length(poses[:, :, None] - poses[:, None, best]).std(0).mean(1)
+            model = sample[len(sample) // 2]
+            carried = _fitted(bridged[frames], model, present / looseness**8)[:, point]
             error = bridge_gaps((tracks[frames, point] - carried)[:, None])[:, 0]
             filled[frames, point] = carried + error
     return filled

@@ -11,8 +11,7 @@ from modiffae.body.landmarks import locate
 from modiffae.body.sites import SIDES
 from modiffae.motion import Array
 
-# How far back a straight limb may seem bent: by skin markers, and by joint centres.
-_BACKWARDS = -np.sin(np.radians([8, 4]))
+_THROUGH_SKIN = 8.0  # degrees that a straight limb may seem bent back, between skin markers
 _OUTWARDS = np.array([[1, 1, 1], [-1, 1, 1]])  # for the left and the right
 
 
@@ -23,11 +22,12 @@ class _Rule:
     limb: tuple[str, str, str]
     upper: tuple[float, float, float]  # where the upper bone may point
     bend: tuple[float, float, float]  # the way that the lower one then bends, give or take 90°
+    give: float = 0.0  # degrees that it may bend back between joint centres
     nearby_only: bool = False  # holds for a fairly straight limb near `upper`, not at any angle
 
 
 _RULES = (
-    _Rule(("hip", "knee", "ankle"), (0, -1, 1), (0, -1, -1)),
+    _Rule(("hip", "knee", "ankle"), (0, -1, 1), (0, -1, -1), give=4),
     _Rule(("shoulder", "elbow", "wrist"), (1, 0, 1), (-1, 0.5, 1)),
     _Rule(("shoulder", "elbow", "wrist"), (0, -1, 0), (0, 0, 1), nearby_only=True),
 )
@@ -49,7 +49,7 @@ def straighten(
 
 def _enforce(body: Body, rule: _Rule, points: Array, source: Array) -> Array:
     uppers, lowers, bends, slack = _measure(body, rule, points)
-    straight = _BACKWARDS[int(body.is_human)]
+    straight = -np.sin(np.radians(rule.give if body.is_human else _THROUGH_SKIN))
     if (dot(lowers, bends) + slack).min() >= straight:
         return points
     _, recorded, recorded_bends, recorded_slack = _measure(body, rule, source)

@@ -53,7 +53,7 @@ class Repetition:
         """The points of an edited `clip` on this repetition's side, route and spot in `source`."""
         points = (clip.mirrored(body) if self.encoded.mirrored else clip).points
         if self.encoded.shift and same_movement:
-            points = self.encoded.shift.undo(points)
+            points = self.encoded.shift.undo(body, points)
         return stand_in_place(
             body.showing(clip.seen), self.route.apply(points), source[slice(*self.span)]
         )

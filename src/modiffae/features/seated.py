@@ -6,6 +6,7 @@ import numpy as np
 
 from modiffae.body.binding import Span
 from modiffae.body.body import Body
+from modiffae.body.geometry import smoothstep
 from modiffae.body.timing import sample_at
 from modiffae.features.clip import Clip
 from modiffae.features.route import Route, split_route
@@ -20,15 +21,19 @@ class Shift:
     """A circular shift in time, and then a warp."""
 
     share: float  # of the shifted clip, at which the recorded one begins
-    drift: Array  # (points, 3): the recorded clip's last pose less its first
+    ends: Array  # (2, points, 3): the recorded clip's first and last pose
     route: Route
     crossings: Array  # (2,): the shares of the shifted clip at which it passed half height
 
-    def undo(self, points: Array) -> Array:
+    def undo(self, body: Body, points: Array) -> Array:
+        """Edited `points` (frames, points, 3), which start and end on the same seat as before."""
         frames = np.arange(len(points))
         points = sample_at(points, np.interp(frames, _warp(len(points), self.crossings), frames))
         rolled = _roll(self.route.apply(points), round(self.share * (len(points) - 1)))
-        return np.asarray(rolled + _ramp(points) * self.drift)
+        heights = rolled[:, body.chain.root, 2, None, None]
+        seated = 1 - smoothstep(2 * (heights - heights[0]) / max(np.ptp(heights), RISE))
+        drift = _ramp(points) * (self.ends[1] - self.ends[0])
+        return np.asarray(rolled + drift + seated * (self.ends.mean(0) - rolled[0]))
 
 
 def rests_low(body: Body, points: Array) -> bool:
@@ -57,7 +62,7 @@ def from_standing(body: Body, clip: Clip) -> tuple[Clip, Shift]:
     heights, last = shifted.points[:, body.chain.root, 2], len(heights) - 1
     crossings = np.flatnonzero(heights <= (heights.min() + heights.max()) / 2)[[0, -1]] / last
     crossings = np.clip(crossings, [0.05, 0.55], [0.45, 0.95])
-    shift = Shift(1 - top / last, clip.points[-1] - clip.points[0], route, crossings)
+    shift = Shift(1 - top / last, clip.points[[0, -1]], route, crossings)
     return replace(clip, points=sample_at(shifted.points, _warp(last + 1, crossings))), shift
 
 

@@ -44,7 +44,9 @@ class Corpus:
 
     def clip(self, index: int) -> Clip:
         points, own = self.frames[self.starts[index] : self.starts[index + 1]], self.details[index]
-        return Clip(points.astype(float), **own | {"absent": np.array(own["absent"])})
+        return Clip(
+            points.astype(float), own["rate"], np.array(own["absent"]), own["sensor"], own["travel"]
+        )
 
 
 def evenly(count: int, most: int) -> Array:
