@@ -11,6 +11,7 @@ import numpy as np
 from modiffae.body.chain import Chain
 from modiffae.body.frames import Segments
 from modiffae.body.geometry import cross, unit
+from modiffae.body.human.hinge_axes import elbow_axis, knee_axis
 from modiffae.body.sites import SIDES
 from modiffae.motion import Array
 
@@ -91,14 +92,13 @@ _SEGMENTS = {
     "neck": "neck, head, chest, chest front, head, face",
     "head": "head, face, neck, head",
     "? collar": "neck, ? shoulder, chest, chest front",
-    "? upper arm": "? shoulder, ? elbow, ? wrist, ? thumb",
+    "? upper arm": "? shoulder, ? elbow, chest, chest front",
     "? forearm": "? elbow, ? wrist, ? wrist, ? thumb",
     "? hand": "? wrist, ? hand, ? wrist, ? thumb",
     "? thigh": "? hip, ? knee, ? heel, ? toe",
     "? shank": "? knee, ? ankle, ? heel, ? toe",
     "? foot": "? heel, ? toe, ? heel, ? ankle",
 }
-_STRAIGHT_LIMB = 0.5  # the sine of the bend at which it says as much as the foot or the thumb does
 
 
 def _blend(definition: str) -> Array:
@@ -110,13 +110,15 @@ class _HumanSegments(Segments):
     sure = True
 
     def twists(self, axes: Array, blended: Array) -> Array:
-        """A limb's twist is the axis of its hinge: by its bend, and where it is straight, by the
-        way that the foot or the thumb points."""
-        upper, lower = unit(axes[:, _UPPER]), unit(axes[:, _LOWER])
-        by_end = _STRAIGHT_LIMB * cross(unit(blended[:, _UPPER]), lower)
-        hinges = 0.3 * (by_end + _FLEXION * cross(upper, lower))
-        blended[:, _UPPER] = hinges
-        blended[:, _LOWER[:2]] = hinges[:, :2]
+        """A limb's twist is the axis of its hinge."""
+        upper, lower, end = unit(axes[:, _UPPER]), unit(axes[:, _LOWER]), unit(blended[:, _UPPER])
+        up, ahead = unit(axes[:, [_CHEST]]), unit(blended[:, [_CHEST]])
+        legs, arms = slice(2), slice(2, 4)
+        knees = knee_axis(upper[:, legs], lower[:, legs], cross(end[:, legs], lower[:, legs]))
+        out = cross(up, ahead) * [[1], [-1]]
+        elbows = elbow_axis(upper[:, arms], lower[:, arms], (out, up, ahead))
+        blended[:, _UPPER] = np.concatenate([knees, elbows], 1)
+        blended[:, _LOWER[legs]] = knees
         return blended
 
 
@@ -130,4 +132,4 @@ _UPPER, _LOWER = (
     [SEGMENTS.names.index(name) for name in both_sides(leg) + both_sides(arm)]
     for leg, arm in (("? thigh", "? upper arm"), ("? shank", "? forearm"))
 )
-_FLEXION = np.array([1, 1, -1, -1])[:, None]  # knees bend backwards, and elbows forwards
+_CHEST = SEGMENTS.names.index("chest")

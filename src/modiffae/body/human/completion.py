@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from modiffae.body.geometry import cross, length, perpendicular, swing, two_bone_joint, unit
+from modiffae.body.geometry import cross, length, perpendicular, two_bone_joint, unit
 from modiffae.body.human.anatomy import POINTS
+from modiffae.body.human.hinge_axes import elbow_axis, knee_axis
 from modiffae.body.sites import SIDES
 from modiffae.motion import Array
 
@@ -19,7 +20,7 @@ def complete(joints: Joints) -> Array:
     An absent point takes a neutral place on those around it, so its limb neither bends nor twists.
     """
     at = dict(joints)
-    left, up, ahead = _trunk(at)
+    left, up, ahead = add_trunk(at)
     at.setdefault("head", at["neck"] + 0.18 * up)
     if "face" not in at:
         at["face"] = at["head"] + 0.1 * perpendicular(ahead, unit(at["head"] - at["neck"]))
@@ -40,7 +41,7 @@ def middle_joint(top: Array, end: Array, towards: Array) -> Array:
     return two_bone_joint(top, end, half, half, towards)
 
 
-def _trunk(at: Joints) -> tuple[Array, Array, Array]:
+def add_trunk(at: Joints) -> tuple[Array, Array, Array]:
     """Adds the trunk's points, and gives the chest's axes: left, up and ahead."""
     pelvis = at["pelvis"] = (at["left hip"] + at["right hip"]) / 2
     hips = left = unit(at["left hip"] - at["right hip"])
@@ -73,12 +74,10 @@ def _arm(at: Joints, side: str, out: Array, up: Array, ahead: Array) -> None:
     if wrist in at and hand in at and thumb in at:
         return
     upper = unit(at[elbow] - at[shoulder])
-    # From an arm held out and ahead, any other is less than half a turn away.
-    bend = swing(unit(ahead - out + 0.5 * up), unit(out + ahead), upper)
-    at.setdefault(wrist, at[elbow] + 0.25 * unit(upper + 0.3 * bend))
+    at.setdefault(wrist, at[elbow] + 0.25 * unit(upper + 0.3 * ahead))
     lower = unit(at[wrist] - at[elbow])
     at.setdefault(hand, at[wrist] + 0.08 * lower)
-    hinge = cross(lower, upper) + 0.5 * cross(bend, upper)
+    hinge = elbow_axis(upper, lower, (out, up, ahead))
     at.setdefault(thumb, at[wrist] + 0.05 * unit(cross(lower, hinge)))
 
 
@@ -89,7 +88,7 @@ def _foot(at: Joints, side: str) -> None:
     if heel in at and toe in at:
         return
     thigh, shank = unit(at[knee] - at[hip]), unit(at[ankle] - at[knee])
-    hinge = cross(thigh, shank) + 0.5 * unit(at["left hip"] - at["right hip"])
+    hinge = knee_axis(thigh, shank, unit(at["left hip"] - at["right hip"]))
     # A foot is mostly flat on the floor, and otherwise at right angles to its shank.
     rising = unit(UP - shank)
     at.setdefault(toe, at[ankle] + 0.14 * unit(cross(hinge, rising)) - 0.05 * rising)

@@ -11,9 +11,11 @@ from modiffae.body.human.completion import (
     OUTWARDS,
     UP,
     Joints,
+    add_trunk,
     middle_joint,
     neck_between,
 )
+from modiffae.body.human.hinge_axes import elbow_axis, knee_axis
 from modiffae.body.sites import SIDES, Sites
 from modiffae.body.timing import looks
 from modiffae.motion import Array
@@ -64,6 +66,8 @@ class Locator:
         self._thorax()
         for side in SIDES:
             self._arm(side)
+        if on_skin:
+            self._centre_elbows()
         self._spine()
         self._head()
 
@@ -168,7 +172,7 @@ class Locator:
         if outside:
             thigh, shank = unit(at[knee] - at[hip]), unit(at[ankle] - at[knee])
             by_foot = cross(unit(at[toe] - at.get(heel, at[ankle])), shank) if toe in at else hips
-            hinge = perpendicular(cross(thigh, shank) + 0.5 * by_foot, shank)
+            hinge = perpendicular(knee_axis(thigh, shank, by_foot), shank)
             for joint, depth in outside.items():
                 at[joint] = at[joint] - depth * hinge
 
@@ -201,24 +205,30 @@ class Locator:
             pelvis = (at["left hip"] + at["right hip"]) / 2
             top = at["neck"] if "neck" in at else self._at("left shoulder", "right shoulder")
             at[shoulder] = at[shoulder] - _DEPTH["shoulder"] * unit(top - at.get("chest", pelvis))
-        elbow = f"{side} elbow"
-        lateral = not self._take(elbow, "elbow+elbow medial", "elbow centre") and self._take(
-            elbow, "elbow"
-        )
+        self._take(f"{side} elbow", "elbow+elbow medial", "elbow centre", "elbow")
         radial, ulnar = f"{wrist} radial", f"{wrist} ulnar"
         if self._take(wrist, "wrist radial+wrist ulnar"):
             thumb = at[wrist] + 0.05 * unit(self._at(radial) - self._at(ulnar))
             self._set(f"{side} thumb", thumb, radial, ulnar)
-            if lateral and shoulder in at:
-                upper, lower = unit(at[elbow] - at[shoulder]), unit(at[wrist] - at[elbow])
-                hinge = cross(lower, upper) + 0.5 * cross(unit(thumb - at[wrist]), lower)
-                at[elbow] = at[elbow] - OUTWARDS[side] * _DEPTH["elbow"] * perpendicular(
-                    hinge, upper
-                )
         if wrist in at or self._take(wrist, "wrist", "wrist radial", "wrist ulnar"):
             self._take(f"{side} hand", "hand")
         else:
             self._take(wrist, "hand")
+
+    def _centre_elbows(self) -> None:
+        at = self.joints
+        left, up, ahead = add_trunk(dict(at))
+        for side in SIDES:
+            shoulder, elbow, wrist = (
+                at.get(f"{side} {name}") for name in ("shoulder", "elbow", "wrist")
+            )
+            centred = self._has(f"{side} elbow medial") or self._has(f"{side} elbow centre")
+            if not (centred or shoulder is None or elbow is None or wrist is None):
+                upper = unit(elbow - shoulder)
+                axis = elbow_axis(upper, unit(wrist - elbow), (OUTWARDS[side] * left, up, ahead))
+                at[f"{side} elbow"] = elbow - OUTWARDS[side] * _DEPTH["elbow"] * perpendicular(
+                    axis, upper
+                )
 
     def _spine(self) -> None:
         """Names for the spine's joints mean different heights in every system, so places decide."""
