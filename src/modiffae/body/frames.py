@@ -29,7 +29,7 @@ class Frames:
         )
 
     def take(self, segments: Array, from_end: Array) -> "Frames":
-        """The frames of these `segments` (n,), with their origin at the far end where `from_end`."""
+        """The frames of these `segments` (n,), with origins at the far end where `from_end`."""
         rotations, lengths = self.rotations[:, segments], self.lengths[:, segments]
         origins = self.origins[:, segments] + (from_end * lengths)[..., None] * rotations[..., 0, :]
         return Frames(origins, rotations, lengths, self.leverage[:, segments])

@@ -29,7 +29,7 @@ def clean_up(
     kept: frozenset[str] = frozenset(),
     left_alone: Sequence[str] = (),
 ) -> Posed:
-    """The `kept` parts stay as they were, and hands of arms `left_alone` stay on what they touch."""
+    """The `kept` parts stay as they were, and hands `left_alone` stay on what they touch."""
     body, rate = body.showing(binding.seen), binding.motion.rate
     source = sample_at(binding.points, joined.times)
     moved = length(joined.points - source).mean(1)

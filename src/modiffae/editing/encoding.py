@@ -161,7 +161,7 @@ def _rejection_reason(
 
 
 def _holds_a_set(model: Trained, familiar: list[Repetition]) -> bool:
-    """Whether a clearly familiar movement is repeated at once, which other motion does not do by chance."""
+    """Whether a clearly familiar movement is repeated at once, which seldom happens by chance."""
     return any(
         first.span[1] == second.span[0]
         and max(first.encoded.novelty, second.encoded.novelty) < CLEARLY

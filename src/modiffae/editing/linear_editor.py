@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from modiffae.body.body import Body
-from modiffae.body.geometry import length
 from modiffae.body.timing import dct, idct, resample
 from modiffae.cleanup.feet import lower_feet
 from modiffae.editing.direction import Direction
@@ -14,7 +13,6 @@ from modiffae.editing.editor import Editor
 from modiffae.editing.encoding import EncodedClip
 from modiffae.features.clip import Clip
 from modiffae.features.dct import DctFeatures
-from modiffae.features.sides import TWIN
 from modiffae.model.compact import CompactAutoencoder
 from modiffae.model.statistics import FeatureStatistics, statistics_for
 from modiffae.model.trained import Trained
@@ -46,11 +44,6 @@ class LinearEditor(Editor):
         )
         original = np.array([features.of(one.clip) for one in clips])
         residuals = original - usual
-        if body.symmetric and not direction.same_movement.all():
-            # On the other side, a person has the mirror image of their habits.
-            usual_image, image = (features.mirrored(each, body.pairs) for each in (usual, original))
-            twins = length(usual_image - typical) < TWIN * length(usual - typical)
-            residuals[twins] = (image - typical)[twins]
         changed = (direction.target != direction.source) & labels.categorical
         combinations = labels.nearest(direction.source)
         moved = typical + statistics.shrinkage.shrink(

@@ -57,7 +57,7 @@ class EditFigures:
     def measure(
         self, attempts: Attempts, others: Mapping[str, Attempts], random: np.random.Generator
     ) -> dict[str, Any]:
-        """`others` are the same trials by the model's other editors, whose own verdict is ignored."""
+        """`others` are the same trials by the model's other editors, forced."""
         sources, delivered = self._sources, attempts.delivered
         template, shifted = template_and_mean_shift(self._study, self._plan.at, self._plan.trials)
         methods = {

@@ -4,13 +4,11 @@ Each link is weighted by how far it moves the body, so distances between vectors
 Only this module knows where in the vector a block lies.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 
-from modiffae.body.placement import mirror
 from modiffae.body.pose import LinkPose
 from modiffae.body.timing import cosines, dct, idct
 from modiffae.features.clip import Clip
@@ -56,15 +54,10 @@ class DctFeatures:
         return np.asarray(np.einsum("t,...tpi->...pi", self.ends, self.links(vectors)))
 
     def join(self, links: Array, duration: Array | float) -> Array:
-        """Vectors from `links`, which broadcast to (..., terms, points, 3), and `duration` (...)."""
+        """Vectors from `links` (..., terms, points, 3) and `duration` (...)."""
         vectors = np.empty((*links.shape[:-3], self.width), np.result_type(links, duration))
         self.links(vectors)[:], self.duration(vectors)[...] = links, duration
         return vectors
-
-    def mirrored(self, vectors: Array, pairs: Sequence[Sequence[int]]) -> Array:
-        """With left and right exchanged."""
-        reach = self.pose.reach[:, None]
-        return self.join(mirror(self.links(vectors) / reach, pairs) * reach, self.duration(vectors))
 
     def of(self, clip: Clip) -> Array:
         """(width,)"""

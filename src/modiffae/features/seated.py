@@ -67,7 +67,7 @@ def from_standing(body: Body, clip: Clip) -> tuple[Clip, Shift]:
 
 
 def _warp(frames: int, crossings: Array) -> Array:
-    """(frames,): the frames to sample, so that the shares `crossings` (2,) come at the usual ones."""
+    """(frames,): where to sample, so that the shares `crossings` (2,) come at the usual ones."""
     from scipy.interpolate import PchipInterpolator
 
     curve = PchipInterpolator([0, *_USUAL_CROSSINGS, 1], [0, *crossings, 1])

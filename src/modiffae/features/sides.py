@@ -21,7 +21,7 @@ _LEAST_LEANING = 0.2  # of the group's usual; a clip nearer to symmetry shows no
 # How much farther a working limb travels than any on the other side: usually, and at least.
 _FAR_MORE, _CLEARLY_MORE = np.log(2), np.log(1.5)
 _RESTING = 0.02  # metres that a point at rest travels
-TWIN = 0.6  # a mirror image this much nearer to another group than to its own belongs to that
+_TWIN = 0.6  # a mirror image this much nearer to another group than to its own belongs to that
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,7 @@ def find_sides(
     apart = np.array([np.linalg.norm(means - image, axis=1) for image in reflected])
     nearest = apart.argmin(1)
     twinned = one_sided & (nearest[nearest] == np.arange(count))
-    twinned &= apart.min(1) < TWIN * apart.diagonal()
+    twinned &= apart.min(1) < _TWIN * apart.diagonal()
     return Sides(left, one_sided, np.where(twinned, nearest, -1))
 
 

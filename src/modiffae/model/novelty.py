@@ -11,7 +11,7 @@ from modiffae.features.clip import NOISY_SENSOR, Clip
 from modiffae.features.descriptors import ARM_POINTS, SUPPORT, describe, extent_of, shown
 from modiffae.motion import Array
 
-# How much another part may move, as a multiple of those that carry the movement: always, and at most.
+# How much another part may move, as a multiple of those that carry the movement: always, and ever.
 _QUIETLY, _OUTDOING = 0.6, 1.5
 _WANDERING = 0.9  # the first of those, for a standing foot as a camera sees it
 CLEARLY = 0.85  # of another novelty, below which one is clearly less
@@ -65,41 +65,47 @@ class NoveltyDetector:
 
     def judge(self, body: Body, clip: Clip) -> Verdict:
         described = describe(body, clip)
-        # Each is (parts, 2, groups): for the clip and its mirror image.
-        carries = np.array([part.carries for part in self.parts.values()])[:, None]
-        there = np.array([shown(body, clip, name) for name in self.parts])[..., None]
-        extents = (
-            there * np.array([extent_of(body, described[name]) for name in self.parts])[..., None]
-        )
-        most = np.array([part.most_extent for part in self.parts.values()])[:, None]
-        least = np.array([part.least_extent for part in self.parts.values()])[:, None, None]
-        carried, moves = (carries * extents).max(0), (carries & (extents > least)).any(0)
-        wanders = [[[name == SUPPORT and clip.sensor == NOISY_SENSOR]] for name in self.parts]
-        allowed = np.clip(
-            most, np.where(wanders, _WANDERING, _QUIETLY) * carried, _OUTDOING * carried
-        )
-        lively = (~carries & (extents > allowed)).any(0)
-        novelty = np.zeros(carried.shape)
-        for name, part, counts in zip(
-            self.parts, self.parts.values(), carries & there, strict=True
-        ):
-            if counts.any():
+        there = np.array([shown(body, clip, name) for name in self.parts])
+        extents = there * np.array([extent_of(body, described[name]) for name in self.parts])
+        moves, outdone = self._activity(extents, clip.sensor == NOISY_SENSOR)
+        novelty = np.where((self._carries * there[..., None]).any(0), 0.0, np.inf)
+        for name, part in self.parts.items():
+            if part.carries.any():
+                counts = shown(body, clip, name)[:, None] & part.carries
                 novelty = np.maximum(novelty, counts * part.novelty(described[name]))
-        novelty += lively | ~moves
-        novelty[carried == 0] = np.inf
-        reason = _UNLIKE if moves.any() else _STILL
-        mirrored = bool(novelty[1, self.mirrors].min(initial=np.inf) < CLEARLY * novelty[0].min())
-        # Too near to call, but familiar only as its mirror image.
-        mirrored |= bool(novelty[1, self.mirrors].min(initial=np.inf) <= 1 < novelty[0].min())
-        own = novelty[int(mirrored)]
-        candidates = own <= max(1, own.min())
-        unknown = tuple(
+        novelty += outdone | ~moves
+        plain, image = novelty[0].min(), novelty[1, self.mirrors].min(initial=np.inf)
+        side = int(image < CLEARLY * plain or image <= 1 < plain)
+        own = novelty[side]
+        idle = [
             name
             for name, part in self.parts.items()
             if name in ARM_POINTS
-            and shown(body, clip, name)[int(mirrored)]
+            and shown(body, clip, name)[side]
             and not part.carries[own.argmin()]
-            and part.novelty(described[name])[int(mirrored), candidates].min() > 1
+        ]
+        # People hold both idle arms alike, so one that is unknown speaks for the other.
+        candidates = own <= max(1, own.min())
+        unknown = any(
+            self.parts[name].novelty(described[name])[side, candidates].min() > 1 for name in idle
         )
-        reason = reason if own.min() > 1 else ""
-        return Verdict(float(own.min()), reason, mirrored, unknown)
+        reason = "" if own.min() <= 1 else _UNLIKE if moves.any() else _STILL
+        return Verdict(float(own.min()), reason, bool(side), tuple(idle) * unknown)
+
+    def _activity(self, extents: Array, noisy: bool) -> tuple[Array, Array]:
+        """From the `extents` (parts, clips): for each clip and group, whether the parts that carry
+        the movement move enough, and whether another one moves too much."""
+        parts, extents = self.parts.values(), extents[..., None]
+        most = np.array([part.most_extent for part in parts])[:, None]
+        least = np.array([part.least_extent for part in parts])[:, None, None]
+        quietly = [[[_WANDERING if noisy and name == SUPPORT else _QUIETLY]] for name in self.parts]
+        carried = (self._carries * extents).max(0)
+        allowed = np.clip(most, np.array(quietly) * carried, _OUTDOING * carried)
+        return (self._carries & (extents > least)).any(0), (
+            ~self._carries & (extents > allowed)
+        ).any(0)
+
+    @cached_property
+    def _carries(self) -> Array:
+        """(parts, 1, groups)"""
+        return np.array([part.carries for part in self.parts.values()])[:, None]

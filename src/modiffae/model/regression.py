@@ -57,7 +57,7 @@ class LabelRegression:
         return np.hstack(columns)
 
     def fit(self, codes: Array, values: Array) -> Array:
-        """Effects (effects, width) for which `design_matrix(codes) @ effects` is closest to `values`."""
+        """(effects, width), by ridge regression of `values` on `design_matrix(codes)`."""
         rows = self.design_matrix(codes)
         penalty = 0.05 * np.eye(rows.shape[1])
         return np.linalg.solve(rows.T @ rows + penalty, rows.T @ values).astype(np.float32)

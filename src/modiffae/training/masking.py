@@ -30,7 +30,7 @@ _SHORT = places("pelvis front, chest front, head, face, ? shoulder, ? heel, ? to
 
 
 class Masking(nn.Module):
-    """For the human body: limbs hidden or exchanged, another skeleton's joints, a camera's noise."""
+    """Of the human body: limbs hidden or exchanged, other skeletons' joints, a camera's noise."""
 
     patterns: Tensor  # (patterns, points)
     chances: Tensor  # (patterns,)

@@ -61,7 +61,7 @@ def train(
     say: Callable[[str], None] = lambda message: None,
     report: Callable[[Position], None] = lambda position: None,
 ) -> Trained | None:
-    """Train on one folder or several, and save the model. Of several processes, only the first returns it."""
+    """Train on one folder or more, and save the model. Of several processes, one returns it."""
     began, folder, settings = time.monotonic(), Path(folder), settings or Settings()
     check_writable(folder)
     base = _base_model(settings, folder)

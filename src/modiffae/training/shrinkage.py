@@ -13,8 +13,8 @@ from modiffae.model.statistics import FeatureStatistics, ResidualShrinkage, buil
 from modiffae.motion import Array
 from modiffae.training.examples import Examples
 
-# How far apart two repetitions' features stay, as a share of how far they were: in another movement,
-# where saturation takes some of that again, and in the same one.
+# How far apart two repetitions' features stay, as a share of how far they were: in another
+# movement, where saturation takes some of that again, and in the same one.
 VARIETY = (0.94, 0.72)
 POOLED = 0.3  # the share of each variance that is taken from all movements together
 QUIET = 0.5  # the quantile of movements whose repetitions' variation any movement may have
