@@ -19,7 +19,9 @@ from modiffae.motion import Array
 
 SIGMAS = (60.0, 8.0)
 CANDIDATES = np.array([0.6, 1.0, 1.8])  # multiples of the move that the labels' means suggest
-MARGIN = 0.7  # how far past the target's mean to go, in standard deviations among clips
+# How far past the target's mean to go, in standard deviations among clips: for how a movement is
+# done, where people's own faults overlap, and for which movement it is.
+MARGINS = (1.0, 0.4)
 SHRINKS = np.array([0.0, 0.25, 0.5, 0.75, 1.0])  # of a clip's own movement, tried in this order
 SURE = 0.9
 
@@ -77,7 +79,8 @@ def _away_from_rival(model: Trained, codes: Array, at: int, z: Tensor) -> Move:
     rivals[:, at] = logits.argmax(1).numpy()
     start, end = model.mean_z(rivals), model.mean_z(codes)
     readout = (end - start) / (((end - start) ** 2).sum(1, keepdims=True) + 1e-9)
-    goal = (readout * end).sum(1) + MARGIN * np.linalg.norm(readout @ model.prior.scatter.T, axis=1)
+    margin = MARGINS[int(model.names_movement[at])]
+    goal = (readout * end).sum(1) + margin * np.linalg.norm(readout @ model.prior.scatter.T, axis=1)
     return Move(end - start, readout, goal, least=0)
 
 

@@ -15,10 +15,10 @@ from modiffae.training.examples import Examples
 
 # How far apart two repetitions' features stay, as a share of how far they were: in another
 # movement, where saturation takes some of that again, and in the same one.
-VARIETY = (0.94, 0.72)
+VARIETY = (0.86, 0.72)
 POOLED = 0.3  # the share of each variance that is taken from all movements together
 QUIET = 0.5  # the quantile of movements whose repetitions' variation any movement may have
-SATURATION = 2.0  # times a link's usual departure in the target
+SATURATION = 2.2  # times a link's usual departure in the target
 _ORDINARY = 0.05  # a link this far from the usual direction counts fully towards the median
 _SENSORS = ("markers", "rig", "keypoints", "")  # the most faithful first
 _BUILD = places("head, face, chest front, ? shoulder")
@@ -118,7 +118,7 @@ def fit_shrinkage(
         lasting[:, 0, slice(None) if about_rest[attribute] else list(build)] = 1
         links[attribute] = _with_variety(lasting, harmless, repeating, variety)
     usual = np.sqrt(dct.links(averaging @ residuals**2).sum((1, 3)))
-    saturation = SATURATION * np.maximum(usual, usual.mean(0) / 3) + 1e-6
+    saturation = SATURATION * np.maximum(usual, usual.mean(0) / 2) + 1e-6
     return ResidualShrinkage(links.astype(np.float16), duration, about_rest, saturation)
 
 
