@@ -35,8 +35,9 @@ class EncodedClip:
     rejection_reason: str  # why it is unfamiliar; empty if it is not
     unknown_parts: tuple[str, ...]  # those of `clip` that the model cannot speak for
     z: Array  # (latent,)
+    # For each attribute, the chances (values,) of its categories, or its place (1,) on a scale.
+    predictions: tuple[Array, ...]
     codes: Array  # (attributes,)
-    confidences: Array  # (attributes,)
 
     @property
     def unknown_points(self) -> Array:
@@ -94,6 +95,9 @@ def encode_clips(model: Trained, clips: Sequence[Clip]) -> list[EncodedClip]:
     ]
     z = model.network.encode(model.network.features(trusted))
     outputs = [each.double().cpu().numpy() for each in model.network.heads.predictions(z)]
+    likeliest = zip(outputs, model.labels.categorical, strict=True)
+    codes = np.array([each.argmax(1) if named else each[:, 0] for each, named in likeliest], float)
+    codes = codes.reshape(len(outputs), len(clips)).T
     return [
         EncodedClip(
             clip,
@@ -103,7 +107,8 @@ def encode_clips(model: Trained, clips: Sequence[Clip]) -> list[EncodedClip]:
             verdict.rejection_reason,
             verdict.unknown_parts,
             z[at].cpu().numpy(),
-            *_read(model, [each[at] for each in outputs]),
+            tuple(each[at] for each in outputs),
+            codes[at],
         )
         for at, (clip, verdict, shift) in enumerate(judged)
     ]
@@ -124,16 +129,6 @@ def _points_of(clip: Clip, parts: Sequence[str]) -> Array:
     points = np.zeros(clip.points.shape[1], bool)
     points[[at for name in parts for at in ARM_POINTS[name]]] = True
     return points
-
-
-def _read(model: Trained, outputs: list[Array]) -> tuple[Array, Array]:
-    """Codes and confidences (attributes,) from the heads' `outputs`. A scale has no confidence."""
-    read = [
-        (each.argmax(), each.max()) if named else (each[0], np.nan)
-        for each, named in zip(outputs, model.labels.categorical, strict=True)
-    ]
-    codes, confidences = np.array(read, float).reshape(-1, 2).T
-    return codes, confidences
 
 
 def _rejection_reason(

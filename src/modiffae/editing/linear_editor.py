@@ -14,6 +14,7 @@ from modiffae.editing.encoding import EncodedClip
 from modiffae.features.clip import Clip
 from modiffae.features.dct import DctFeatures
 from modiffae.model.compact import CompactAutoencoder
+from modiffae.model.regression import LabelRegression
 from modiffae.model.statistics import FeatureStatistics, statistics_for
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
@@ -38,8 +39,9 @@ class LinearEditor(Editor):
     ) -> list[Clip]:
         body, labels, features = model.body, model.labels, features_of(model)
         statistics = statistics_for(model.statistics, body, clips[0].clip)
+        unsure = labels.categorical & ~model.names_movement & np.isnan(direction.asked).all(0)
         usual, typical = (
-            labels.design_matrix(codes) @ statistics.typical
+            _expected_design(labels, codes, clips, unsure) @ statistics.typical
             for codes in (direction.source, direction.target)
         )
         original = np.array([features.of(one.clip) for one in clips])
@@ -97,6 +99,20 @@ class LinearEditor(Editor):
         further = OVERSHOOT * direction.same_movement[:, None] * (step @ statistics.typical)
         features_of(model).duration(further)[:] = 0
         return np.asarray(moved + further)
+
+
+def _expected_design(
+    labels: LabelRegression, codes: Array, clips: Sequence[EncodedClip], unsure: Array
+) -> Array:
+    """The design matrix of `codes` (clips, attributes), averaged over how the attributes that are
+    `unsure` (attributes,) may be read: a borderline form stays borderline in another exercise."""
+    likeliest = labels.design_matrix(codes)
+    expected = likeliest.copy()
+    for at in np.flatnonzero(unsure):
+        for value, chances in enumerate(np.array([one.predictions[at] for one in clips]).T):
+            other = np.where(np.arange(len(unsure)) == at, value, codes)
+            expected += chances[:, None] * (labels.design_matrix(other) - likeliest)
+    return expected
 
 
 def features_of(model: Trained) -> DctFeatures:

@@ -73,12 +73,10 @@ def _summarise(model: Trained, repetitions: list[Repetition]) -> tuple[Values, d
     for at, attribute in enumerate(model.public_attributes if repetitions else ()):
         codes = np.array([one.encoded.codes[at] for one in repetitions])
         if attribute.kind == "categorical":
-            votes = np.bincount(
-                codes.astype(int), [one.encoded.confidences[at] for one in repetitions]
-            )
+            sure = np.array([one.encoded.predictions[at].max() for one in repetitions])
+            votes = np.bincount(codes.astype(int), sure)
             values[attribute.name] = attribute.label(int(votes.argmax()))
             # A vote for another value still leaves some belief in the winner.
-            sure = np.array([one.encoded.confidences[at] for one in repetitions])
             left = (1 - sure) / max(1, len(attribute.values) - 1)
             confidence[attribute.name] = round(
                 float(np.where(codes == votes.argmax(), sure, left).mean()), 3
