@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from modiffae.body.body import Body
+from modiffae.body.geometry import length, unit
 from modiffae.body.timing import dct, idct, resample
 from modiffae.cleanup.feet import lower_feet
 from modiffae.editing.direction import Direction
@@ -19,7 +20,9 @@ from modiffae.model.statistics import FeatureStatistics, statistics_for
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 
-OVERSHOOT = 0.5
+OVERSHOOT = 0.5  # of the difference between two ways of doing a movement
+CLEARANCE = 0.6  # from the border with another movement, in the target's usual residuals
+_RIVALS = 3
 _RETIMING = (0.25, 4.0)  # the most that a duration may be multiplied by
 
 
@@ -51,6 +54,10 @@ class LinearEditor(Editor):
         moved = typical + statistics.shrinkage.shrink(
             features, residuals, combinations, changed, labels.nearest(direction.target)
         )
+        for at in np.flatnonzero(~direction.same_movement).tolist():
+            moved[at] += _clear_of_rivals(
+                model, statistics, direction.target[at], moved[at] - typical[at]
+            )
         # Nothing is known of how an unfamiliar clip departs from the typical: all of that stays.
         unfamiliar = np.array([bool(one.rejection_reason) for one in clips])
         moved[unfamiliar] = (typical + residuals)[unfamiliar]
@@ -113,6 +120,24 @@ def _expected_design(
             other = np.where(np.arange(len(unsure)) == at, value, codes)
             expected += chances[:, None] * (labels.design_matrix(other) - likeliest)
     return expected
+
+
+def _clear_of_rivals(
+    model: Trained, statistics: FeatureStatistics, codes: Array, residual: Array
+) -> Array:
+    """The least that must be added to a `residual` (width,) of the movement `codes` (attributes,),
+    so that it leads towards no similar movement, and well away from a very similar one."""
+    labels, features = model.labels, features_of(model)
+    others = np.unique(np.where(model.names_movement, labels.usual, codes), axis=0)
+    others = others[(others != codes).any(1) & np.isfinite(others).all(1)]
+    axes = (labels.design_matrix(codes[None]) - labels.design_matrix(others)) @ statistics.typical
+    features.duration(axes)[:] = 0
+    apart, added = length(axes), np.zeros_like(residual)
+    margin = CLEARANCE * statistics.spread[labels.nearest(codes[None])[0]]
+    for at in np.argsort(apart)[:_RIVALS][::-1]:
+        way = unit(axes[at])
+        added += max(max(margin - apart[at] / 2, 0) - (residual + added) @ way, 0) * way
+    return added
 
 
 def features_of(model: Trained) -> DctFeatures:

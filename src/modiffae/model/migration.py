@@ -53,7 +53,12 @@ def from_version_1(described: dict[str, Any], arrays: dict[str, Array]) -> dict[
         build = array(np.ones((2, size)))
         statistics = [
             record(
-                "FeatureStatistics", sensor="", build=build, typical=typical, shrinkage=shrinkage
+                "FeatureStatistics",
+                sensor="",
+                build=build,
+                typical=typical,
+                spread=array(np.zeros(len(usual))),
+                shrinkage=shrinkage,
             )
         ]
     return described | {

@@ -101,7 +101,7 @@ class NoveltyDetector:
         quietly = [[[_WANDERING if noisy and name == SUPPORT else _QUIETLY]] for name in self.parts]
         carried = (self._carries * extents).max(0)
         allowed = np.clip(most, np.array(quietly) * carried, _OUTDOING * carried)
-        return (self._carries & (extents > least)).any(0), (
+        return np.asarray((self._carries & (extents > least)).any(0)), (
             ~self._carries & (extents > allowed)
         ).any(0)
 

@@ -74,6 +74,7 @@ class FeatureStatistics:
     sensor: str
     build: Array  # (2, points): the mean and standard deviation of the log link lengths
     typical: Array  # (effects, width): DCT features, by `LabelRegression.design_matrix`
+    spread: Array  # (combinations,): the usual size of a residual
     shrinkage: ResidualShrinkage
 
     @property

@@ -64,8 +64,10 @@ def fit_statistics(
         # A human's short links differ between skeletons by more than between movements.
         saturates = np.isin(np.arange(examples.body.size), _LIMBS) | (not human)
         shrinkage = replace(shrinkage, saturation=np.where(saturates, shrinkage.saturation, np.inf))
+        members = labels.members(codes[own])
+        spread = np.linalg.norm(residuals[own], axis=1) @ members / members.sum(0)
         build = np.array([builds.mean(0), builds.std(0) + 0.02])
-        statistics.append(FeatureStatistics(name, build, typical[name], shrinkage))
+        statistics.append(FeatureStatistics(name, build, typical[name], spread, shrinkage))
     return tuple(statistics)
 
 
