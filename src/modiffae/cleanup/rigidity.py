@@ -6,6 +6,7 @@ import numpy as np
 
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY
+from modiffae.body.human.anatomy import places
 from modiffae.body.placement import other_side
 from modiffae.motion import Array
 
@@ -52,6 +53,10 @@ def _constraints(body: Body) -> tuple[Array, Array, Array]:
     rigid = np.unique(np.sort(both_sides, 1), axis=0)
     involved = np.unique(rigid)
     measure = (rigid[:, :1] == involved).astype(float) - (rigid[:, 1:] == involved)
+    if body.is_human:
+        # The pelvis lies in line with the hips, where distances alone would let it fold.
+        middle = (involved == body.chain.root) - np.isin(involved, places("? hip")) / 2
+        measure = np.vstack([measure, middle])
     give = np.where(np.isin(involved, body.feet), 0.05, 1.0)[:, None] * measure.T
     coupling = np.abs(measure @ give).sum(1)
     return involved, measure, 1.6 * give / np.maximum(coupling, 1.6 * (measure @ give).diagonal())
