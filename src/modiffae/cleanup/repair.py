@@ -41,8 +41,8 @@ def clean_up(
     if body.feet:
         heights, floor = standing_heights(body, source), floor_travel(body, source, rate)
         points = plant_feet(body, points - floor, source, heights, amount, rate) + floor
-        points = straighten(body, points, source, ["knee"])
-    points = restore_rigid(body, points, distances)
+    # A straight leg that has no room for its length buckles, and may do so backwards.
+    points = straighten(body, restore_rigid(body, points, distances), source, ["knee"])
     # A strong edit deforms a foot, which may sink again as it gets its shape back.
     if body.feet and (lift := lift_for_sunk_feet(body, points, heights, amount)).any():
         points[..., 2] += lift

@@ -10,7 +10,7 @@ from modiffae.body.human.anatomy import places
 from modiffae.body.placement import other_side
 from modiffae.motion import Array
 
-_RIGID_ROUNDS = (8, 60)  # the fewest, and the most
+_RIGID_ROUNDS = (8, 240)  # the fewest, and the most
 _RIGID_ENOUGH = 0.002  # metres
 
 
@@ -58,5 +58,21 @@ def _constraints(body: Body) -> tuple[Array, Array, Array]:
         middle = (involved == body.chain.root) - np.isin(involved, places("? hip")) / 2
         measure = np.vstack([measure, middle])
     give = np.where(np.isin(involved, body.feet), 0.05, 1.0)[:, None] * measure.T
+    if body.is_human:
+        give = _carrying_along(body, involved, measure, give)
     coupling = np.abs(measure @ give).sum(1)
     return involved, measure, 1.6 * give / np.maximum(coupling, 1.6 * (measure @ give).diagonal())
+
+
+def _carrying_along(body: Body, involved: Array, measure: Array, give: Array) -> Array:
+    """`give` (points, links) for a human, whose upper body keeps its directions: only the legs
+    draw the pelvis, and above it a point takes along all that hangs on it."""
+    root, hops = body.chain.root, body.chain.hops
+    upper = ~np.isin(involved, (root, *places("? hip"), *body.parts["legs"]))
+    depths = hops[root, involved]
+    hangs_on = depths[:, None] == depths + hops[np.ix_(involved, involved)]
+    give[upper] = give[involved == root]
+    for link in np.flatnonzero(measure[:, upper].any(1)):
+        outer = np.flatnonzero(measure[link] * upper)[-1]
+        give[:, link] = measure[link, outer] * hangs_on[:, outer]
+    return give
