@@ -101,7 +101,7 @@ def test_feet_are_neither_under_the_floor_nor_both_in_the_air(edits, recorded):
 def test_no_hinge_bends_further_back_than_in_the_recordings(edits, recorded, backwards):
     furthest = max(backwards(clip) for clips in recorded.values() for clip in clips)
     worst = max((backwards(edit), what) for what, _, edit in edits)
-    assert worst[0] <= furthest + 3, furthest  # markers wander on the skin by about as much
+    assert worst[0] <= furthest + 3, worst  # markers wander on the skin by about as much
 
 
 def test_rigid_segments_stay_rigid(edits):

@@ -101,7 +101,7 @@ def _leg(person, side, controls, hip, ankle, foot, toes):
 
     lift = swing(controls["leg_ahead"], sign * controls["leg_out"])
     upper = lift @ straight @ about(LEFT, -at_hip)
-    bend = np.clip(at_hip + at_ankle + controls["knee_bend"], 0, 155)
+    bend = np.clip(at_hip + at_ankle + controls["knee_bend"], -4, 155)  # real knees lock so
     sole = about(AHEAD, sign * controls["leg_out"]) @ about(LEFT, -controls["toes_up"])
     return {
         "hip": upper,

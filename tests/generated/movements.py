@@ -71,7 +71,7 @@ EXERCISES = {
     "leg_raise": _movement(
         1.9,
         f"{_HANDS_UP} width=10",
-        "aside=7 tilt=-12 bend=8 right_leg_ahead=86 right_toes_up=80",
+        "aside=7 tilt=-12 bend=8 right_leg_ahead=86 right_knee_bend=-14 right_toes_up=80",
         "right_leg_ahead=58 right_knee_bend=20 right_toes_up=36 right_leg_out=10 bend=22 lean=8",
     ),
     "shoulder_abduction": _movement(

@@ -42,6 +42,9 @@ class Points:
         if noise := 0.0003 * self.on_skin if noise is None else noise:
             jitter = seeded(take.label, "noise").normal(size=positions.shape)
             jitter = gaussian_filter1d(jitter, _JITTER_SECONDS * take.rate, axis=0, mode="wrap")
+            # It fades at both ends, so that takes join as the pieces of one recording do.
+            frames = np.arange(len(jitter))
+            jitter *= np.tanh(np.minimum(frames, frames[::-1]) / 3)[:, None, None] ** 2 + 1e-9
             positions += noise * jitter / jitter.std()
         positions = self.in_file(take, positions)
         return Motion(names=list(self.sites), positions=positions, rate=take.rate, units=self.units)

@@ -51,7 +51,9 @@ def test_knees_bend_backwards_and_elbows_forwards(takes):
             for side in ("left", "right"):
                 lower = take.joints[f"{side} {end}"] - take.joints[f"{side} {middle}"]
                 ahead, aside, _ = np.einsum("fij,fi->jf", take.turns[f"{side} {top}"], lower)
-                assert (way * ahead).min() > -1e-9 and np.abs(aside).max() < 1e-9, take.label
+                bends = np.degrees(np.arcsin(way * ahead / np.linalg.norm(lower, axis=1) * 0.999))
+                assert bends.min() > (-4 if middle == "knee" else -1e-6), take.label  # knees lock
+                assert np.abs(aside).max() < 1e-9, take.label
 
 
 def test_repetitions_differ_and_join_without_a_jump(takes):
