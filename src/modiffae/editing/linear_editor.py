@@ -141,7 +141,8 @@ def _clear_of_rivals(
 
 
 def features_of(model: Trained) -> DctFeatures:
-    return DctFeatures(model.body.pose, model.network.config["terms"])
+    assert isinstance(model.network, CompactAutoencoder)
+    return model.network.dct
 
 
 def _apply(

@@ -51,9 +51,8 @@ class Verdict:
     novelty: float  # familiar up to 1
     rejection_reason: str  # empty for a familiar clip
     mirrored: bool  # it is done on the other side than most training clips
-    unknown_parts: tuple[
-        str, ...
-    ]  # arms that do not carry the movement and are held in another way
+    # Arms that do not carry the movement and are held in another way.
+    unknown_parts: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +68,9 @@ class NoveltyDetector:
         extents = there * np.array([extent_of(body, described[name]) for name in self.parts])
         moves, outdone = self._activity(extents, clip.sensor == NOISY_SENSOR)
         novelty = np.where((self._carries * there[..., None]).any(0), 0.0, np.inf)
-        for name, part in self.parts.items():
+        for (name, part), visible in zip(self.parts.items(), there, strict=True):
             if part.carries.any():
-                counts = shown(body, clip, name)[:, None] & part.carries
+                counts = visible[:, None] & part.carries
                 novelty = np.maximum(novelty, counts * part.novelty(described[name]))
         novelty += outdone | ~moves
         plain, image = novelty[0].min(), novelty[1, self.mirrors].min(initial=np.inf)
@@ -79,10 +78,8 @@ class NoveltyDetector:
         own = novelty[side]
         idle = [
             name
-            for name, part in self.parts.items()
-            if name in ARM_POINTS
-            and shown(body, clip, name)[side]
-            and not part.carries[own.argmin()]
+            for (name, part), visible in zip(self.parts.items(), there, strict=True)
+            if name in ARM_POINTS and visible[side] and not part.carries[own.argmin()]
         ]
         # People hold both idle arms alike, so one that is unknown speaks for the other.
         candidates = own <= max(1, own.min())
