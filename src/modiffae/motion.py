@@ -37,7 +37,7 @@ class Rig:
     values: Array  # (frames, channels): the file's lengths, and degrees
 
     def columns(self, kind: str) -> list[list[tuple[int, int]]]:
-        """For each joint, the (column, axis) of its "position" or "rotation" channels."""
+        """For each joint, the (column, axis) of its "position", "rotation" or "scale" channels."""
         found, start = [], 0
         for joint in self.joints:
             numbered = enumerate(joint.channels, start)
@@ -48,18 +48,43 @@ class Rig:
     def local_pose(self) -> tuple[Array, Array]:
         """Offsets (frames, joints, 3) and rotations (frames, joints, 3, 3), in the parent's frame.
 
-        A position channel replaces its joint's offset.
+        A position channel replaces its joint's offset. Scale channels show in the offsets below.
         """
         frames = len(self.values)
         offsets = np.tile(np.array([joint.offset for joint in self.joints], float), (frames, 1, 1))
-        turns = np.tile(np.eye(3), (frames, len(self.joints), 1, 1))
-        for joint, channels in enumerate(self.columns("position")):
+        for index, channels in enumerate(self.columns("position")):
             for column, axis in channels:
-                offsets[:, joint, axis] = self.values[:, column]
-        for joint, channels in enumerate(self.columns("rotation")):
-            for column, axis in channels:
-                turns[:, joint] @= about_axis(axis, np.radians(self.values[:, column]))
+                offsets[:, index, axis] = self.values[:, column]
+        turns = self._local_rotations()
+        stretches = self.stretches()
+        for index, joint in enumerate(self.joints):
+            if joint.parent in stretches:
+                offsets[:, index] = (stretches[joint.parent] @ offsets[:, index, :, None])[..., 0]
         return offsets, turns
+
+    def stretches(self) -> dict[int, Array]:
+        """For each joint at or below a scale channel: the matrices (frames, 3, 3) by which all
+        those scales stretch what hangs from it, in its own frame."""
+        scales = self.columns("scale")
+        if not any(scales):
+            return {}
+        turns, found = self._local_rotations(), dict[int, Array]()
+        for index, (joint, channels) in enumerate(zip(self.joints, scales, strict=True)):
+            if channels or joint.parent in found:
+                turn = turns[:, index]
+                found[index] = turn.swapaxes(1, 2) @ found.get(joint.parent, np.eye(3)) @ turn
+                for column, axis in channels:
+                    found[index][:, :, axis] *= self.values[:, column, None]
+        return found
+
+    def end_sites(self) -> dict[int, Array]:
+        """By joint, its end site in its own frame: (frames, 3) where it is scaled, else (1, 3)."""
+        stretches = self.stretches()
+        return {
+            index: stretches.get(index, np.eye(3)[None]) @ np.array(joint.end_site)
+            for index, joint in enumerate(self.joints)
+            if joint.end_site
+        }
 
     def world_pose(self) -> tuple[Array, Array]:
         """Positions (frames, joints, 3) and rotations (frames, joints, 3, 3), in the room."""
@@ -71,6 +96,13 @@ class Rig:
                 positions[:, index] = positions[:, joint.parent] + reach
                 turns[:, index] = above @ turns[:, index]
         return positions, turns
+
+    def _local_rotations(self) -> Array:
+        turns = np.tile(np.eye(3), (len(self.values), len(self.joints), 1, 1))
+        for joint, channels in enumerate(self.columns("rotation")):
+            for column, axis in channels:
+                turns[:, joint] @= about_axis(axis, np.radians(self.values[:, column]))
+        return turns
 
 
 def about_axis(axis: int, radians: Array) -> Array:
@@ -100,6 +132,7 @@ class Motion:
     provenance: str = ""  # how a synthetic motion was made; empty for a recording
     source: str = "motion"  # what messages call it
     extras: Mapping[str, Any] = field(default_factory=dict)  # a format's own details, by format
+    remarks: tuple[str, ...] = ()  # what was odd about the file, and how it was read all the same
 
     @property
     def frames(self) -> int:

@@ -7,6 +7,33 @@ from modiffae import formats
 from modiffae.errors import ModiffaeError
 from modiffae.formats.bvh import MAX_DEPTH
 
+SCALED = b"""HIERARCHY
+ROOT Hips
+{
+  OFFSET 0 0 0
+  CHANNELS 9 Xposition Yposition Zposition Zrotation Xrotation Yrotation Xscale Yscale Zscale
+  JOINT Spine
+  {
+    OFFSET 0 10 0
+    CHANNELS 4 Zrotation Xrotation Yrotation Yscale
+    JOINT Head
+    {
+      OFFSET 0 10 0
+      CHANNELS 0
+      End Site
+      {
+        OFFSET 0 1 0
+      }
+    }
+  }
+}
+MOTION
+Frames: 2
+Frame Time: 0.02
+1 0 0 0 0 0 2 2 2 0 0 0 1
+0 0 0 90 0 0 3 2 1 90 0 0 0.5
+"""
+
 
 def test_positions_are_the_joints_and_the_origin_is_no_gap(skeleton):
     motion = formats.from_bytes(skeleton, "a.bvh")
@@ -54,12 +81,43 @@ def test_a_frame_time_of_zero_asks_for_the_rate(skeleton, refusal):
         (b"6.5 0 0 0 0 0 0\n", b"6.5 0", "cut off in the middle of line 21"),
         (b"10 20 30", b"10 20", "line 20: has 8 values for 9 channels"),
         (b"10 20 30", b"10 nan 30", "line 20: 'nan' is not a number"),
-        (b"3 Yrotation", b"3 Yscale", "line 9: expected a channel"),
+        (b"3 Yrotation", b"3 Wrotation", "line 9: expected a channel"),
         (b"Spine", b"R\xfccken", "not UTF-8"),
     ],
 )
 def test_faults_are_named(skeleton, refusal, old, new, cause):
     assert cause in refusal(skeleton.replace(old, new), "a.bvh")
+
+
+def test_a_scale_stretches_all_that_hangs_from_its_joint(again):
+    motion = formats.from_bytes(SCALED, "a.bvh")
+    # In the second frame the upper bone lies along the root's X, so it is 10 x 0.5 x 3 long.
+    wanted = [[[1, 0, 0], [1, 20, 0], [1, 40, 0]], [[0, 0, 0], [-20, 0, 0], [-20, -15, 0]]]
+    np.testing.assert_allclose(motion.positions, wanted, atol=1e-9)
+    np.testing.assert_allclose(motion.rig.end_sites()[2], [[0, 2, 0], [0, 1.5, 0]], atol=1e-9)
+    rig = again(motion, ".bvh").rig
+    assert rig.joints == motion.rig.joints
+    np.testing.assert_array_equal(rig.values, motion.rig.values)
+
+
+@pytest.mark.parametrize(("stated", "rows"), [(6, 5), (20, 18), (1000, 991), (4, 5), (0, 5)])
+def test_a_count_a_little_off_is_read_and_remarked(skeleton, stated, rows):
+    head = skeleton.partition(b"0.02\n")[0].replace(b"Frames: 3", b"Frames: %d" % stated)
+    motion = formats.from_bytes(head + b"0.02\n" + b"1 2 3 0 0 0 0 0 0\n" * rows, "a.bvh")
+    assert motion.frames == rows
+    assert f"counts {stated:,} frames and it holds {rows}" in motion.remarks[0]
+    assert not formats.from_bytes(skeleton, "a.bvh").remarks
+
+
+def test_a_file_far_short_of_its_count_is_refused(skeleton, refusal):
+    assert "promises 6 frames" in refusal(skeleton.replace(b"Frames: 3", b"Frames: 6"), "a.bvh")
+
+
+def test_reported_files(shared):
+    nine = formats.read(shared / "faults" / "nine.bvh")
+    assert nine.positions[4].tolist() == [[0, 90, 0], [0, 100, 0]]
+    short = formats.read(shared / "faults" / "count_off_by_one.bvh")
+    assert (short.frames, len(short.remarks)) == (5, 1)
 
 
 def test_nesting_is_limited(refusal):

@@ -15,11 +15,13 @@ from modiffae.motion import Array, Joint, Motion, Rig
 
 MAX_DEPTH = 128
 MAX_JOINTS = 4096
-_CHANNELS = {f"{a}{kind}".lower(): f"{a}{kind}" for a in "XYZ" for kind in ("position", "rotation")}
+_KINDS = ("position", "rotation", "scale")
+_CHANNELS = {f"{axis}{kind}".lower(): f"{axis}{kind}" for axis in "XYZ" for kind in _KINDS}
 _WORD = re.compile(r"[{}]|[^\s{}]+")
 _KEY_AND_VALUE = re.compile(r"(frames|frame\s*time)\s*:?\s*(\S*)", re.IGNORECASE)
 # Forward kinematics needs twelve numbers for each joint and frame; positions keep only three.
 _FRAMES_AT_ONCE = 4096
+_MISCOUNT = 2  # frames
 
 Lines = Iterator[tuple[int, str]]
 
@@ -32,10 +34,11 @@ def decode(content: bytes, rate: float | None) -> Motion:
     promised, frame_time = _header_number(lines, "Frames"), _header_number(lines, "Frame Time")
     stated = 1 / frame_time if frame_time else 0
     rate = choose_rate(rate, stated, f"says 'Frame Time: {frame_time:g}'")
-    values = _read_values(lines, sum(len(joint.channels) for joint in joints), int(promised))
+    values = _read_values(lines, sum(len(joint.channels) for joint in joints))
+    remarks = _check_count(int(promised), len(values))
     check_expansion(3 * len(values) * len(joints), len(content))
     rig = Rig(joints, values)
-    return Motion(names, _joint_positions(rig), rate, rig=rig)
+    return Motion(names, _joint_positions(rig), rate, rig=rig, remarks=remarks)
 
 
 def encode(motion: Motion) -> bytes:
@@ -133,8 +136,8 @@ class _Hierarchy:
 
     def _channels(self) -> tuple[str, ...]:
         count = self._word()
-        if count not in tuple("0123456"):
-            raise self._unexpected(count, "a channel count from 0 to 6")
+        if count not in tuple("0123456789"):
+            raise self._unexpected(count, "a channel count from 0 to 9")
         words = [self._word() for _ in range(int(count))]
         for word in words:
             if word.lower() not in _CHANNELS:
@@ -175,7 +178,7 @@ def _header_number(lines: Lines, key: str) -> float:
     return number_in(match[2])
 
 
-def _read_values(lines: Lines, channels: int, promised: int) -> Array:
+def _read_values(lines: Lines, channels: int) -> Array:
     """(frames, channels). Memory follows the rows that are there, not the header's count."""
     if not channels:
         raise ModiffaeError("has no channels, so nothing in it moves")
@@ -192,11 +195,17 @@ def _read_values(lines: Lines, channels: int, promised: int) -> Array:
             raise ModiffaeError(f"line {number}: {quoted(word)} is not a number")
         values.fromlist(row)
     frames = len(values) // channels
-    if frames < promised:
-        raise cut_off(promised, frames)
     if not frames:
         raise ModiffaeError("holds no frames")
     return np.frombuffer(values).reshape(frames, channels)
+
+
+def _check_count(promised: int, found: int) -> tuple[str, ...]:
+    """Exporters miscount by a frame or two. A file that is shorter still has lost its end."""
+    if promised - found > max(min(_MISCOUNT, found // 2), promised // 100):
+        raise cut_off(promised, found, "; if it was trimmed on purpose, correct the count")
+    remark = f"its header counts {promised:,} frames and it holds {found:,}, which were all read"
+    return () if found == promised else (remark,)
 
 
 def _finite_numbers(words: list[str]) -> list[float] | None:

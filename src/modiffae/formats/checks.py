@@ -19,6 +19,10 @@ def choose_rate(given: float | None, stated: float, problem: str = "states no fr
     raise ModiffaeError(f"the rate must be from {MIN_RATE} to {MAX_RATE:,} Hz, not {given:g}")
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
 def cut_off(promised: int, found: int, advice: str = "") -> ModiffaeError:
     return ModiffaeError(
         f"is cut off: its header promises {promised:,} frames and it holds {found:,}{advice}"
