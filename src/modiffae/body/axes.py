@@ -4,6 +4,7 @@ import numpy as np
 
 from modiffae.body.landmarks import landmarks_of
 from modiffae.body.names import subjects_of
+from modiffae.errors import ModiffaeError
 from modiffae.motion import METRES_PER_UNIT, Array, Motion
 
 SIGNED_AXES = np.concatenate([np.eye(3)[::-1], -np.eye(3)[::-1]])  # +Z first: the commonest
@@ -45,6 +46,14 @@ def to_z_up(up: Array) -> Array:
 def axis_name(up: Array) -> str:
     axis = int(np.argmax(np.abs(up)))
     return ("-" if up[axis] < 0 else "") + "XYZ"[axis]
+
+
+def axis_named(name: str) -> Array:
+    """The signed axis (3,) for a name such as "Y" or "-z"."""
+    for axis in SIGNED_AXES:
+        if axis_name(axis) == name.strip().upper().removeprefix("+"):
+            return np.asarray(axis)
+    raise ModiffaeError(f"the up axis must be X, Y, Z, -X, -Y or -Z, not {name!r}")
 
 
 def _bounds(motion: Motion) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from unicodedata import normalize
 from modiffae.motion import Motion
 
 Side = Literal["left", "right", "centre"]
-_PLACEHOLDER = re.compile(r"^\s*(\*|unlabell?ed|unnamed|$)", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"^\s*(\*|unlabell?ed|unnamed|worldbody|$)", re.IGNORECASE)
 
 
 def subject_of(name: str) -> str:

@@ -20,6 +20,8 @@ Sites = Mapping[str, tuple[int, ...]]  # such as "left knee": the places of the 
 _SIDE_WORDS = {
     "left": "left",
     "right": "right",
+    "lft": "left",
+    "rgt": "right",
     "lt": "left",
     "rt": "right",
     "l": "left",
@@ -28,6 +30,7 @@ _SIDE_WORDS = {
 _FILLERS = {"study", "marker", "jnt", "v"}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _PREFIX = re.compile(r"\s*([A-Za-z0-9]+)[_ .-]+(?=\w)")
+_POSE_SUFFIX = re.compile(r"[_ ]4x4$", re.IGNORECASE)  # as in Theia's l_thigh_4X4
 _FEWEST_SHARING = 8  # names that begin with one word, for it to be a prefix
 
 
@@ -50,7 +53,7 @@ def site_of(name: str) -> Site | None:
     """For a name without a prefix. Twist bones lie along a limb, and mark none of its joints."""
     if re.search("twist|roll", key_of(name)):
         return None
-    for side, rest in _readings(name):
+    for side, rest in _readings(_POSE_SUFFIX.sub("", name)):
         for row, names in _table():
             if row["paired"] != ("no" if side else "yes") and names.fullmatch(rest):
                 segments = tuple(each.replace("_", " ") for each in row["segments"].split())
@@ -80,6 +83,16 @@ def _readings(name: str) -> Iterator[tuple[str, str]]:
         )
 
 
+def is_side(word: str) -> bool:
+    return word.lower() in _SIDE_WORDS
+
+
+def is_anatomical(word: str) -> bool:
+    """Whether a word at the start of a name says where the point is, and not whose."""
+    known = is_side(word) or word.lower() in _FILLERS
+    return bool(known or site_of(word) or site_of(f"left {word}"))
+
+
 @lru_cache(maxsize=64)
 def split_prefixes(names: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
     """Each name as a prefix that many share, such as `Bip01` or `Ann`, and the rest."""
@@ -90,9 +103,7 @@ def split_prefixes(names: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
         shared = {
             word
             for word, count in counts.items()
-            if count >= _FEWEST_SHARING
-            and word.lower() not in (*_SIDE_WORDS, *_FILLERS)
-            and not (site_of(word) or site_of(f"left {word}"))
+            if count >= _FEWEST_SHARING and not is_anatomical(word)
         }
         if not shared:
             return tuple(zip(prefixes, rests, strict=True))
