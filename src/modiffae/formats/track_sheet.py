@@ -4,8 +4,11 @@ import csv
 import io
 import math
 import re
+import sys
 from array import array
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from operator import itemgetter
 
 import numpy as np
@@ -17,6 +20,7 @@ from modiffae.formats.text import format_rows, lines_of, quoted
 from modiffae.motion import Array, Motion
 
 Row = list[str]
+_Line = tuple[int, bool, Row]  # its number, whether it has its line end, and its cells
 SYNTHETIC = "Synthetic: "  # starts the header cell that holds a motion's provenance
 _GAPS = frozenset({"", "na", "n/a", "#n/a", "null", "none", "-", "-nan(ind)", "1.#qnan", "-1.#ind"})
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
@@ -30,11 +34,13 @@ class Sheet:
 
     def __init__(self, content: bytes) -> None:
         self.line = 0
+        self.widest = self.widest_filled = 0  # of the rows of numbers, with and without empty cells
+        self.words: list[Row] = []  # for each row of numbers, its cells in `word_columns`
         self._size = len(content)
         self._terminated = True  # whether the current line has its line end
         self._delimiter = _delimiter_of(content)
         self._rows = self._split(lines_of(content))
-        self._put_back: list[Row] = []
+        self._ahead: deque[_Line] = deque()
         self._decimal_marks: set[str] = set()
 
     def __iter__(self) -> Iterator[Row]:
@@ -56,16 +62,16 @@ class Sheet:
         """The next row if the numbers have not begun; otherwise nothing, and it stays unread."""
         if not (cells := self._next()):
             return []
-        self._put_back.append(cells)
+        self._put_back(cells)
         words = [cell for cell in cells if cell.strip().lower() not in (*_GAPS, "nan")]
         # A row with one bad cell is still a frame, and must not be skipped as a heading.
         is_heading = words and not any(_NUMBER.match(word) for word in words)
         return self.row() if is_heading else []
 
-    def width_ahead(self) -> int:
-        """How many cells the next row has, without reading it."""
-        self._put_back.append(self._next())
-        return len("\t".join(self._put_back[-1]).rstrip().split("\t"))
+    def rows_ahead(self, count: int) -> list[Row]:
+        """The cells of the next rows, which stay unread."""
+        self._ahead.extend(islice(self._rows, max(count - len(self._ahead), 0)))
+        return [cells for _, _, cells in islice(self._ahead, count)]
 
     def numbers(
         self,
@@ -73,6 +79,7 @@ class Sheet:
         clock_columns: Sequence[int],
         width: float = math.inf,
         until: Collection[str] = (),
+        word_columns: Sequence[int] = (),
     ) -> tuple[Array, Array]:
         """Positions (frames, points, 3), and the frame or time columns (frames, clocks).
 
@@ -86,7 +93,7 @@ class Sheet:
         values, previous = array("d"), needed
         while cells := self._next():
             if (first := cells[0].strip().lower()) in until:
-                self._put_back.append(cells)
+                self._put_back(cells)
                 break
             if first.startswith("# "):
                 continue
@@ -98,6 +105,10 @@ class Sheet:
             if last >= width or (len(cells) < needed and last in inside_marker):
                 raise ModiffaeError(f"line {self.line}: its cells do not match the header's")
             previous = len(cells)
+            self.widest = max(self.widest, previous)
+            self.widest_filled = max(self.widest_filled, last + 1)
+            if word_columns:
+                self.words.append([sys.intern(cell_at(cells, at).strip()) for at in word_columns])
             values.fromlist(self._floats(pick(cells + [""] * (needed - len(cells)))))
             check_expansion(len(values) // len(columns) * needed, self._size)
         if not values:
@@ -107,22 +118,29 @@ class Sheet:
         return positions, table[:, : len(clock_columns)].copy()
 
     def _next(self) -> Row:
-        return self._put_back.pop() if self._put_back else next(self._rows, [])
+        line = self._ahead.popleft() if self._ahead else next(self._rows, None)
+        if line is None:
+            return []
+        self.line, self._terminated, cells = line
+        return cells
 
-    def _split(self, lines: Iterable[str]) -> Iterator[Row]:
+    def _put_back(self, cells: Row) -> None:
+        self._ahead.appendleft((self.line, self._terminated, cells))
+
+    def _split(self, lines: Iterable[str]) -> Iterator[_Line]:
         blank = f'{self._delimiter} \t\n"\xa0'
         for number, line in enumerate(lines, 1):
             if not line.lstrip(blank):
                 continue
-            self.line, self._terminated = number, line.endswith("\n")
             text = line.rstrip("\n")
             if '"' not in text:
-                yield text.split(self._delimiter)
+                yield number, text != line, text.split(self._delimiter)
                 continue
             try:
-                yield next(csv.reader([text], delimiter=self._delimiter, skipinitialspace=True))
+                cells = next(csv.reader([text], delimiter=self._delimiter, skipinitialspace=True))
             except csv.Error:
                 raise ModiffaeError(f"line {number}: has a quoted cell that never ends") from None
+            yield number, text != line, cells
 
     def _floats(self, cells: Sequence[str]) -> list[float]:
         text = "".join(cells)
@@ -152,6 +170,10 @@ def lowered(row: Row) -> Row:
 
 def cell_at(row: Row, column: int) -> str:
     return row[column] if column < len(row) else ""
+
+
+def filled_width(cells: Row) -> int:
+    return _last_filled(cells) + 1
 
 
 def xyz_columns(axes: Row) -> list[int]:

@@ -9,6 +9,7 @@ from modiffae.formats.checks import choose_rate
 from modiffae.formats.points import mark_gaps
 from modiffae.formats.text import check_names, number_in
 from modiffae.formats.track_sheet import Row, Sheet, lowered
+from modiffae.formats.trc_names import NameRow
 from modiffae.motion import Motion
 
 
@@ -23,11 +24,11 @@ def decode(content: bytes, rate: float | None) -> Motion:
     sheet = Sheet(content)
     provenance, settings = _read_settings(sheet)
     rate = choose_rate(rate, number_in(settings.get("datarate", "")))
-    frame_column, names, x_columns = _read_names(sheet)
+    name_row = NameRow(sheet, number_in(settings.get("nummarkers", "")))
+    names, frame_column = name_row.names, name_row.frame_column
     check_names(names)
-    while sheet.row_of_words():  # X1, Y1, Z1, ...
-        pass
-    positions, clocks = sheet.numbers(x_columns, [frame_column, frame_column + 1])
+    positions, clocks = sheet.numbers(name_row.x_columns, [frame_column, frame_column + 1])
+    remarks = name_row.check(sheet.widest_filled, sheet.widest)
     mark_gaps(positions, names)
 
     promised = number_in(settings.get("numframes", ""))
@@ -44,6 +45,7 @@ def decode(content: bytes, rate: float | None) -> Motion:
         first_frame=first_frame,
         provenance=provenance,
         extras={"trc": Clock(first_frame, start)} if math.isfinite(start) else {},
+        remarks=tuple(remarks),
     )
 
 
@@ -77,8 +79,9 @@ def _read_settings(sheet: Sheet) -> tuple[str, dict[str, str]]:
     """The provenance, and the header's values by lower-case key."""
     provenance = ""
     for row in sheet:
-        if "datarate" in (keys := lowered(row)):
-            values = sheet.row()
+        keys = lowered(_words(row))
+        if keys[0] == "datarate" or "datarate" in lowered(row):
+            values = _words(sheet.row())
             # Some programs pad the values with tabs, so that they do not line up with their keys.
             if len(values) > len(keys):
                 keys, values = list(filter(None, keys)), list(filter(None, values))
@@ -87,14 +90,6 @@ def _read_settings(sheet: Sheet) -> tuple[str, dict[str, str]]:
     raise ModiffaeError("is cut off, or is not a TRC file: no row has DataRate between tabs")
 
 
-def _read_names(sheet: Sheet) -> tuple[int, Row, list[int]]:
-    """The frame column, the names and their X columns. NumMarkers is too often wrong to be used."""
-    row = sheet.row()
-    frame_column, *others = (column for column, cell in enumerate(row) if cell)
-    if not row[frame_column].lower().startswith("frame"):
-        raise ModiffaeError(f"line {sheet.line}: expected Frame#, Time and the markers' names")
-    named, first = others[1:], frame_column + 2
-    names = [row[column] for column in named]
-    if any((column - first) % 3 for column in named):  # one or two tabs between the names
-        return frame_column, names, list(range(first, first + 3 * len(names), 3))
-    return frame_column, names, named
+def _words(row: Row) -> Row:
+    """Settings hold no spaces, so those lie between them. Empty cells keep their places."""
+    return [word for cell in row for word in cell.split() or [""]]

@@ -1,13 +1,13 @@
 """OptiTrack Motive's CSV export: a line of settings, then a heading of several rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
 from modiffae.errors import ModiffaeError
 from modiffae.formats import track_sheet as sheets
 from modiffae.formats.checks import UNREAD, choose_rate
-from modiffae.formats.tables.layout import Layout
+from modiffae.formats.tables.layout import Layout, MarkerRow, other_columns
 from modiffae.formats.text import number_in
 from modiffae.formats.track_sheet import Row, Sheet, cell_at
 from modiffae.motion import Motion
@@ -22,6 +22,13 @@ class Motive(Layout):
     identifiers: dict[str, str]
     time_heading: str
     labelled: bool  # newer versions put Type, Name and ID beside the heading's rows
+    kinds: dict[str, str] = field(default_factory=dict)  # Marker, Bone Marker and so on
+    further_rows: Sequence[MarkerRow] = ()  # below the identifiers, such as Parent
+    title: Sequence[Row] = ()
+
+    def own_details(self) -> list[str]:
+        titles = ["ID", *(row.title or "unnamed" for row in self.further_rows)]
+        return [f"Motive's settings of the take, and its header rows {', '.join(titles)}"]
 
     def write(self, motion: Motion, delimiter: str) -> bytes:
         settings: dict[str, tuple[str, str | float]] = dict(self.settings)
@@ -33,11 +40,16 @@ class Motive(Layout):
         names = [name for name in motion.names for _ in "XYZ"]
         kind, name, identifier = ("Type", "Name", "ID") if self.labelled else ("", "", "")
         header: list[Sequence[str | float]] = [
+            *self.title,
             list(chain(*settings.values())),
             [],
-            ["", kind, *["Marker"] * len(names)],
+            ["", kind, *(self.kinds.get(name, "Marker") for name in names)],
             ["", name, *names],
             ["", identifier, *(self.identifiers.get(name) or "0" for name in names)],
+            *(
+                ["", row.title, *(row.cells.get(name, "") for name in names)]
+                for row in self.further_rows
+            ),
             ["", "", *["Position"] * len(names)],
             ["Frame", self.time_heading, *"XYZ" * len(motion.names)],
         ]
@@ -56,7 +68,7 @@ def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion
     values = {key: value for key, (_, value) in settings.items()}
     stated = values.get("export frame rate") or values.get("capture frame rate", "")
     rate = choose_rate(rate, number_in(stated))
-    kinds, name_row, id_row, *_, axes = _read_heading(sheet)
+    kinds, name_row, id_row, *further, axes = _read_heading(sheet)
     kind_at = {x: cell_at(kinds, x).lower() for x in sheets.xyz_columns(axes)}
     # Bone and rigid-body markers are where the solver expects the measured ones to be.
     x_columns = [x for x, kind in kind_at.items() if kind in ("marker", "unlabeled marker")]
@@ -69,9 +81,23 @@ def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion
     units = values.get("length units") or None
     if provenance := sheets.provenance_in(row):
         settings["take notes"] = "Take Notes", ""
-    identifiers = {name: cell_at(id_row, x) for name, x in zip(names, x_columns, strict=True)}
-    layout = Motive(units, settings, identifiers, axes[1], labelled=bool(cell_at(kinds, 1)))
-    unread = ("the columns of rigid bodies and bones",) if len(kind_at) > len(names) else ()
+
+    def by_marker(cells: Row) -> dict[str, str]:
+        return {name: cell_at(cells, x) for name, x in zip(names, x_columns, strict=True)}
+
+    layout = Motive(
+        units,
+        settings,
+        by_marker(id_row),
+        cell_at(axes, 1),
+        labelled=bool(cell_at(kinds, 1)),
+        kinds=by_marker(kinds),
+        further_rows=[MarkerRow(cell_at(cells, 1), by_marker(cells)) for cells in further[:-1]],
+        title=above,
+    )
+    unread = other_columns(further[-1] if further else [], x_columns, [0, 1])
+    if len(kind_at) > len(names):
+        unread = ["the columns of rigid bodies and bones"]
     return Motion(
         names,
         positions,
@@ -79,7 +105,7 @@ def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion
         units=units,
         first_frame=sheets.first_frame_of(clocks[:, 0], promised),
         provenance=provenance,
-        extras={"table": layout, UNREAD: unread},
+        extras={"table": layout, UNREAD: tuple(unread)},
     )
 
 

@@ -2,21 +2,31 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from modiffae.errors import ModiffaeError
 from modiffae.formats import track_sheet as sheets
-from modiffae.formats.checks import UNREAD, choose_rate
-from modiffae.formats.tables.layout import Layout, columns_called, named_coordinates
-from modiffae.formats.text import number_in, quoted
+from modiffae.formats.checks import UNREAD, choose_rate, counted
+from modiffae.formats.tables.layout import Layout, columns_called, named_coordinates, other_columns
+from modiffae.formats.text import number_in
 from modiffae.formats.track_sheet import Row, Sheet, cell_at, lowered
 from modiffae.motion import Array, Event, Motion
 
+_SETTINGS = ("rate", "frames", "units", "provenance", "outputs", "event")
 
+
+@dataclass(frozen=True)
 class Plain(Layout):
+    title: Sequence[Row] = ()  # the rows above the headings that are none of the settings
+
+    def own_details(self) -> list[str]:
+        return [f"{counted(len(self.title), 'row')} above the headings"] if self.title else []
+
     def write(self, motion: Motion, delimiter: str) -> bytes:
-        header: list[Sequence[str | float]] = [["# rate", motion.rate], ["# frames", motion.frames]]
+        header: list[Sequence[str | float]] = [*self.title]
+        header += [["# rate", motion.rate], ["# frames", motion.frames]]
         if motion.units:
             header.append(["# units", motion.units])
         if motion.provenance:
@@ -40,7 +50,7 @@ def begins(row: Row) -> bool:
 
 
 def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion:
-    keyed = [(line[0].lstrip("# ").lower(), line[1:]) for line in above if len(line) > 1]
+    keyed = [(_key(line), line[1:]) for line in above if len(line) > 1]
     settings = {key: values[0] for key, values in keyed}
     x_columns, names, units = map(list, zip(*named_coordinates(row), strict=True))
     frame = columns_called(row, "frame", "frame#", "frames")
@@ -59,21 +69,24 @@ def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion
         for key, values in keyed
         if key == "event"
     ]
-    used = {*frame, *time, *(x + axis for x in x_columns for axis in range(3))}
-    unread = [
-        f"the column {quoted(cell)}" for at, cell in enumerate(row) if cell and at not in used
-    ]
+    unread = other_columns(row, x_columns, frame + time)
+    unit = settings.get("units") or units[0] or cell_at(under, x_columns[0]) or None
+    title = [line for line in above if _key(line) not in _SETTINGS]
     return Motion(
         names,
         positions,
         choose_rate(rate, stated),
-        units=settings.get("units") or units[0] or cell_at(under, x_columns[0]) or None,
+        units=unit,
         events=tuple(event for event in events if math.isfinite(event.time)),
         outputs=frozenset(dict(keyed).get("outputs", ())).intersection(names),
         first_frame=first_frame,
         provenance=sheets.provenance_in(settings.values()),
-        extras={UNREAD: tuple(unread)},
+        extras={"table": Plain(unit, title), UNREAD: tuple(unread)},
     )
+
+
+def _key(line: Row) -> str:
+    return line[0].lstrip("# ").lower()
 
 
 def _rate_of(times: Array) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from modiffae.formats import track_sheet as sheets
 from modiffae.formats.checks import UNREAD, choose_rate
 from modiffae.formats.points import output_kind
-from modiffae.formats.tables.layout import Layout, is_samples
+from modiffae.formats.tables.layout import Layout, is_samples, other_columns
 from modiffae.formats.text import number_in
 from modiffae.formats.track_sheet import Row, Sheet, cell_at, lowered
 from modiffae.motion import Event, Motion
@@ -29,6 +29,11 @@ class Vicon(Layout):
     title: list[Row]  # the rows above the first section
     sub_frames: bool  # as from Nexus 2; older exports have "Field #" and no units
     point_units: dict[str, str]
+    descriptions: dict[Event, str] = field(default_factory=dict)  # by event, at time 0
+
+    def own_details(self) -> list[str]:
+        details = {"the title rows": self.title, "the events' descriptions": self.descriptions}
+        return [detail for detail, held in details.items() if held]
 
     def write(self, motion: Motion, delimiter: str) -> bytes:
         header: list[Sequence[str | float]] = [*self.title, []] if self.title else []
@@ -36,7 +41,11 @@ class Vicon(Layout):
             start = (motion.first_frame - 1) / motion.rate
             header += [["Events"], [motion.rate]] if self.sub_frames else [["EVENTS"]]
             header.append(_EVENT_HEADINGS)
-            header += [[e.subject, e.context, e.label, e.time + start, ""] for e in motion.events]
+            for event in motion.events:
+                described = self.descriptions.get(replace(event, time=0), "")
+                header.append(
+                    [event.subject, event.context, event.label, event.time + start, described]
+                )
             header.append([])
         names, axes = sheets.spaced_names(motion), [*"XYZ"] * len(motion.names)
         provenance, clocks = sheets.provenance_cells(motion), [sheets.frame_numbers(motion)]
@@ -75,13 +84,16 @@ def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion
     others = above + [line for line in sheet if not is_samples(line)]
     title = list(takewhile(lambda line: line[0].lower() not in _SECTIONS, above))
     unread = [f"the {line[0]} section" for line in others if line[0].lower() in _UNREAD_SECTIONS]
-    layout = Vicon(units, title, "sub frame" in lowered(axes), point_units)
+    unread += other_columns(axes, x_columns, range(x_columns[0]))
+    events = _events(others, (first_frame - 1) / rate)
+    descriptions = {replace(event, time=0): text for event, text in events if text}
+    layout = Vicon(units, title, "sub frame" in lowered(axes), point_units, descriptions)
     return Motion(
         names,
         positions,
         rate,
         units=units,
-        events=_events(others, (first_frame - 1) / rate),
+        events=tuple(event for event, _ in events),
         outputs=frozenset(outputs),
         first_frame=first_frame,
         provenance=sheets.provenance_in(row),
@@ -89,11 +101,12 @@ def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion
     )
 
 
-def _events(rows: list[Row], start: float) -> tuple[Event, ...]:
+def _events(rows: list[Row], start: float) -> list[tuple[Event, str]]:
+    """Each with its description."""
     events, inside = [], False
     for row in rows:
         if row[0].lower() in _SECTIONS:
             inside = row[0].lower() == "events"
         elif inside and math.isfinite(time := number_in(cell_at(row, 3))):
-            events.append(Event(row[2], time - start, row[1], row[0]))
-    return tuple(events)
+            events.append((Event(row[2], time - start, row[1], row[0]), cell_at(row, 4)))
+    return events
