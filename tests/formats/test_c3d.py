@@ -88,10 +88,100 @@ def test_analog_is_not_written_beside_frames_that_it_does_not_match(real, again)
     assert "60 force-plate" in formats.losses(shorter, ".c3d")[0]
 
 
-def test_header_counts_are_checked_against_the_size(markers, refusal):
-    content = formats.to_bytes(markers, ".c3d")
-    assert "promises 59,990 frames" in refusal(patched(content, 8, "<H", 60000), "a.c3d")
-    assert "damaged" in refusal(patched(content, 2, "<H", 2), "a.c3d")
+def with_parameter(content, name, layout, value):
+    """With a new value for the first single number of that name."""
+    at = content.index(name.encode(), 512) + len(name) + 4
+    return patched(content, at, layout, value)
+
+
+@pytest.fixture
+def with_analog(markers):
+    """40 frames of three markers, and two channels at five times their rate."""
+    random = np.random.default_rng(1)
+    motion = replace(markers, positions=random.uniform(1, 900, (40, 3, 3)), rate=50, first_frame=1)
+    motion = formats.from_bytes(formats.to_bytes(motion, ".c3d"), "a.c3d")
+    samples = random.uniform(1, 9, (40, 10)).astype(np.float32)
+    original = replace(motion.extras["c3d"], analog_names=("F", "G"), analog=samples)
+    for name in ("SCALE", "OFFSET", "UNITS", "DESCRIPTIONS"):
+        original.groups["ANALOG"].remove(name)
+    return replace(motion, analog=("F", "G"), extras={"c3d": original})
+
+
+@pytest.mark.parametrize(
+    ("in_header", "in_parameters"),
+    [
+        *(((2, "<H", points), None) for points in (0, 2, 4)),
+        *(((4, "<H", words), None) for words in (0, 2, 50)),
+        *(((8, "<H", last), None) for last in (39, 41, 60000, 65535)),
+        *(((16, "<H", block), None) for block in (4, 5, 900)),
+        ((12, "<f", 0.1), None),
+        (None, ("USED", "<H", 4)),
+        (None, ("FRAMES", "<H", 39)),
+        (None, ("FRAMES", "<H", 41)),
+        (None, ("DATA_START", "<H", 4)),
+        (None, ("SCALE", "<f", 0.1)),
+    ],
+)
+def test_the_length_settles_a_disagreement(with_analog, in_header, in_parameters, assert_same):
+    content = formats.to_bytes(with_analog, ".c3d")
+    assert not formats.from_bytes(content, "a.c3d").remarks
+    content = patched(content, *in_header) if in_header else with_parameter(content, *in_parameters)
+    motion = formats.from_bytes(content, "a.c3d")
+    assert_same(motion, with_analog)
+    np.testing.assert_array_equal(motion.extras["c3d"].analog, with_analog.extras["c3d"].analog)
+    assert in_header == (8, "<H", 65535) or "disagree" in motion.remarks[0]
+
+
+def test_a_disagreement_that_the_length_does_not_settle_is_refused(with_analog, refusal):
+    content = formats.to_bytes(with_analog, ".c3d")
+    neither = with_parameter(patched(content, 2, "<H", 1), "USED", "<H", 9)
+    assert "number of points (1 or 9), and no reading fits" in refusal(neither, "a.c3d")
+    both = patched(content, 2, "<2H", 4, 6)  # a frame is as long as before
+    assert "more than one reading fits" in refusal(both, "a.c3d")
+
+
+def test_counts_that_agree_are_checked_against_the_size(with_analog, refusal):
+    def counting(frames):
+        content = patched(formats.to_bytes(with_analog, ".c3d"), 8, "<H", frames)
+        return with_parameter(content, "FRAMES", "<H", frames)
+
+    assert "promises 60,000 frames" in refusal(counting(60000), "a.c3d")
+    assert (
+        "after its 10 frames were not read" in formats.from_bytes(counting(10), "a.c3d").remarks[0]
+    )
+
+
+def test_motion_monitor_reads_as_ezc3d_does(shared):
+    path = shared / "faults" / "MotionMonitorC3D.c3d"
+    motion = formats.read(path)
+    assert (motion.frames, motion.extras["c3d"].analog.shape) == (840, (840, 112))
+    assert np.nanmax(np.abs(np.diff(motion.positions, axis=0))) < 0.25  # metres
+    points = pytest.importorskip("ezc3d").c3d(str(path))["data"]["points"][:3].T
+    np.testing.assert_allclose(motion.positions[:, 1:], points[:, 1:], rtol=1e-6)
+
+
+@pytest.mark.parametrize("frames", [65_534, 65_535, 65_536, 70_000, 70_001, 131_075])
+def test_ezc3d_padding_is_no_frame_but_a_last_frame_of_gaps_is(frames, tmp_path):
+    file = pytest.importorskip("ezc3d").c3d()
+    file["parameters"]["POINT"]["RATE"]["value"] = [100]
+    file["parameters"]["POINT"]["LABELS"]["value"] = ["A"]
+    file["data"]["points"] = np.ones((4, 1, frames))
+    file["data"]["points"][:3, :, -2:] = np.nan
+    file.write(str(tmp_path / "long.c3d"))
+    motion = formats.read(tmp_path / "long.c3d")
+    assert (motion.frames, motion.remarks) == (frames, ())
+
+
+def test_a_stated_count_keeps_last_frames_of_zeros(refusal):
+    content = formats.to_bytes(Motion(["A"], np.ones((70_000, 1, 3)), 100, "mm"), ".c3d")
+    zeroed = content[: -3 * 16] + bytes(3 * 16 + 256)
+    assert formats.from_bytes(zeroed, "a.c3d").frames == 70_000
+
+    unstated = content.replace(b"LONG_FRAMES", b"LONG_UNUSED").replace(b"ACTUAL_", b"UNUSED_")
+    assert formats.from_bytes(unstated + bytes(256), "a.c3d").frames == 70_000
+    assert "cut off in the middle of frame 70,000" in refusal(unstated[:-9], "a.c3d")
+    wrapped = with_parameter(patched(unstated, 8, "<H", 4464), "FRAMES", "<H", 4464)
+    assert formats.from_bytes(wrapped, "a.c3d").frames == 70_000
 
 
 def test_a_name_too_long_is_refused_not_shortened(markers):

@@ -97,11 +97,20 @@ def test_damaged_real_files(real, name):
     assert 0 < survive(content, suffix) < ROUNDS
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["C3DRotationExample.c3d", "latin1.c3d", "nine.bvh", "qtm2.tsv"])
+def test_damaged_rarer_files(shared, name):
+    assert 0 < survive((shared / "faults" / name).read_bytes(), Path(name).suffix) < ROUNDS
+
+
 @pytest.mark.parametrize("suffix", [".c3d", ".trc", ".csv", ".bvh"])
-def test_a_file_cut_anywhere_is_never_read_as_a_shorter_clip(markers, skeleton, suffix):
+def test_a_file_cut_anywhere_is_never_silently_read_as_a_shorter_clip(markers, skeleton, suffix):
     motion = replace(markers, first_frame=1)
     content = skeleton if suffix == ".bvh" else formats.to_bytes(motion, suffix)
     frames = formats.from_bytes(content, f"a{suffix}").frames
     for length in range(len(content)):
         with suppress(ModiffaeError):
-            assert formats.from_bytes(content[:length], f"a{suffix}").frames == frames
+            cut = formats.from_bytes(content[:length], f"a{suffix}")
+            # A BVH that lacks just its last row cannot be told from one that was miscounted.
+            miscounted = suffix == ".bvh" and cut.frames == frames - 1 and cut.remarks
+            assert cut.frames == frames or miscounted

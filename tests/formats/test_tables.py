@@ -173,6 +173,56 @@ def test_columns_that_are_not_markers_are_reported():
     assert formats.losses(motion, ".csv") == ["dropped the column 'note'"]
 
 
+def rows_of(content):
+    return list(csv.reader(content.decode().splitlines()))
+
+
+WITH_PARENT = SAMPLES["motive.csv"].replace("\n,,Pos", "\n,Parent,Hip,Hip,Hip,,,\n,,Pos")
+WITH_TYPES = (
+    f"{QUALISYS}\nTRAJECTORY_TYPES,Measured,Mixed\n"
+    "Frame,Time,A X,A Y,A Z,A Type,B X,B Y,B Z,B Type\n1,0,1,2,3,Measured,4,5,6,Gap-filled\n"
+    "2,0.01,1,2,3,Measured,NULL,NULL,NULL,Missing\n3,0.02,1,2,3,Measured,4,5,6,Virtual\n"
+)
+DESCRIBED = "Events\n100\nSubject,Context,Name,Time (s),Description\nAnn,Left,Off,0.01,Toe\n\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "row", "loss"),
+    [
+        (WITH_PARENT, ",Parent,Hip,Hip,Hip,,,", "Parent"),
+        (WITH_TYPES, "TRAJECTORY_TYPES,Measured,Mixed", "TRAJECTORY_TYPES"),
+        ("# shoes,none\n" + SAMPLES["plain.csv"], "# shoes,none", "1 row above"),
+        (DESCRIBED + SAMPLES["nexus2.csv"], "Ann,Left,Off,0.01,Toe", "descriptions"),
+    ],
+)
+def test_header_rows_are_kept_or_reported(text, row, loss):
+    motion = read("a.csv", text)
+    edit = replace(motion, positions=motion.positions[:2], provenance="edited")
+    for version in (motion, edit):
+        assert row.split(",") in rows_of(formats.to_bytes(version, ".csv"))
+    assert formats.losses(motion, ".csv") == []
+    for suffix in (".trc", ".c3d", ".glb"):
+        assert loss in "".join(formats.losses(motion, suffix))
+
+
+def test_the_type_of_each_sample_is_kept_until_an_edit_makes_it_false(again, assert_same):
+    motion = read("a.csv", WITH_TYPES)
+    rows = rows_of(formats.to_bytes(motion, ".csv"))
+    assert [row[9] for row in rows[-4:]] == ["B Type", "Gap-filled", "Missing", "Virtual"]
+    assert_same(again(motion, ".tsv"), motion)
+    edit = replace(motion, provenance="edited")
+    assert b"Gap-filled" not in formats.to_bytes(edit, ".csv")
+    assert formats.losses(edit, ".csv") == ["dropped the Type column of each marker"]
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [("motive125.csv", b",Parent,,,\n"), ("qtm2.tsv", b"TRAJECTORY_TYPES\tMeasured\tMixed\n")],
+)
+def test_reported_tables_keep_their_rows(shared, name, row):
+    assert row in formats.to_bytes(formats.read(shared / "faults" / name), name[-4:])
+
+
 def test_trc_keeps_its_clock(real):
     lines = formats.to_bytes(real["trc/opensim_walk_wrong_numframes.trc"], ".trc").splitlines()
     assert lines[6].startswith(b"185\t3.067000\t")

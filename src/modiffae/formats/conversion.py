@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from modiffae.formats.checks import UNREAD
+from modiffae.formats.checks import UNREAD, counted
 from modiffae.formats.tables import layout_for
 from modiffae.motion import METRES_PER_UNIT, Motion
 
@@ -41,16 +41,27 @@ def losses(motion: Motion, suffix: str) -> list[str]:
     )
     dropped = list(motion.extras.get(UNREAD, ()))
     if motion.analog and not keeps_analog:
-        dropped.append(_counted(len(motion.analog), "force-plate or other analog channel"))
+        dropped.append(counted(len(motion.analog), "force-plate or other analog channel"))
     if motion.events and not keeps_events:
-        dropped.append(_counted(len(motion.events), "event"))
+        dropped.append(counted(len(motion.events), "event"))
     if motion.outputs and suffix in (".trc", ".glb"):
-        dropped.append(f"{_counted(len(motion.outputs), 'model output')} (angles, forces, moments)")
+        dropped.append(f"{counted(len(motion.outputs), 'model output')} (angles, forces, moments)")
     if motion.rig and suffix not in (".bvh", ".glb"):
         dropped.append("the skeleton's hierarchy and rotations; its joints become markers")
+    if original and original.poses and suffix != ".c3d":
+        dropped.append("the segments' rotations; their origins become markers")
+    if layout := motion.extras.get("table"):
+        same_layout = suffix in TABLE_DELIMITERS and layout_for(motion) is layout
+        dropped += layout.lost_in_writing(motion) if same_layout else layout.own_details()
     if motion.provenance and suffix == ".bvh":
         dropped.append("the note that the motion is synthetic, as BVH has no place for it")
     return [f"dropped {thing}" for thing in dropped] + _unit_notes(motion, suffix)
+
+
+def holds_joints(motion: Motion) -> bool:
+    """Whether the file says that its points are all joints: a skeleton's, or segments' origins."""
+    poses = getattr(motion.extras.get("c3d"), "poses", None)
+    return bool(motion.rig or (poses and set(motion.names) <= set(poses.names)))
 
 
 def metres_per_unit(motion: Motion) -> float:
@@ -84,7 +95,3 @@ def _unit_notes(motion: Motion, suffix: str) -> list[str]:
     if needs_units and _common_units(motion)[1] != 1:
         notes.append("lengths were converted to mm")
     return notes
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

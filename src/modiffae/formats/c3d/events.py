@@ -7,8 +7,9 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from modiffae.formats.c3d.parameters import BYTE, FLOAT, INTEGER, Group, Groups, decode
+from modiffae.formats.c3d.parameters import BYTE, FLOAT, INTEGER, Group, Groups
 from modiffae.formats.c3d.processors import Processor
+from modiffae.formats.c3d.text import decode_text
 from modiffae.motion import Event
 
 # Old files keep up to 18 events in the header, at these bytes.
@@ -21,7 +22,7 @@ def header_events(content: bytes, processor: Processor, start: float) -> list[Ev
     if not 0 < used <= _HEADER_SLOTS:
         return []
     times = processor.floats(content, _HEADER_TIMES, used).tolist()
-    labels = [decode(content[at : at + 4]) for at in range(_HEADER_LABELS, 512, 4)]
+    labels = [decode_text(content[at : at + 4]) for at in range(_HEADER_LABELS, 512, 4)]
     return [Event(label, time - start) for label, time in zip(labels, times, strict=False)]
 
 
@@ -46,6 +47,9 @@ def merge_events(listed: list[Event], in_header: list[Event]) -> tuple[Event, ..
 def set_events(groups: Groups, events: Sequence[Event], start: float, before: Group) -> None:
     """Replace the EVENT group. Events that `before` had keep their descriptions and icons."""
     groups.pop("EVENT", None)
+    if before.name and list(events) == group_events(before, start):
+        groups["EVENT"] = before.copy()
+        return
     if not events:
         return
     rows: dict[tuple[str, str], list[int]] = defaultdict(list)
@@ -53,7 +57,7 @@ def set_events(groups: Groups, events: Sequence[Event], start: float, before: Gr
         rows[event.label, event.context].insert(0, row)
     origins = [(rows[event.label, event.context] or [-1]).pop() for event in events]
 
-    group = groups["EVENT"] = Group(before.description)
+    group = groups["EVENT"] = Group()
     group.set_numbers("USED", INTEGER, min(len(events), 0xFFFF))
     group.set_texts("CONTEXTS", [event.context for event in events])
     group.set_texts("LABELS", [event.label for event in events])

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from modiffae.errors import ModiffaeError
 from modiffae.formats.c3d.processors import Processor
+from modiffae.formats.c3d.text import decode_text, encode_text
 from modiffae.motion import Array
 
 BLOCK = 512
@@ -35,6 +36,19 @@ class Parameter(NamedTuple):
 class Group:
     description: bytes = b""
     members: dict[str, Parameter] = field(default_factory=dict)  # by upper-case name
+    name: str = ""  # as the file spells it
+    identifier: float = math.inf  # the file's number for it, by which many programs list groups
+
+    def labels(self, wanted: int, placeholder: str) -> list[str]:
+        labels = (self.texts("LABELS") + [""] * wanted)[:wanted]
+        return [label or placeholder.format(index) for index, label in enumerate(labels)]
+
+    def descriptions_of(self, labels: Sequence[str]) -> list[str]:
+        described = dict(zip(self.texts("LABELS"), self.texts("DESCRIPTIONS"), strict=False))
+        return [described.get(label, "") for label in labels]
+
+    def copy(self) -> Group:
+        return replace(self, members=dict(self.members))
 
     def texts(self, name: str) -> list[str]:
         found = []
@@ -42,7 +56,7 @@ class Group:
             if part.kind == TEXT:
                 width = part.shape[0] if part.shape else 1
                 rows = range(min(math.prod(part.shape[1:]), len(part.data) or LONGEST))
-                found += [decode(part.data[row * width : (row + 1) * width]) for row in rows]
+                found += [decode_text(part.data[row * width : (row + 1) * width]) for row in rows]
         return found
 
     def text(self, name: str) -> str:
@@ -58,11 +72,11 @@ class Group:
         return next(filter(math.isfinite, self.numbers(name)), 0)
 
     def set_text(self, name: str, text: str) -> None:
-        data = text.encode(errors="replace")[:LONGEST]
+        data = encode_text(text)[:LONGEST]
         self._set(name, TEXT, (len(data),), data)
 
     def set_texts(self, name: str, texts: Sequence[str]) -> None:
-        encoded = [text.encode(errors="replace")[:LONGEST] for text in texts]
+        encoded = [encode_text(text)[:LONGEST] for text in texts]
         for part, rows in self._split(name, len(encoded)):
             width = max([1, *map(len, encoded[rows])])
             data = b"".join([text.ljust(width) for text in encoded[rows]])
@@ -86,8 +100,7 @@ class Group:
             del self.members[part.name.upper()]
 
     def _set(self, name: str, kind: int, shape: tuple[int, ...], data: bytes) -> None:
-        description = self.members[name].description if name in self.members else b""
-        self.members[name] = Parameter(name, kind, shape, data, description)
+        self.members[name] = Parameter(name, kind, shape, data)
 
     def _split(self, name: str, length: int) -> list[tuple[str, slice]]:
         """The name and rows of each part of a list, whose old continuations are forgotten."""
@@ -112,9 +125,17 @@ class Groups(dict[str, Group]):
     def ensure(self, name: str) -> Group:
         return self.setdefault(name, Group())
 
-
-def decode(data: bytes) -> str:
-    return data.partition(b"\0")[0].decode(errors="replace").strip()
+    def arranged_like(self, before: Groups) -> Groups:
+        """In the order of `before`, with its spellings and descriptions. What is new comes last."""
+        arranged = Groups()
+        for title in _in_order(self, before):
+            old, new = before[title], self[title].members
+            members = {key: new[key] for key in _in_order(new, old.members)}
+            for key in members.keys() & old.members.keys():
+                was = old.members[key]
+                members[key] = members[key]._replace(name=was.name, description=was.description)
+            arranged[title] = replace(old, members=members)
+        return arranged
 
 
 def parse_parameters(section: bytes, processor: Processor) -> Groups:
@@ -128,12 +149,13 @@ def parse_parameters(section: bytes, processor: Processor) -> Groups:
         body = at + 4 + abs(length)
         if not length or not number or body >= len(section):
             break
-        name = decode(section[at + 2 : body - 2])
+        name = decode_text(section[at + 2 : body - 2])
         (step,) = record.unpack_from(section, body - 2)
         end = body - 2 + step if step else len(section)
         group = numbered.setdefault(abs(number), Group())
         if number < 0:
             names[-number] = name.upper()
+            group.name, group.identifier = name, -number
             group.description = _description(section[body:end])
         elif parameter := _parse_parameter(name, section[body:end], processor):
             group.members[name.upper()] = parameter
@@ -148,8 +170,10 @@ def pack_parameters(groups: Groups) -> bytes:
     if len(groups) > 127:
         raise ModiffaeError("has more parameter groups than C3D can hold")
     records = []
-    for number, (name, group) in enumerate(groups.items(), 1):
-        records.append(_record(name, -number, b"", group.description))
+    ranked = sorted(groups, key=lambda title: groups[title].identifier)
+    for title, group in groups.items():
+        number = ranked.index(title) + 1
+        records.append(_record(group.name or title, -number, b"", group.description))
         for member in group.members.values():
             head = bytes([member.kind & 0xFF, len(member.shape), *member.shape])
             records.append(_record(member.name, number, head + member.data, member.description))
@@ -158,6 +182,10 @@ def pack_parameters(groups: Groups) -> bytes:
     if blocks > LONGEST:
         raise ModiffaeError("has more names and parameters than C3D can hold")
     return (bytes([1, 80, blocks, Processor.INTEL]) + body).ljust(blocks * BLOCK, b"\0")
+
+
+def _in_order(keys: Mapping[str, object], before: Iterable[str]) -> list[str]:
+    return [key for key in dict.fromkeys([*before, *keys]) if key in keys]
 
 
 def _part_name(name: str, number: int) -> str:
@@ -185,7 +213,7 @@ def _parse_parameter(name: str, body: bytes, processor: Processor) -> Parameter 
 
 
 def _record(name: str, number: int, body: bytes, description: bytes) -> bytes:
-    spelled = name.encode("ascii", errors="replace") or b"?"
+    spelled = encode_text(name) or b"?"
     step = 3 + len(body) + len(description)
     if step > 0xFFFF or len(spelled) > 127:
         raise ModiffaeError(f"its parameter {name[:40]!r} is too large for C3D")

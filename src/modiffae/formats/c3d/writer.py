@@ -3,6 +3,7 @@
 import json
 import re
 import struct
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from modiffae.formats.c3d.parameters import (
     Groups,
     pack_parameters,
 )
+from modiffae.formats.c3d.reposing import reposed
+from modiffae.formats.c3d.segments import SegmentPoses
+from modiffae.formats.c3d.text import encode_text
 from modiffae.formats.points import in_gap, output_kind
 from modiffae.motion import Array, Motion
 
@@ -26,16 +30,20 @@ _LASTING = re.compile(
     r"(SUBJECTS|EVENT_CONTEXT):.*|POINT:(._SCREEN|.*_UNITS)|TRIAL:._DIRECTION"
     r"|PROCESSING:(?!.*CROPPED).*"
 )
+# Visual3D builds its model of the segments from these.
+_SEGMENT_GROUPS = ("ROTATION", "DATA_BLOCKS", "MANUFACTURER", "THEIA3D")
 _ANALOG_GROUPS = ("ANALOG", "FORCE_")
 
 
 def encode(motion: Motion) -> bytes:
     if len(motion.names) > 0xFFFF or motion.first_frame + motion.frames > 2**32:
         raise ModiffaeError("has more points, or higher frame numbers, than C3D can hold")
-    if any(len(name.encode(errors="replace")) > LONGEST for name in motion.names):
+    if any(len(encode_text(name)) > LONGEST for name in motion.names):
         raise ModiffaeError(f"has a marker name longer than the {LONGEST} bytes that C3D allows")
     original: Original | None = motion.extras.get("c3d")
     whole = original if original and original.describes(motion) else None
+    poses = reposed(original.poses, motion) if original and original.poses else None
+    motion = _without_segments(motion, poses) if poses else motion
     analog = np.empty((motion.frames, 0), np.float32)
     if original and original.has_analog_of(motion):
         analog = original.analog
@@ -46,49 +54,78 @@ def encode(motion: Motion) -> bytes:
 
     before = original.groups if original else Groups()
     same_analog = bool(channels or (whole and not before["ANALOG"].number("USED")))
-    groups = _inherit(before, everything=bool(whole), analog=same_analog)
-    _set_points(groups.ensure("POINT"), motion, original, scale)
+    groups = _inherit(before, everything=bool(whole), analog=same_analog, segments=bool(poses))
+    _set_points(groups.ensure("POINT"), motion, before["POINT"], scale)
     _set_point_lists(groups["POINT"], motion, before)
     _set_trial(groups, motion, first)
     _set_analog(groups, motion, channels, analog.shape[1])
     set_events(groups, motion.events, (first - 1) / motion.rate, before["EVENT"])
     _set_provenance(groups, motion.provenance)
-
-    # The parameters state where they end, so they are packed once to find that out.
-    data_block = 2 + len(pack_parameters(groups)) // BLOCK
-    groups["POINT"].set_numbers("DATA_START", INTEGER, data_block)
+    if poses:
+        poses.describe_in(groups["ROTATION"], motion.rate, before["ROTATION"])
+    words = _frame_words(motion.positions, whole.residuals if whole else 0, analog)
+    data_block, parameters = _packed(groups, before, words.nbytes)
     span = min(first, 0xFFFF), min(first + motion.frames - 1, 0xFFFF)
     counts = (len(motion.names), analog.shape[1], *span, 0)
     samples = analog.shape[1] // channels if channels else 0
     header = struct.pack("<BB5Hf2Hf", 2, 80, *counts, scale, data_block, samples, motion.rate)
-    words = _frame_words(motion.positions, whole.residuals if whole else 0, analog)
+    sections: list[bytes | memoryview] = [header, parameters, words.ravel().data]
+    sections += [poses.to_words().data] if poses else []
+    pieces = [piece for part in sections for piece in (part, _padding(part))]
     # Where the header cannot count the frames, readers would take padding for more of them.
-    padding = bytes(-words.nbytes % BLOCK if span[1] < 0xFFFF else 0)
-    return b"".join([header.ljust(BLOCK, b"\0"), pack_parameters(groups), words.data, padding])
+    return b"".join(pieces if span[1] < 0xFFFF else pieces[:-1])
+
+
+def _padding(section: bytes | memoryview) -> bytes:
+    return bytes(-memoryview(section).nbytes % BLOCK)
+
+
+def _packed(groups: Groups, before: Groups, data_bytes: int) -> tuple[int, bytes]:
+    """The first block of data, and the parameters."""
+
+    def pack(data_block: int) -> bytes:
+        groups["POINT"].set_numbers("DATA_START", INTEGER, data_block)
+        pose_block = data_block + (data_bytes + BLOCK - 1) // BLOCK
+        groups["ROTATION"].set_numbers("DATA_START", INTEGER, pose_block & 0xFFFF)
+        return pack_parameters(groups.arranged_like(before))
+
+    # The parameters state where they end, so they are packed once to find that out.
+    data_block = 2 + len(pack(0)) // BLOCK
+    return data_block, pack(data_block)
+
+
+def _without_segments(motion: Motion, poses: SegmentPoses) -> Motion:
+    """The markers alone. A marker may share its name with a segment, and then comes first."""
+    segments = {name: at for at, name in enumerate(motion.names) if name in poses.names}
+    kept = sorted(set(range(len(motion.names))) - set(segments.values()))
+    return replace(
+        motion, names=[motion.names[at] for at in kept], positions=motion.positions[:, kept]
+    )
 
 
 def _integer_step(positions: Array) -> float:
-    reach = max(np.fmax.reduce(positions, axis=None), -np.fmin.reduce(positions, axis=None))
+    highest = np.fmax.reduce(positions, axis=None, initial=0)
+    reach = max(highest, -np.fmin.reduce(positions, axis=None, initial=0))
     return float(reach) / 32000 if 1e-9 < reach < 1e30 else 1.0
 
 
-def _inherit(before: Groups, *, everything: bool, analog: bool) -> Groups:
+def _inherit(before: Groups, *, everything: bool, analog: bool, segments: bool) -> Groups:
     """A copy of the parameters that still hold."""
-    groups = Groups(POINT=Group(before["POINT"].description))
+    groups = Groups(POINT=Group())
     for name, group in before.items():
         whole_group = analog if name.startswith(_ANALOG_GROUPS) else everything
+        whole_group |= segments and name in _SEGMENT_GROUPS
         members = {
             key: member
             for key, member in group.members.items()
             if whole_group or _LASTING.fullmatch(f"{name}:{key}")
         }
-        # ROTATION describes a further data section, which is not read.
-        if members and name != "ROTATION":
-            groups[name] = Group(group.description, members)
+        if members or whole_group:
+            groups[name] = Group(members=members)
     return groups
 
 
-def _set_points(point: Group, motion: Motion, original: Original | None, scale: float) -> None:
+def _set_points(point: Group, motion: Motion, before: Group, scale: float) -> None:
     point.set_numbers("USED", INTEGER, len(motion.names))
     point.set_numbers("FRAMES", INTEGER, min(motion.frames, 0xFFFF))
     if motion.first_frame + motion.frames > 0xFFFF or "LONG_FRAMES" in point.members:
@@ -99,10 +136,7 @@ def _set_points(point: Group, motion: Motion, original: Original | None, scale: 
     point.set_text("UNITS", motion.units or "")
     point.set_texts("LABELS", motion.names)
     if "DESCRIPTIONS" not in point.members:
-        names = original.names if original else ()
-        texts = original.groups["POINT"].texts("DESCRIPTIONS") if original else []
-        described = dict(zip(names, texts, strict=False))
-        point.set_texts("DESCRIPTIONS", [described.get(name, "") for name in motion.names])
+        point.set_texts("DESCRIPTIONS", before.descriptions_of(motion.names))
 
 
 def _set_point_lists(point: Group, motion: Motion, before: Groups) -> None:
@@ -167,5 +201,5 @@ def _frame_words(positions: Array, residuals: Array | int, analog: Array) -> Arr
     samples[..., :3] = positions
     samples[..., 3] = np.fmax(residuals, 0)
     samples[in_gap(samples)] = (0, 0, 0, -1)
-    words = samples.reshape(len(samples), -1)
+    words = samples.reshape(len(samples), 4 * samples.shape[1])
     return np.concatenate([words, analog], axis=1, dtype="<f4") if analog.size else words
