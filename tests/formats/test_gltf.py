@@ -87,6 +87,42 @@ def test_markers_stand_y_up_in_metres_with_sticks_between_them(real):
         assert np.linalg.norm(ends - knee, axis=1).min() < 1e-4
 
 
+def point_names(motion):
+    return [node["name"] for node in opened(motion)[0]["nodes"][1:] if node["name"] != "bone"]
+
+
+@pytest.mark.parametrize(
+    ("prefixes", "wanted"),
+    [
+        (["LT_", "RT_"], ["LT_", "RT_"]),
+        (["LI_", "RE_"], ["LI_", "RE_"]),
+        (["L:", "R:"], ["L:", "R:"]),
+        (["Thigh_", "Shank_"], ["Thigh_", "Shank_"]),
+        (["Ann:LT_", "Ann:RT_"], ["LT_", "RT_"]),
+        (["Ann_LT_", "Ann_RT_"], ["LT_", "RT_"]),
+        (["Ann:", "Bob:"], ["person1_", "person2_"]),
+        (["Ann_", "Bob_"], ["person1_", "person2_"]),
+    ],
+)
+def test_names_stay_distinct(markers, prefixes, wanted):
+    def named(starts):
+        return [start + place for start in starts for place in ("KNE", "ANK", "TOE")]
+
+    motion = replace(
+        markers, names=named(prefixes), positions=np.tile(markers.positions, (1, 2, 1))
+    )
+    assert point_names(motion) == named(wanted)
+
+
+def test_a_repeated_name_is_numbered(markers):
+    assert point_names(replace(markers, names=["A", "A", "A_2"])) == ["A", "A_3", "A_2"]
+
+
+def test_left_and_right_knees_keep_their_names(shared):
+    motion = formats.read(shared / "faults" / "lt_rt.c3d")
+    assert point_names(motion) == motion.names
+
+
 def test_a_marker_vanishes_in_its_gap(markers):
     assert not dict(played(markers, 2))["r asis"][:3, :3].any()
     assert dict(played(markers, 3))["r asis"][:3, :3].any()

@@ -1,14 +1,13 @@
 """Animated binary glTF, for sharing: Y up, metres, and nothing that says whose motion it is."""
 
 import re
-from collections import Counter
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from modiffae.body.axes import guess_up, to_z_up
 from modiffae.body.figure import figure_of
-from modiffae.body.names import without_subject
+from modiffae.formats.anonymous import anonymous_names, distinct
 from modiffae.formats.bvh import agrees_with_rig
 from modiffae.formats.conversion import metres_per_unit
 from modiffae.formats.points import in_gap
@@ -23,7 +22,7 @@ _USUAL_ROOT = re.compile(r"hips?|pelvis|root|reference", re.IGNORECASE)
 def encode(motion: Motion) -> bytes:
     scale = metres_per_unit(motion)
     upright = _Z_UP_TO_Y_UP @ to_z_up(guess_up(motion))
-    names = _without_subjects(motion.names)
+    names = anonymous_names(motion.names)
     scene = Scene(np.arange(motion.frames) / motion.rate)
     if motion.rig and agrees_with_rig(motion):
         top = scene.add("motion", None, rotation=_quaternions(upright[None]))
@@ -39,16 +38,6 @@ def encode(motion: Motion) -> bytes:
     return scene.to_bytes(notes)
 
 
-def _without_subjects(names: list[str]) -> list[str]:
-    """Programs put the subject before a colon, or before an underscore in most names."""
-    bare = [without_subject(name) for name in names]
-    prefixes = Counter(name.partition("_")[0] for name in bare if "_" in name)
-    many = max(len(names) / 3, 2)
-    subjects = {p for p, count in prefixes.items() if count > many and len(p) > 1}
-    subjects -= {"Left", "Right", "left", "right", "LEFT", "RIGHT"}
-    return [name.partition("_")[2] if name.partition("_")[0] in subjects else name for name in bare]
-
-
 def _add_markers(scene: Scene, top: int, positions: Array, names: list[str]) -> None:
     for point, name in enumerate(names):
         seen = ~in_gap(positions[:, point])
@@ -62,9 +51,12 @@ def _add_skeleton(scene: Scene, top: int, rig: Rig, names: list[str], scale: flo
     offsets *= scale
     origin = np.zeros((1, 3))
     nodes: list[int] = []
-    for index, (joint, name) in enumerate(zip(rig.joints, names, strict=True)):
-        if joint.parent < 0 and not _USUAL_ROOT.search(name):  # Vicon names it after the subject
-            name = "root"
+    ends = rig.end_sites()
+    names = [  # Vicon names the root after the subject
+        "root" if joint.parent < 0 and not _USUAL_ROOT.search(name) else name
+        for joint, name in zip(rig.joints, names, strict=True)
+    ]
+    for index, (joint, name) in enumerate(zip(rig.joints, distinct(names), strict=True)):
         parent = nodes[joint.parent] if joint.parent >= 0 else top
         rotation = _quaternions(turns[:, index])
         nodes.append(scene.add(name, parent, translation=offsets[:, index], rotation=rotation))
@@ -74,7 +66,7 @@ def _add_skeleton(scene: Scene, top: int, rig: Rig, names: list[str], scale: flo
         if joint.parent >= 0 and np.ptp(lengths) < 0.02 and lengths.max() < 0.7:
             _add_stick(scene, parent, origin, offsets[:, index])
         if joint.end_site:
-            _add_stick(scene, nodes[-1], origin, scale * np.array([joint.end_site]))
+            _add_stick(scene, nodes[-1], origin, scale * ends[index])
     scene.declare_skeleton(top, nodes)
 
 
