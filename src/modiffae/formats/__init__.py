@@ -17,8 +17,9 @@ from modiffae.formats import bvh, tables, trc
 from modiffae.formats.c3d import reader as c3d_reader
 from modiffae.formats.c3d import writer as c3d_writer
 from modiffae.formats.checks import MAX_FILE_BYTES, choose_rate
-from modiffae.formats.conversion import TABLE_DELIMITERS, fit, losses
+from modiffae.formats.conversion import TABLE_DELIMITERS, fit, holds_joints, losses
 from modiffae.formats.points import in_gap
+from modiffae.formats.turning import with_up_axis
 from modiffae.motion import Motion
 
 __all__ = [
@@ -26,9 +27,11 @@ __all__ = [
     "READABLE",
     "WRITABLE",
     "from_bytes",
+    "holds_joints",
     "losses",
     "read",
     "to_bytes",
+    "with_up_axis",
     "write",
 ]
 
