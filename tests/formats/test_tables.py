@@ -173,6 +173,11 @@ def test_columns_that_are_not_markers_are_reported():
     assert formats.losses(motion, ".csv") == ["dropped the column 'note'"]
 
 
+def test_settings_keep_their_commas_when_the_delimiter_changes():
+    motion = read("a.csv", "# rate,50\n# units,cm\nA_x;A_y;A_z\n1;2;3\n")
+    assert (motion.rate, motion.units) == (50, "cm")
+
+
 def rows_of(content):
     return list(csv.reader(content.decode().splitlines()))
 

@@ -50,6 +50,8 @@ def begins(row: Row) -> bool:
 
 
 def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion:
+    # Programs that change a table's delimiter leave its comments as they were.
+    above = [line[0].split(",") if _is_unsplit_setting(line) else line for line in above]
     keyed = [(_key(line), line[1:]) for line in above if len(line) > 1]
     settings = {key: values[0] for key, values in keyed}
     x_columns, names, units = map(list, zip(*named_coordinates(row), strict=True))
@@ -87,6 +89,10 @@ def read(sheet: Sheet, above: list[Row], row: Row, rate: float | None) -> Motion
 
 def _key(line: Row) -> str:
     return line[0].lstrip("# ").lower()
+
+
+def _is_unsplit_setting(line: Row) -> bool:
+    return len(line) == 1 and _key(line[0].split(",")) in _SETTINGS
 
 
 def _rate_of(times: Array) -> float:
