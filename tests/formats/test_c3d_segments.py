@@ -77,6 +77,12 @@ def test_poses_are_read_as_joints_and_written_back(write_poses, written, ratio, 
     np.testing.assert_array_equal(written(motion)[:, :, :3], poses_in(path)[:, :, :3])
 
 
+def test_rotations_without_origins_are_kept(write_poses, written):
+    poses = squatting(np.linspace(0, 60, 20))
+    poses[..., :3, 3] = 0
+    np.testing.assert_allclose(written(formats.read(write_poses(poses, 1, 2))), poses, atol=1e-6)
+
+
 def test_poses_that_are_cut_off_are_refused(write_poses, refusal):
     for markers in (0, 2):
         content = write_poses(squatting(np.zeros(20)), markers=markers).read_bytes()
@@ -94,6 +100,13 @@ def test_segments_turn_with_their_moved_joints(write_poses, written):
     wanted = squatting(np.linspace(5, 70, 31))
     wanted[:, 1:, :3] = Rotation.from_euler("z", 50, True).as_matrix() @ wanted[:, 1:, :3]
     found = written(replace(motion, positions=wanted[..., :3, 3], provenance="edited"))
+    np.testing.assert_allclose(found, wanted, atol=1e-3)
+
+
+def test_a_knee_that_was_overstretched_does_not_twist_its_thigh(write_poses, written):
+    motion = formats.read(write_poses(squatting(np.linspace(-4, 30, 20))))
+    wanted = squatting(np.linspace(30, 60, 20))
+    found = written(replace(motion, positions=wanted[..., :3, 3]))
     np.testing.assert_allclose(found, wanted, atol=1e-3)
 
 

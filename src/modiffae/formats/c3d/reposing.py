@@ -1,6 +1,7 @@
 """Segment poses for joints that have moved: each segment turns as the joints around it do."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -13,8 +14,10 @@ _LIMBS = (
     ("pelvis", "thigh", "shank", "foot", "toe"),
     ("spine", "collar", "upper arm", "forearm", "hand"),
 )
-# A segment follows its bone exactly. Its twist follows the bend of a joint, or else its parent.
-_BONE, _BEND, _PARENT = 1e4, 1.0, 0.03
+# A segment follows its bone exactly. Its twist follows a second line, or else its parent.
+_BONE, _TWIST, _PARENT = 1e4, 1.0, 0.03
+_HINGES = {"thigh": ("shank", "foot"), "upper arm": ("forearm", "hand")}
+_PLAIN_BEND = 0.3  # the sine of a bend that shows a hinge's axis as well as its segment does
 
 Guide = tuple[float, Array]  # a weight, and a direction (2, frames, 3) before and after
 
@@ -25,7 +28,7 @@ def reposed(poses: SegmentPoses, motion: Motion) -> SegmentPoses | None:
     room = poses.of_the_room()
     kept = [at for at, name in enumerate(poses.names) if name in column or name in room]
     names = tuple(poses.names[at] for at in kept)
-    if set(names) <= set(room):
+    if not column.keys() & names:
         return None
     before, after = poses.joints[:, kept], np.zeros((motion.frames, len(kept), 3))
     for at, name in enumerate(names):
@@ -35,8 +38,8 @@ def reposed(poses: SegmentPoses, motion: Motion) -> SegmentPoses | None:
         return poses
     frames = _nearest_seen(before, _source_frames(before, after))
     source = frames * poses.ratio, kept
-    turns = _turns(names, np.stack([poses.origins[source], after]))
-    rotations = turns @ poses.rotations[source]
+    rotations = poses.rotations[source]
+    rotations = _turns(names, np.stack([poses.origins[source], after]), rotations) @ rotations
     unseen = ~np.isfinite(after.sum(2) + rotations.sum((2, 3)))
     after[unseen] = rotations[unseen] = np.nan
     return SegmentPoses(names, rotations, after, poses.reliability[source], 1)
@@ -65,8 +68,9 @@ def _nearest_seen(joints: Array, frames: Array) -> Array:
     return nearest
 
 
-def _turns(names: Sequence[str], joints: Array) -> Array:
-    """Rotations (frames, segments, 3, 3) from joints (2, frames, segments, 3), before and after."""
+def _turns(names: Sequence[str], joints: Array, rotations: Array) -> Array:
+    """What (frames, segments, 3, 3) to turn the segments' `rotations` by, from their `joints`
+    (2, frames, segments, 3) before and after."""
     still = np.tile(np.eye(3), (joints.shape[1], 1, 1))
     turns: dict[int, Array] = {}
     for subject in dict.fromkeys(map(subject_of, names)):
@@ -78,6 +82,9 @@ def _turns(names: Sequence[str], joints: Array) -> Array:
         solved: dict[str, Array] = {}
         for site, parent, guides in _guides(tracks):
             solved[site] = _best_turn(guides, solved.get(parent, still))
+            if site in tracks and (bend := _bend(tracks, site)) is not None:
+                hinge = _hinge(bend, rotations[:, by_site[site][0]], solved[site])
+                solved[site] = _best_turn([*guides, hinge], solved[site])
             turns |= dict.fromkeys(by_site.get(site, ()), solved[site])
     for at in set(range(len(names))) - set(turns):
         turns[at] = _best_turn(_neighbours(joints, at), still)
@@ -86,25 +93,39 @@ def _turns(names: Sequence[str], joints: Array) -> Array:
 
 def _guides(tracks: Mapping[str, Array]) -> Iterator[tuple[str, str, list[Guide]]]:
     """Each site of the human body with its parent, which comes earlier, and its guides."""
-    absent = np.full_like(next(iter(tracks.values())), np.nan)
-
-    def line(start: str, end: str) -> Array:
-        return _unit(tracks.get(end, absent) - tracks.get(start, absent))
-
+    line = partial(_line, tracks)
     hips, shoulders = (line(f"left {name}", f"right {name}") for name in ("thigh", "upper arm"))
     trunk = line("pelvis", "spine")
-    yield "pelvis", "", [(_BONE, hips), (_BEND, trunk)]
-    yield "spine", "pelvis", [(_BONE, trunk), (_BEND, shoulders)]
+    yield "pelvis", "", [(_BONE, hips), (_TWIST, trunk)]
+    yield "spine", "pelvis", [(_BONE, trunk), (_TWIST, shoulders)]
     yield "head", "spine", [(_BONE, line("spine", "head"))]
     for side in SIDES:
         for root, *limb in _LIMBS:
             chain = [root, *(f"{side} {name}" for name in limb), ""]
-            bones = list(map(line, chain[1:-1], chain[2:]))
-            for at, bone in enumerate(bones):
-                # The knee and the elbow are hinges, whose axis both of their segments share.
-                hinged = limb[at] in ("thigh", "upper arm")
-                bend = [(_BEND, np.cross(bone, bones[at + 1]))] if hinged else []
-                yield chain[at + 1], chain[at], [(_BONE, bone), *bend]
+            for parent, site, child in zip(chain, chain[1:], chain[2:], strict=False):
+                yield site, parent, [(_BONE, line(site, child))]
+
+
+def _line(tracks: Mapping[str, Array], start: str, end: str) -> Array:
+    """The direction (2, frames, 3) from one site to another; NaN where either is absent."""
+    absent = np.full_like(next(iter(tracks.values())), np.nan)
+    return _unit(tracks.get(end, absent) - tracks.get(start, absent))
+
+
+def _bend(tracks: Mapping[str, Array], site: str) -> Array | None:
+    """The axis (2, frames, 3) of the knee or elbow below `site`, as long as its bend's sine."""
+    side, _, segment = site.partition(" ")
+    if segment not in _HINGES:
+        return None
+    middle, end = (f"{side} {name}" for name in _HINGES[segment])
+    return np.cross(_line(tracks, site, middle), _line(tracks, middle, end))
+
+
+def _hinge(bend: Array, rotations: Array, turn: Array) -> Guide:
+    """A straight limb shows no axis, so there the one that the segment usually has stands in."""
+    usual = rotations @ _unit(np.nansum(np.einsum("fij,fi->fj", rotations, bend[0]), axis=0))
+    carried = np.stack([usual, np.einsum("fij,fj->fi", turn, usual)])
+    return _TWIST, _unit(np.nan_to_num(_PLAIN_BEND * carried) + bend)
 
 
 def _neighbours(joints: Array, segment: int) -> list[Guide]:
