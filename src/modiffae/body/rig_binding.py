@@ -50,19 +50,16 @@ def _orthonormal(matrices: Array) -> Array:
 def pose_rig(rig: Rig, times: Array, wanted: Mapping[int, Array], fastest: float) -> Rig:
     """`rig` at the fractional frames `times`, with the `wanted` rotations (frames, 3, 3) in the
     room for some joints. None turns by over `fastest` radians a frame, unless it does in `rig`."""
-    offsets, recorded = rig.local_pose()
-    offsets, local = sample_at(offsets, times), _orthonormal(sample_at(recorded, times))
-    values = np.empty((len(times), rig.values.shape[1]))
+    recorded = rig.local_pose()[1]
+    local = _orthonormal(sample_at(recorded, times))
+    values = sample_at(rig.values, times)  # positions and scales stay as they are
     first = rig.values[np.clip(round(times[0]), 0, len(rig.values) - 1)]
     world: list[Array] = []
-    channels = zip(rig.joints, rig.columns("position"), rig.columns("rotation"), strict=True)
-    for at, (joint, moves, turns) in enumerate(channels):
+    for at, (joint, turns) in enumerate(zip(rig.joints, rig.columns("rotation"), strict=True)):
         above = world[joint.parent] if joint.parent >= 0 else np.eye(3)[None]
         if at in wanted:
             limit = max(fastest, _steps(recorded[:, at]).max(initial=0))
             local[:, at] = spread_jumps(above.swapaxes(-1, -2) @ wanted[at], limit)
-        for column, axis in moves:
-            values[:, column] = offsets[:, at, axis]
         columns, axes = [column for column, _ in turns], [axis for _, axis in turns]
         if turns:
             order = "".join("XYZ"[axis] for axis in dict.fromkeys([*axes, 0, 1, 2]))
@@ -92,6 +89,8 @@ def move_rig(rig: Rig, anchors: tuple[int, ...], place: Array) -> Rig:
         return rig
     shift, parent = place - positions[:, list(anchors)].mean(1), rig.joints[root].parent
     shift = (shift[:, None] @ turns[:, parent])[:, 0] if parent >= 0 else shift
+    if (stretch := rig.stretches().get(parent)) is not None:
+        shift = (np.linalg.pinv(stretch) @ shift[..., None])[..., 0]
     values = rig.values.copy()
     for column, axis in moves[root]:
         values[:, column] += shift[:, axis]

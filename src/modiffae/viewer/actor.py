@@ -88,9 +88,10 @@ def _end_sites(motion: Motion, step: int, placement: Placement) -> dict[int, Arr
     wanted = [at for (at, *_), _ in placement.figure.tips if joints[at].end_site]
     if not wanted:
         return {}
-    positions, turns = replace(motion.rig, values=motion.rig.values[::step]).world_pose()
+    rig = replace(motion.rig, values=motion.rig.values[::step])
+    (positions, turns), ends = rig.world_pose(), rig.end_sites()
     return {
-        at: placement.apply(positions[:, at] + turns[:, at] @ np.array(joints[at].end_site))
+        at: placement.apply(positions[:, at] + (turns[:, at] @ ends[at][..., None])[..., 0])
         for at in wanted
     }
 

@@ -37,8 +37,9 @@ class Tree:
     @classmethod
     def of(cls, rig: Rig, positions: Array, turns: Array) -> "Tree":
         ends = [at for at, joint in enumerate(rig.joints) if any(joint.end_site or ())]
-        offsets = np.array([rig.joints[at].end_site for at in ends]).reshape(-1, 1, 3)
-        sites = positions[:, ends] + dot(turns[:, ends], offsets)
+        sites, offsets = positions[:, ends], rig.end_sites()
+        for column, at in enumerate(ends):
+            sites[:, column] += dot(turns[:, at], offsets[at][:, None])
         parents = [joint.parent for joint in rig.joints]
         return cls(parents + ends, np.concatenate([positions, sites], 1), len(parents))
 
