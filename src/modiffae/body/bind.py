@@ -10,9 +10,14 @@ from modiffae.motion import Motion
 
 
 def bind(
-    body: Body, motion: Motion, subject: str | None = None, mapping: Mapping[str, str] | None = None
+    body: Body,
+    motion: Motion,
+    subject: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+    mending: bool = True,
 ) -> Binding:
-    """`subject` chooses one of several people, and `mapping` translates a lab's own names."""
+    """`subject` chooses one of several people, and `mapping` translates a lab's own names.
+    Without `mending`, swapped, fallen and drifting markers are believed."""
     if body.layout:
-        return bind_own(body, body.layout, motion, subject, mapping or {})
-    return bind_human(motion, subject, mapping, body.upright)
+        return bind_own(body, body.layout, motion, subject, mapping or {}, mending)
+    return bind_human(motion, subject, mapping, body.upright, mending)

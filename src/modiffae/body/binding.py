@@ -14,7 +14,7 @@ from modiffae.motion import Array, Motion
 Span = tuple[int, int]  # first frame, and the frame after the last
 FEWEST_FRAMES = 10
 _RATES = (5, 5000)  # frames a second
-_WIDEST = 5.0  # metres from the root, at the reference size
+_WIDEST = 5.0  # metres across a body, at the reference size
 _MOST_UNSEEN = 0.35  # of all samples of the points that are used
 
 
@@ -37,7 +37,7 @@ class Posed:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Binding(ABC):
-    motion: Motion
+    motion: Motion  # with its swapped markers put back, and gaps for those out of place
     world: WorldTransform
     points: Array  # (frames, points, 3): upright, at the reference size, without gaps
     in_view: Span  # before and after these frames the person is not there, and `points` stand still
@@ -52,6 +52,8 @@ class Binding(ABC):
     complete: Callable[[Array], Array] = lambda points: points
     # (frames, 3), where the file holds the root in place: the shifts that stood it on a floor.
     grounding: Array | None = None
+    # (frames, points), where the file has gaps: True where nothing shows where a point is.
+    guessed: Array | None = None
 
     def apply(self, posed: Posed) -> Motion:
         """The recording with the change from this body's points to the `posed` ones.
@@ -65,6 +67,18 @@ class Binding(ABC):
         )
         whole = replace(posed, points=self.complete(posed.points))
         return replace(self._carry_back(whole), events=events)
+
+    def worn(self) -> Array:
+        """(frames, points, 3): the file's own points on this person, placed as `points` are."""
+        positions = self.motion.positions[:, self.own_columns()].astype(float)
+        positions[~np.isfinite(positions.sum(-1))] = np.nan
+        positions[: self.in_view[0]] = positions[self.in_view[1] :] = np.nan
+        tracks = self.world.apply(positions)
+        return tracks if self.grounding is None else tracks + self.grounding[:, None]
+
+    @abstractmethod
+    def own_columns(self) -> list[int]:
+        """The places in the file of the points that are known to be on this person."""
 
     @abstractmethod
     def _carry_back(self, posed: Posed) -> Motion: ...
@@ -94,12 +108,12 @@ def check_gaps(tracks: Array, source: str) -> None:
 
 
 def check_together(points: Array, motion: Motion) -> None:
-    """Raise if any of `points` (frames, points, 3), in metres, strays far from the first."""
-    apart = np.abs(points - points[:, :1])
+    """Raise if any of `points` (frames, points, 3), in metres and with gaps, lie far apart."""
+    apart = np.nan_to_num(np.fmax.reduce(points, 1) - np.fmin.reduce(points, 1)).max(1)
     if not apart.max() < _WIDEST:
         raise ModiffaeError(
             f"{motion.source}: its points do not form a body at "
-            f"{apart.max((1, 2)).argmax() / motion.rate:.2f} s, where some lie metres away; "
+            f"{apart.argmax() / motion.rate:.2f} s, where some lie metres away; "
             "delete those samples"
         )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from modiffae.body.geometry import length
+from modiffae.body.geometry import carry, length
 from modiffae.body.timing import bridge_gaps, looks
 from modiffae.motion import Array
 
@@ -32,16 +32,7 @@ def fill_from_neighbours(tracks: Array) -> Array:
             poses = looks(bridged)
             looseness += length(poses[:, :, None] - poses[:, None, best]).std(0).mean(1)
             model = sample[len(sample) // 2]
-            carried = _fitted(bridged[frames], model, present / looseness**8)[:, point]
+            carried = carry(model[[point]], model, bridged[frames], present / looseness**8)[:, 0]
             error = bridge_gaps((tracks[frames, point] - carried)[:, None])[:, 0]
             filled[frames, point] = carried + error
     return filled
-
-
-def _fitted(poses: Array, model: Array, weights: Array) -> Array:
-    """The pose `model` (points, 3) laid on each of `poses` by a weighted Kabsch fit."""
-    weights = weights / weights.sum()
-    centres, model = weights @ poses, model - weights @ model
-    left, _, right = np.linalg.svd((model.T * weights) @ (poses - centres[:, None]))
-    left[..., 2] *= np.sign(np.linalg.det(left @ right))[:, None]
-    return np.asarray(model @ (left @ right) + centres[:, None])

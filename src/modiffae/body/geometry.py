@@ -56,18 +56,23 @@ def frame_from(axis: Array, twist: Array) -> Array:
     return np.stack([first, second, cross(first, second)], -2)
 
 
-def kabsch(points: Array, onto: Array) -> Array:
+def kabsch(points: Array, onto: Array, weights: Array | None = None) -> Array:
     """R (..., 3, 3) for which centred `points @ R` (..., n, 3) lie closest to centred `onto`."""
-    ours, theirs = (each - each.mean(-2, keepdims=True) for each in (points, onto))
+    ours, theirs = (each - _centre(each, weights) for each in (points, onto))
+    ours = ours if weights is None else ours * weights[:, None] / weights.sum()
     left, _, right = np.linalg.svd(ours.swapaxes(-1, -2) @ theirs)
     left[..., 2] *= np.sign(np.linalg.det(left @ right))[..., None]
     return np.asarray(left @ right)
 
 
-def carry(points: Array, girdle: Array, onto: Array) -> Array:
+def carry(points: Array, girdle: Array, onto: Array, weights: Array | None = None) -> Array:
     """`points` (..., n, 3) moved rigidly, as `girdle` (..., m, 3) is laid on `onto`."""
-    relative = points - girdle.mean(-2, keepdims=True)
-    return np.asarray(relative @ kabsch(girdle, onto) + onto.mean(-2, keepdims=True))
+    relative = points - _centre(girdle, weights)
+    return np.asarray(relative @ kabsch(girdle, onto, weights) + _centre(onto, weights))
+
+
+def _centre(points: Array, weights: Array | None) -> Array:
+    return np.asarray(np.average(points, -2, weights, keepdims=True))
 
 
 def smoothstep(fraction: Array) -> Array:

@@ -24,6 +24,9 @@ class PointBinding(Binding):
     foreign: frozenset[int] = frozenset()  # other people's points that carry no subject's prefix
     has_floor: bool = True
 
+    def own_columns(self) -> list[int]:
+        return sorted({*self.named, *self.direct})
+
     def _carry_back(self, posed: Posed) -> Motion:
         motion, points, times, touched = self.motion, posed.points, posed.times, posed.touched
         kept = [at for at, name in enumerate(motion.names) if name not in motion.outputs]

@@ -20,6 +20,9 @@ class RigBinding(Binding):
     driven: Mapping[int, int]  # the segment that turns each joint; the others keep their motion
     anchors: tuple[int, ...]  # the joints whose mean is the body's first point
 
+    def own_columns(self) -> list[int]:
+        return list(self.driven)
+
     def _carry_back(self, posed: Posed) -> Motion:
         rig, points, times = self.motion.rig, posed.points, posed.times
         assert rig

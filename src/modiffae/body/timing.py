@@ -46,6 +46,12 @@ def looks(track: Array) -> Array:
     return track[:: 1 + len(track) // _LOOKS]
 
 
+def runs(flags: Array) -> list[tuple[int, int]]:
+    """The first frame, and the one after the last, of each stretch in which `flags` hold."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
 def bridge_gaps(tracks: Array, longest: float = np.inf) -> Array:
     """`tracks` (frames, points, 3) with straight lines across gaps of at most `longest` frames.
 

@@ -17,6 +17,7 @@ from modiffae.body.binding import (
     check_together,
     choose_subject,
 )
+from modiffae.body.faults.mending import find_faults, mend
 from modiffae.body.floor import floor_height, grounding
 from modiffae.body.gaps import fill_from_neighbours
 from modiffae.body.geometry import length, smoothstep, swing, unit
@@ -25,6 +26,7 @@ from modiffae.body.human.anatomy import FEET, INDEX, LEG, LEG_JOINTS, POINTS, SE
 from modiffae.body.human.completion import UP, Joints, complete
 from modiffae.body.human.from_points import Locator, lacking_legs, rough_legs
 from modiffae.body.human.plausibility import Implausible, check, faces_backwards, leg_length
+from modiffae.body.human.rigid_links import rigid_links
 from modiffae.body.names import subjects_of, without_subject
 from modiffae.body.placement import WorldTransform
 from modiffae.body.point_binding import PointBinding
@@ -55,6 +57,7 @@ def bind_human(
     subject: str | None = None,
     mapping: Mapping[str, str] | None = None,
     upright: bool = True,
+    mending: bool = True,
 ) -> Binding:
     """`mapping` takes a lab's own names to known ones. Unless the person is known to be `upright`,
     the file's layout has a say in which way is up."""
@@ -67,7 +70,8 @@ def bind_human(
     up = None if upright else guess_up(motion)
     try:
         with np.errstate(all="ignore"):  # wild coordinates are refused below, in words
-            binding = (_bind_rig if motion.rig else _bind_points)(motion, subject, mapping, up)
+            binder = _bind_rig if motion.rig else partial(_bind_points, mending=mending)
+            binding = binder(motion, subject, mapping, up)
     except Implausible as fault:
         raise _mapping_needed(
             motion, f"its points do not form a body: {fault}", LEG_JOINTS
@@ -100,7 +104,11 @@ def _people(motion: Motion, mapping: Mapping[str, str] | None) -> dict[str, dict
 
 
 def _bind_points(
-    motion: Motion, subject: str | None, mapping: Mapping[str, str] | None, up: Array | None
+    motion: Motion,
+    subject: str | None,
+    mapping: Mapping[str, str] | None,
+    up: Array | None,
+    mending: bool,
 ) -> Binding:
     people = _people(motion, mapping)
     grouped = {name: group_sites([*own.values()], range(len(own))) for name, own in people.items()}
@@ -124,17 +132,22 @@ def _bind_points(
         # Points that are seen only while the person comes or goes say nothing.
         positions = motion.positions.copy()
         positions[:, np.array(places)[~here]] = np.nan
-        return replace(
-            _bind_points(replace(motion, positions=positions), subject, mapping, up), motion=motion
-        )
+        binding = _bind_points(replace(motion, positions=positions), subject, mapping, up, mending)
+        positions = binding.motion.positions.copy()
+        positions[:, np.array(places)[~here]] = motion.positions[:, np.array(places)[~here]]
+        return replace(binding, motion=replace(motion, positions=positions))
     sample = looks(bridge_gaps(tracks))
     world = _world({name: sample[:, list(own)].mean(1) for name, own in legs.items()}, up)
     on_skin = is_on_skin(grouped[chosen])
     if up is None and not on_skin:
         world = _levelled(world, sample, sites, legs)
-    tracks = world.apply(tracks)
+    tracks, links = world.apply(tracks), rigid_links(tuple(named.values()))
+    if mending and on_skin and (broken := find_faults(tracks, links)):
+        mended, notes = mend(motion, places, first, broken)
+        binding = _bind_points(mended, subject, mapping, up, False)
+        return replace(binding, notes=(*notes, *binding.notes))
     outside = ((first, motion.frames - last), (0, 0), (0, 0))
-    check_together(np.pad(bridge_gaps(tracks), outside, "edge"), motion)
+    check_together(np.pad(tracks, outside), motion)
     located = Locator(fill_from_neighbours(tracks), sites, on_skin)
     resized = LEG / leg_length(located.joints)
     joints, faults = check({name: resized * track for name, track in located.joints.items()})
@@ -145,7 +158,12 @@ def _bind_points(
         for name in POINTS
         if name in joints
     }
+    guessed = None
+    if np.isnan(tracks[..., 0]).any():
+        made_from = [np.isin(range(len(places)), located.sources.get(name, ())) for name in POINTS]
+        guessed = np.pad(links.guessed(tracks) @ np.transpose(made_from), outside[:2])
     return PointBinding(
+        guessed=guessed,
         motion=motion,
         world=replace(world, scale=world.scale * resized),
         points=np.pad(complete(joints), outside, "edge"),

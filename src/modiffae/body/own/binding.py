@@ -1,6 +1,8 @@
 """From a file's points to an own body: upright, of the reference size, with no gaps."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,11 +10,13 @@ import numpy as np
 from modiffae.body.axes import SIGNED_AXES, guess_up, to_z_up
 from modiffae.body.binding import Binding, check_gaps, check_recording, check_together
 from modiffae.body.body import Body
+from modiffae.body.faults.links import FIRM, RigidLinks
+from modiffae.body.faults.mending import find_faults, mend
 from modiffae.body.floor import floor_height
 from modiffae.body.geometry import kabsch, length
 from modiffae.body.names import without_subject
 from modiffae.body.own.layout import Layout
-from modiffae.body.placement import WorldTransform
+from modiffae.body.placement import WorldTransform, other_side
 from modiffae.body.point_binding import PointBinding
 from modiffae.body.rig_binding import RigBinding
 from modiffae.body.timing import bridge_gaps
@@ -21,16 +25,25 @@ from modiffae.motion import Array, Motion
 
 
 def bind_own(
-    body: Body, layout: Layout, motion: Motion, subject: str | None, mapping: Mapping[str, str]
+    body: Body,
+    layout: Layout,
+    motion: Motion,
+    subject: str | None,
+    mapping: Mapping[str, str],
+    mending: bool = True,
 ) -> Binding:
     assert layout.prior and layout.segments
     check_recording(motion)
     found = layout.find(motion, subject, mapping)
     check_gaps(found.points, motion.source)
     world = _world(body, found.points, None if body.upright else guess_up(motion), motion.source)
-    points = layout.prior.fill(world.apply(found.points), body.steadiness)
+    tracks, places = world.apply(found.points), found.columns.tolist()
+    if mending and not layout.skeleton and (faults := find_faults(tracks, _rigid_links(body))):
+        mended, notes = mend(motion, places, 0, faults)
+        binding = bind_own(body, layout, mended, subject, mapping, False)
+        return replace(binding, notes=(*notes, *binding.notes))
+    points = layout.prior.fill(tracks, body.steadiness)
     check_together(points, motion)
-    places = found.columns.tolist()
     shared: dict[str, Any] = {
         "motion": motion,
         "world": world,
@@ -59,7 +72,22 @@ def bind_own(
         named={at: (rides_on[name],) for name, at in found.named.items() if name in rides_on},
         direct={at: point for point, at in enumerate(places) if at >= 0},
         has_floor=bool(body.feet),
+        guessed=_guessed(body, tracks),
     )
+
+
+@lru_cache(maxsize=8)
+def _rigid_links(body: Body) -> RigidLinks:
+    usual = length(np.diff(body.reference[body.rigid], axis=1))[:, 0]
+    opposites = other_side(body.size, body.pairs)
+    sides = np.sign(body.reference[:, 0] - body.reference[opposites, 0])
+    return RigidLinks(body.rigid, usual, np.full(len(usual), FIRM), opposites, sides)
+
+
+def _guessed(body: Body, tracks: Array) -> Array:
+    """(frames, points): where a marker and all its neighbours on the chain are in a gap."""
+    seen = np.isfinite(tracks[..., 0])
+    return np.asarray(seen.any(0) & ~(seen @ (body.chain.hops <= 1)))
 
 
 def _world(body: Body, points: Array, up: Array | None, source: str) -> WorldTransform:
