@@ -48,7 +48,7 @@ class Model:
 
     @property
     def training(self) -> Mapping[str, Any]:
-        """How it was trained, and on whom."""
+        """How it was trained."""
         return self.trained.training
 
     def score(self, motion: Motion, **selection: Any) -> Score:

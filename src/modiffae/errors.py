@@ -10,7 +10,7 @@ class UnfamiliarMotion(ModiffaeError):
 
 
 class EditFailed(ModiffaeError):
-    """The edited clip does not read as what was asked for."""
+    """The edited clip is physically impossible, or does not read as what was asked for."""
 
 
 class SubjectNeeded(ModiffaeError):

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from modiffae import Event
-from modiffae.segments.repetitions import close_pauses, find_repetitions, marked_repetitions
+from modiffae.segments.events import marked_repetitions
+from modiffae.segments.repetitions import close_pauses, find_repetitions
 
 
 @pytest.mark.parametrize(
@@ -17,7 +18,7 @@ from modiffae.segments.repetitions import close_pauses, find_repetitions, marked
     ],
 )
 def test_marked_repetitions(events, spans):
-    assert marked_repetitions([Event(*each) for each in events], 10, 100) == spans
+    assert marked_repetitions([Event(*each) for each in events], 10, (0, 100)) == spans
 
 
 def test_short_pauses_go_to_their_neighbours():

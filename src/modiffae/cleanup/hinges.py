@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modiffae.body.angles import between
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY, dot, frame_from, smoothstep, swing, unit
 from modiffae.body.landmarks import locate
@@ -38,13 +39,30 @@ def straighten(
 ) -> Array:
     """Swing forward each shank or forearm of `points` (frames, points, 3) that is bent further
     back than a straight one, and than it ever is in `source`."""
-    for rule in _RULES:
-        known = all(
-            f"{side} {part}" in body.landmarks for side in SIDES for part in ("hip", *rule.limb)
-        )
-        if known and rule.limb[1] in joints:
+    for rule in _rules_for(body):
+        if rule.limb[1] in joints:
             points = _enforce(body, rule, points, source)
     return points
+
+
+def hinge_ranges(body: Body, points: Array) -> tuple[Array, Array]:
+    """Degrees (frames,) each: the most that a knee or elbow of `points` (frames, points, 3) is bent
+    backwards, and forwards."""
+    backwards, forwards = np.zeros((2, len(points)))
+    for rule in _rules_for(body):
+        uppers, lowers, bends, slack = _measure(body, rule, points)
+        back = -np.arcsin((dot(lowers, bends) + slack).clip(-1, 1))
+        backwards = np.maximum(backwards, np.degrees(back).max(1))
+        forwards = np.maximum(forwards, between(uppers, lowers).max(1))
+    return backwards, forwards
+
+
+def _rules_for(body: Body) -> list[_Rule]:
+    return [
+        rule
+        for rule in _RULES
+        if all(f"{side} {part}" in body.landmarks for side in SIDES for part in ("hip", *rule.limb))
+    ]
 
 
 def _enforce(body: Body, rule: _Rule, points: Array, source: Array) -> Array:

@@ -9,9 +9,11 @@ from modiffae.body.binding import Binding, Posed
 from modiffae.body.body import Body
 from modiffae.body.geometry import length, smoothstep
 from modiffae.body.timing import gaussian_radius, gaussian_smooth, sample_at
+from modiffae.cleanup.collisions import clear_arms, lift_for_sunk_knees
 from modiffae.cleanup.feet import floor_travel, lift_for_sunk_feet, plant_feet, standing_heights
 from modiffae.cleanup.hands import keep_touching
 from modiffae.cleanup.hinges import straighten
+from modiffae.cleanup.jerks import MENDING, jerking, smoothed
 from modiffae.cleanup.keeping import TIMING, held_segments, keep_parts
 from modiffae.cleanup.rigidity import restore_rigid, rigid_distances
 from modiffae.motion import Array
@@ -27,9 +29,11 @@ def clean_up(
     binding: Binding,
     joined: Joined,
     kept: frozenset[str] = frozenset(),
-    left_alone: Sequence[str] = (),
+    unknown_arms: Sequence[str] = (),
+    limits: Array | None = None,
 ) -> Posed:
-    """The `kept` parts stay as they were, and hands `left_alone` stay on what they touch."""
+    """The `kept` parts stay as they were, and hands of `unknown_arms` stay on what they touch.
+    Jerks are smoothed where they come near the `limits` (points,) of acceleration."""
     body, rate = body.showing(binding.seen), binding.motion.rate
     source = sample_at(binding.points, joined.times)
     moved = length(joined.points - source).mean(1)
@@ -44,13 +48,33 @@ def clean_up(
     # A straight leg that has no room for its length buckles, and may do so backwards.
     points = straighten(body, restore_rigid(body, points, distances), source, ["knee"])
     # A strong edit deforms a foot, which may sink again as it gets its shape back.
-    if body.feet and (lift := lift_for_sunk_feet(body, points, heights, amount)).any():
+    lift = lift_for_sunk_feet(body, points, heights, amount) if body.feet else np.zeros(1)
+    if body.is_human:
+        lift = lift + amount[:, None] * lift_for_sunk_knees(body, points, source, rate)
+    if lift.any():
         points[..., 2] += lift
         points = restore_rigid(body, points, distances)
+    if body.is_human:
+        points += amount[:, None, None] * (clear_arms(body, points, source, rate) - points)
+    points = keep_touching(points, source, unknown_arms, rate)
+    if limits is not None:
+        points = _without_jerks(body, points, distances, limits, moved > 1e-7, rate)
     if kept - {TIMING}:
-        points = keep_parts(body, points, source, kept)
-    points = keep_touching(points, source, left_alone, rate)
+        points = keep_touching(keep_parts(body, points, source, kept), source, unknown_arms, rate)
     return Posed(points, joined.times, settled, moved > 1e-7, held_segments(body, kept))
+
+
+def _without_jerks(
+    body: Body, points: Array, distances: Array, limits: Array, touched: Array, rate: float
+) -> Array:
+    """Smoothed as little as will do, in the `touched` (frames,) ones."""
+    for seconds in MENDING:
+        if not (frames := jerking(points, limits, rate) & touched).any():
+            break
+        smooth, weights = smoothed(points, frames, seconds, rate)
+        own, points = (weights > 0) & touched, points.copy()
+        points[own] = restore_rigid(body, smooth[own], distances[:, own])
+    return points
 
 
 def _amount(moved: Array, metres: float, rate: float) -> Array:

@@ -31,6 +31,9 @@ class Direction:
         changed = np.isfinite(asked) & (asked != source)
         return cls(source, asked, ~(changed & model.names_movement).any(1))
 
+    def __getitem__(self, clips: list[int]) -> "Direction":
+        return Direction(self.source[clips], self.asked[clips], self.same_movement[clips])
+
     @property
     def target(self) -> Array:
         """(clips, attributes): all codes afterwards."""

@@ -18,6 +18,7 @@ from modiffae.model.autoencoder import Features
 from modiffae.model.diffusion import spherical_blend
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
+from modiffae.segments.timeline import Timeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ def encode(
     features = model.network.features([encoded.clip])
     z = model.network.encode(features)
     noise = model.network.invert(features, z, steps)
-    whole = Repetition((first, last), route, encoded)
+    whole = Repetition((first, last), Timeline.plain(binding.points[first:last]), route, encoded)
     return Embedding(z[0], noise.values[0], steps, binding, whole, noise.mask)
 
 

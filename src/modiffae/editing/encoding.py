@@ -1,63 +1,67 @@
 """What a model makes of a recording's repetitions."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 import torch
 
 from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
-from modiffae.body.geometry import length
 from modiffae.cleanup.feet import stand_in_place
+from modiffae.editing.rejecting import out_of_sight, rejection_reason
 from modiffae.features.clip import Clip
 from modiffae.features.descriptors import ARM_POINTS
 from modiffae.features.route import Route, split_route
 from modiffae.features.seated import Shift, from_standing, rests_low
+from modiffae.features.sides import keyframes, working_side
 from modiffae.model.novelty import CLEARLY, Verdict
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
-from modiffae.segments.repetitions import marked_repetitions
+from modiffae.segments.joining import Edited
+from modiffae.segments.partial import NEIGHBOURS
+from modiffae.segments.timeline import Timeline
 
-_LEAST_EXPLAINED = 0.5  # of all that moves in a recording, the share in familiar repetitions
-_MOSTLY_UNLIKE = "most of its movement is unlike any that the model was trained on"
-_SWAYING = 0.08  # metres a second
+_FEW = 0.35  # of a set; a side that more are done on is believed
 
 
 @dataclass(frozen=True, eq=False)
 class EncodedClip:
     clip: Clip  # on the usual side, and begun standing
-    mirrored: bool
+    verdict: Verdict
     shift: Shift | None  # if it was recorded from its low point
-    novelty: float  # familiar up to 1
-    rejection_reason: str  # why it is unfamiliar; empty if it is not
-    unknown_parts: tuple[str, ...]  # those of `clip` that the model cannot speak for
     z: Array  # (latent,)
     # For each attribute, the chances (values,) of its categories, or its place (1,) on a scale.
     predictions: tuple[Array, ...]
     codes: Array  # (attributes,)
 
     @property
+    def rejection_reason(self) -> str:
+        """Why it is unfamiliar; empty if it is not."""
+        return self.verdict.rejection_reason
+
+    @property
     def unknown_points(self) -> Array:
-        return _points_of(self.clip, self.unknown_parts)
+        return _points_of(self.clip, self.verdict.unknown_parts)
 
 
 @dataclass(frozen=True, eq=False)
 class Repetition:
     span: Span
+    timeline: Timeline
     route: Route
     encoded: EncodedClip
 
-    def put_back(self, body: Body, clip: Clip, source: Array, same_movement: bool = True) -> Array:
-        """The points of an edited `clip` on this repetition's side, route and spot in `source`."""
-        points = (clip.mirrored(body) if self.encoded.mirrored else clip).points
+    def put_back(self, body: Body, clip: Clip, mirrored: bool, same_movement: bool) -> Edited:
+        """An edited `clip` on this repetition's route and spot, with its holds."""
+        points = (clip.mirrored(body) if mirrored else clip).points
         if self.encoded.shift and same_movement:
             points = self.encoded.shift.undo(body, points)
-        return stand_in_place(
-            body.showing(clip.seen), self.route.apply(points), source[slice(*self.span)]
+        points = stand_in_place(
+            body.showing(clip.seen), self.route.apply(points), self.timeline.points
         )
+        points, times = self.timeline.restore(body, points)
+        return Edited(self.span, points, self.span[0] + times)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,25 +74,63 @@ class Recording:
 
 def encode(model: Trained, binding: Binding, spans: Sequence[Span], window: Span) -> Recording:
     """Read the repetitions at `spans` in one batch, and judge them within their `window`."""
-    split = [
-        split_route(model.body, binding.points[slice(*span)], binding.motion.rate, binding)
-        for span in spans
+    body, rate = model.body, binding.motion.rate
+    recorded = [binding.points[slice(*span)] for span in spans]
+    options = [
+        (at, timeline, *split_route(body, timeline.points, rate, binding))
+        for at, (start, end) in enumerate(spans)
+        for timeline in Timeline.options(
+            body,
+            recorded[at],
+            rate,
+            earlier=recorded[-NEIGHBOURS - 1 : -1] if end == binding.in_view[1] else (),
+            later=recorded[1 : NEIGHBOURS + 1] if start == binding.in_view[0] else (),
+        )
     ]
-    encoded = encode_clips(model, [clip for clip, _ in split])
-    repetitions = [
-        Repetition(span, route, one)
-        for span, (_, route), one in zip(spans, split, encoded, strict=True)
-    ]
-    return Recording(
-        binding, repetitions, _rejection_reason(model, binding, repetitions, window), window
-    )
+    chosen: dict[int, tuple[Repetition, Clip]] = {}
+    encoded = encode_clips(model, [clip for _, _, clip, _ in options])
+    for (at, timeline, clip, route), one in zip(options, encoded, strict=True):
+        # A hold stays in the clip only for a model that knows the movement with it.
+        if (
+            at not in chosen
+            or one.verdict.novelty < CLEARLY * chosen[at][0].encoded.verdict.novelty
+        ):
+            chosen[at] = Repetition(spans[at], timeline, route, one), clip
+    repetitions, read = [], []
+    agreed = _agreeing_on_sides(model, [(one.encoded, clip) for one, clip in chosen.values()])
+    for (repetition, _), one in zip(chosen.values(), agreed, strict=True):
+        verdict = out_of_sight(body, binding, repetition.span, one.verdict)
+        repetitions.append(replace(repetition, encoded=replace(one, verdict=verdict)))
+        read.append((repetition.span, verdict, one.codes))
+    return Recording(binding, repetitions, rejection_reason(model, binding, read, window), window)
+
+
+def _agreeing_on_sides(model: Trained, read: list[tuple[EncodedClip, Clip]]) -> list[EncodedClip]:
+    """The few repetitions of a movement that seem to be on the other side are read again on the
+    set's, unless a limb plainly says otherwise. A poor one may look like anything."""
+    agreed = [one for one, _ in read]
+    movements = np.array([one.codes[model.names_movement] for one in agreed])
+    mirrored = np.array([one.verdict.mirrored for one in agreed])
+    for at, (one, clip) in enumerate(read if mirrored.any() else ()):
+        peers = np.flatnonzero((movements == movements[at]).all(1))
+        if (mirrored[peers] == mirrored[at]).mean() < _FEW:
+            limbs = working_side(
+                model.body, np.array([keyframes(read[n][1].points) for n in peers])
+            )
+            [again] = encode_clips(model, [clip], not one.verdict.mirrored)
+            if not again.rejection_reason and limbs[peers == at] * limbs.sum() >= 0:
+                agreed[at] = again
+    return agreed
 
 
 @torch.inference_mode()
-def encode_clips(model: Trained, clips: Sequence[Clip]) -> list[EncodedClip]:
+def encode_clips(
+    model: Trained, clips: Sequence[Clip], mirrored: bool | None = None
+) -> list[EncodedClip]:
+    """`mirrored` says which side they are done on, if that is known."""
     if not clips:
         return []
-    judged = [_judge(model, clip) for clip in clips]
+    judged = [_judge(model, clip, mirrored) for clip in clips]
     trusted = [
         replace(clip, absent=~clip.seen | _points_of(clip, verdict.unknown_parts))
         for clip, verdict, _ in judged
@@ -101,11 +143,8 @@ def encode_clips(model: Trained, clips: Sequence[Clip]) -> list[EncodedClip]:
     return [
         EncodedClip(
             clip,
-            verdict.mirrored,
+            verdict,
             shift,
-            verdict.novelty,
-            verdict.rejection_reason,
-            verdict.unknown_parts,
             z[at].cpu().numpy(),
             tuple(each[at] for each in outputs),
             codes[at],
@@ -114,13 +153,13 @@ def encode_clips(model: Trained, clips: Sequence[Clip]) -> list[EncodedClip]:
     ]
 
 
-def _judge(model: Trained, clip: Clip) -> tuple[Clip, Verdict, Shift | None]:
+def _judge(model: Trained, clip: Clip, mirrored: bool | None) -> tuple[Clip, Verdict, Shift | None]:
     """`clip` in the form that is most like the training clips."""
     body = model.body
     options: list[tuple[Clip, Shift | None]] = [(clip, None)]
     if rests_low(body, clip.points):
         options.append(from_standing(body, clip))
-    judged = ((own, model.novelty.judge(body, own), shift) for own, shift in options)
+    judged = ((own, model.novelty.judge(body, own, mirrored), shift) for own, shift in options)
     clip, verdict, shift = min(judged, key=lambda each: each[1].novelty)
     return clip.mirrored(body) if verdict.mirrored else clip, verdict, shift
 
@@ -129,38 +168,3 @@ def _points_of(clip: Clip, parts: Sequence[str]) -> Array:
     points = np.zeros(clip.points.shape[1], bool)
     points[[at for name in parts for at in ARM_POINTS[name]]] = True
     return points
-
-
-def _rejection_reason(
-    model: Trained, binding: Binding, repetitions: list[Repetition], window: Span
-) -> str:
-    motion = binding.motion
-    familiar = [one for one in repetitions if not one.encoded.rejection_reason]
-    if not familiar:
-        return Counter(one.encoded.rejection_reason for one in repetitions).most_common(1)[0][0]
-    if [one.span for one in familiar] == [window] or _holds_a_set(model, familiar):
-        return ""
-    if 2 * len(familiar) < len(repetitions):
-        return _MOSTLY_UNLIKE
-    if marked_repetitions(motion.events, motion.rate, motion.frames):
-        return ""
-    stride = max(1, round(motion.rate / 10))
-    frames = np.arange(window[0], window[1], stride)
-    steps = length(np.diff(binding.points[frames][:, binding.seen], axis=0)).mean(1)
-    moving = np.maximum(steps * motion.rate / stride - _SWAYING, 0)
-    explained = sum(
-        moving[(frames[1:] >= start) & (frames[1:] < end)].sum()
-        for start, end in (one.span for one in familiar)
-    )
-    return _MOSTLY_UNLIKE if explained < _LEAST_EXPLAINED * moving.sum() else ""
-
-
-def _holds_a_set(model: Trained, familiar: list[Repetition]) -> bool:
-    """Whether a clearly familiar movement is repeated at once, which seldom happens by chance."""
-    return any(
-        first.span[1] == second.span[0]
-        and max(first.encoded.novelty, second.encoded.novelty) < CLEARLY
-        and first.encoded.mirrored == second.encoded.mirrored
-        and (first.encoded.codes == second.encoded.codes)[model.names_movement].all()
-        for first, second in pairwise(familiar)
-    )

@@ -8,7 +8,6 @@ import torch
 from modiffae.body.bind import bind
 from modiffae.body.binding import FEWEST_FRAMES, Binding
 from modiffae.body.body import Body
-from modiffae.body.point_binding import PointBinding
 from modiffae.body.timing import resample
 from modiffae.cleanup.repair import clean_up
 from modiffae.editing.direction import Targets, misses, target_codes
@@ -21,6 +20,7 @@ from modiffae.model.autoencoder import Features
 from modiffae.model.trained import Trained
 from modiffae.motion import Array, Motion, Rig
 from modiffae.segments.joining import join
+from modiffae.segments.timeline import Timeline
 
 _TEMPERATURE = 0.8  # of the spread of z around its mean
 _ROUNDS = 8
@@ -43,7 +43,7 @@ def shortfall(made: int, count: int) -> str:
 
 def perform(body: Body, binding: Binding, repetition: Repetition, clip: Clip) -> Motion:
     """The bound recording with `clip` in place of that `repetition`."""
-    piece = repetition.span, repetition.put_back(body, clip, binding.points)
+    piece = repetition.put_back(body, clip, repetition.encoded.verdict.mirrored, True)
     joined = join(body, binding.points, binding.motion.rate, [piece], repetition.span, False)
     return binding.apply(clean_up(body, binding, joined))
 
@@ -87,8 +87,9 @@ def generate(
     asked = target_codes(model, targets, np.full(len(model.attributes), np.nan))
     binding = _standing(model, body_of, selection)
     like, route = split_route(model.body, binding.points, binding.motion.rate, binding)
-    standing = replace(encode_clips(model, [like])[0], mirrored=False)
-    stand = Repetition((0, binding.motion.frames), route, standing)
+    [standing] = encode_clips(model, [like])
+    standing = replace(standing, verdict=replace(standing.verdict, mirrored=False))
+    stand = Repetition((0, binding.motion.frames), Timeline.plain(binding.points), route, standing)
     combinations = model.labels
     agreeing = (combinations.usual == asked).sum(1) - (combinations.seen < 0).sum(1)
     options = np.nan_to_num(combinations.usual[agreeing == agreeing.max()])
@@ -130,8 +131,7 @@ def _standing(model: Trained, body_of: Motion | None, selection: Selection) -> B
     if body_of is None or motion.rig:
         return bind(model.body, still, selection.subject, selection.mapping)
     whole = bind(model.body, motion, selection.subject, selection.mapping)
-    assert isinstance(whole, PointBinding)
-    own = sorted({*whole.named, *whole.direct})
+    motion, own = whole.motion, whole.own_columns()
     first_seen = np.isfinite(motion.positions[:, own, 0]).sum(1).argmax()
     names, positions = [motion.names[at] for at in own], motion.positions[held + first_seen][:, own]
     return bind(

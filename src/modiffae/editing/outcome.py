@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from modiffae.body.axes import guess_scale
+from modiffae.cleanup.checks import Check
 from modiffae.cleanup.keeping import TIMING
 from modiffae.editing.changes import Change, compare, measure
 from modiffae.editing.direction import misses
 from modiffae.editing.encoding import Recording
+from modiffae.editing.left_alone import Stretch, in_words, stretches_left_alone
 from modiffae.editing.plan import Plan
 from modiffae.editing.request import Request
 from modiffae.editing.scores import Score, score_of
@@ -19,26 +21,44 @@ _MOST_MISSED = 0.2  # of a recording's repetitions
 
 
 @dataclass(frozen=True, eq=False)
+class Attempt:
+    motion: Motion
+    after: Recording  # as the model reads it
+    checks: tuple[Check, ...]
+    strength: float
+
+    @property
+    def faults(self) -> list[Check]:
+        return [check for check in self.checks if not check.passed]
+
+
+@dataclass(frozen=True, eq=False)
 class Edit:
     """An edited recording, with what a user should know about it."""
 
+    source: Motion
     motion: Motion
     before: Score
     after: Score
     reached: bool  # every edited repetition now reads as asked
+    checks: tuple[Check, ...]  # of the result's physics; none if nothing was changed
+    left_alone: tuple[Stretch, ...]
     notes: tuple[str, ...]
     _model: Trained
     _plan: Plan
     _recordings: tuple[Recording, Recording]  # before and after
 
     @property
-    def source(self) -> Motion:
-        return self._recordings[0].binding.motion
+    def possible(self) -> bool:
+        """Whether the result passed every physical check. Only a forced edit may not have."""
+        return all(check.passed for check in self.checks)
 
     @cached_property
     def changes(self) -> tuple[Change, ...]:
         """Means over the edited repetitions, largest change first."""
         binding, edited = self._recordings[0].binding, _numbers(self._plan, self._recordings[0])
+        if not edited:
+            return ()
         body = self._model.body.showing(binding.seen)
         scale = (self.source.rate, guess_scale(self.source) / binding.world.scale)
         before, after = (
@@ -53,67 +73,82 @@ def _numbers(plan: Plan, before: Recording) -> list[int]:
 
 
 def _missed(plan: Plan, before: Recording, after: Recording) -> list[int]:
-    numbered = zip(_numbers(plan, before), plan.direction.asked, strict=True)
-    return [at + 1 for at, asked in numbered if misses(after.repetitions[at].encoded.codes, asked)]
+    """The repetitions, from 1, that do not read as asked. A partial one shows too little."""
+    return [
+        at + 1
+        for at, asked in zip(_numbers(plan, before), plan.direction.asked, strict=True)
+        if misses(after.repetitions[at].encoded.codes, asked)
+        and not before.repetitions[at].timeline.partial
+    ]
 
 
-def unchanged(model: Trained, before: Recording, plan: Plan) -> Edit:
+def unchanged(model: Trained, source: Motion, before: Recording, plan: Plan) -> Edit:
     score, reached = score_of(model, before), not _missed(plan, before, before)
-    return Edit(before.binding.motion, score, score, reached, (), model, plan, (before, before))
+    note = "it already reads as asked, so nothing was changed; --force edits it anyway"
+    left, notes = (
+        stretches_left_alone(model.body, before, plan),
+        () if plan.repetitions else (note,),
+    )
+    return Edit(
+        source, source, score, score, reached, (), left, notes, model, plan, (before, before)
+    )
 
 
-def check(
-    model: Trained, plan: Plan, before: Recording, after: Recording, request: Request
-) -> list[int]:
-    """The repetitions, from 1, that do not read as asked. Raises if they are too many."""
-    missed = _missed(plan, before, after)
+def conclude(
+    model: Trained, source: Motion, before: Recording, plan: Plan, made: Attempt, request: Request
+) -> Edit:
+    """Raises for an impossible result, and for one that mostly missed its target."""
+    missed, score = _missed(plan, before, made.after), score_of(model, made.after)
+    faults = "; ".join(map(str, made.faults))
+    if faults and not request.force:
+        raise EditFailed(
+            f"{source.source}: the edit failed the physical check ({faults}); "
+            "try a lower --strength, or keep it anyway with --force"
+        )
     # A weak edit, or one of a part, does not promise to go all the way.
     promised = request.strength >= 1 and not plan.kept - {TIMING} and not request.force
-    if promised and len(missed) > _MOST_MISSED * len(plan.repetitions):
+    if promised and len(missed) > _MOST_MISSED * len(plan.repetitions + plan.already):
         raise EditFailed(
-            f"{before.binding.motion.source}: the edit failed: the result reads as "
-            f"{score_of(model, after)}; try a higher --strength, or keep it anyway with --force"
+            f"{source.source}: the edit failed: the result reads as {score}; "
+            "try a higher --strength, or keep it anyway with --force"
         )
-    return missed
-
-
-def report(
-    model: Trained,
-    plan: Plan,
-    before: Recording,
-    after: Recording,
-    edited: Motion,
-    missed: list[int],
-    request: Request,
-) -> Edit:
-    source, score = before.binding.motion, score_of(model, after)
-    dropped = {
-        "analog channels (force plates and the like)": len(source.analog),
-        "model outputs (angles, moments and the like)": len(source.outputs),
-    }
-    notes = [
-        f"dropped {count} {what}, which would be false after the edit"
-        for what, count in dropped.items()
-        if count
-    ]
+    left = stretches_left_alone(model.body, before, plan)
+    notes = [*_dropped(source), *in_words(left), *before.binding.notes]
+    if faults:
+        notes.append(f"the result fails the physical check ({faults})")
+    if made.strength != request.strength:
+        notes.append(f"lowered the strength to {made.strength:g}, as a body cannot go further")
     if missed:
         which = f" in repetition {', '.join(map(str, missed))}" * (len(score.repetitions) > 1)
         notes.append(f"the target was not reached{which}")
     if not score.familiar:
         notes.append("the result is unlike the model's training clips: look at it before use")
-    if skipped := len(before.repetitions) - len(plan.repetitions):
-        notes.append(f"left {skipped} unfamiliar repetitions as they were; --force edits them too")
-    if plan.left_alone:
-        arms = "the arms" if len(plan.left_alone) > 1 else f"the {plan.left_alone[0]}"
+    if plan.unknown_arms:
+        arms = "the arms" if len(plan.unknown_arms) > 1 else f"the {plan.unknown_arms[0]}"
         notes.append(f"left {arms} as recorded: the model has not seen this movement done that way")
-    made = "; then ".join(filter(None, [source.provenance, request.provenance(model, plan.kept)]))
+    how = replace(request, strength=made.strength).provenance(model, plan.kept)
     return Edit(
-        replace(edited, provenance=made),
+        source,
+        replace(made.motion, provenance="; then ".join(filter(None, [source.provenance, how]))),
         score_of(model, before),
         score,
         not missed,
-        (*notes, *before.binding.notes),
+        made.checks,
+        left,
+        tuple(notes),
         model,
         plan,
-        (before, after),
+        (before, made.after),
     )
+
+
+def _dropped(source: Motion) -> list[str]:
+    dropped = {
+        "analog channels (force plates and the like)": len(source.analog),
+        "model outputs (angles, moments and the like)": len(source.outputs),
+    }
+    return [
+        f"dropped {count} {what}, which would be false after the edit"
+        for what, count in dropped.items()
+        if count
+    ]

@@ -3,17 +3,22 @@
 from dataclasses import replace
 
 from modiffae.body.bind import bind
+from modiffae.cleanup.checks import ACCELERATION, Replacement, physical_checks
+from modiffae.cleanup.jerks import within_limits
 from modiffae.cleanup.keeping import TIMING
 from modiffae.cleanup.repair import clean_up
 from modiffae.editing.editors import choose_editor
 from modiffae.editing.encoding import Recording, encode
-from modiffae.editing.outcome import Edit, check, report, unchanged
-from modiffae.editing.plan import plan_edit
+from modiffae.editing.outcome import Attempt, Edit, conclude, unchanged
+from modiffae.editing.plan import Plan, plan_edit
 from modiffae.editing.request import Request, Selection
 from modiffae.editing.segmenting import segment, window_of
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
 from modiffae.segments.joining import join
+
+_CALMER = 0.6  # of the accelerations allowed, for a second try
+_WEAKER = 0.8  # of an exaggeration that no body can make, for the next try
 
 
 def read(model: Trained, motion: Motion, selection: Selection) -> Recording:
@@ -26,23 +31,48 @@ def read(model: Trained, motion: Motion, selection: Selection) -> Recording:
 def edit(model: Trained, motion: Motion, request: Request) -> Edit:
     before = read(model, motion, request.selection)
     plan = plan_edit(model, before, request)
-    if request.strength == 0:
-        return unchanged(model, before, plan)
-    body, binding, keep_timing = model.body, before.binding, TIMING in plan.kept
+    if request.strength == 0 or not plan.repetitions:
+        return unchanged(model, motion, before, plan)
+    strength, calm = request.strength, 1.0
+    while (made := attempt(model, before, plan, request, strength, calm)).faults:
+        if calm == 1 and any(fault.name == ACCELERATION for fault in made.faults):
+            calm = _CALMER
+        elif strength > 1 and not request.force:
+            strength = max(1.0, round(_WEAKER * strength, 2))
+        else:
+            break
+    return conclude(model, motion, before, plan, made, request)
 
+
+def attempt(
+    model: Trained, before: Recording, plan: Plan, request: Request, strength: float, calm: float
+) -> Attempt:
+    body, binding, keep_timing = model.body, before.binding, TIMING in plan.kept
     encoded = [one.encoded for one in plan.repetitions]
     editor = choose_editor(model, request.editor)
-    clips = editor.edit(model, encoded, plan.direction, request.strength, keep_timing)
+    clips = editor.edit(model, encoded, plan.direction, strength, keep_timing)
+    clips, limits = within_limits(
+        binding, clips, strength, all(plan.same_movement), not keep_timing
+    )
     pieces = [
-        (one.span, one.put_back(body, clip, binding.points, same))
-        for one, clip, same in zip(
-            plan.repetitions, clips, plan.direction.same_movement, strict=True
+        one.put_back(body, clip, mirrored, same)
+        for one, clip, mirrored, same in zip(
+            plan.repetitions, clips, plan.mirrored, plan.direction.same_movement, strict=True
         )
     ]
-    joined = join(body, binding.points, motion.rate, pieces, before.window, keep_timing)
-    posed = clean_up(body, binding, joined, plan.kept, plan.left_alone)
+    joined = join(body, binding.points, binding.motion.rate, pieces, before.window, keep_timing)
+    posed = clean_up(body, binding, joined, plan.kept, plan.unknown_arms, calm * limits)
+    motion = binding.apply(posed)
 
+    written = bind(body, motion, request.selection.subject, request.selection.mapping, False)
+    replaced = [
+        Replacement(one.span, joined.moved(one.span), same, not one.timeline.partial)
+        for one, same in zip(plan.repetitions, plan.same_movement, strict=True)
+    ]
+    checks = physical_checks(body, binding, written, replaced, strength, plan.side)
     spans = [joined.moved(one.span) for one in before.repetitions]
-    after = encode(model, replace(binding, points=posed.points), spans, (spans[0][0], spans[-1][1]))
-    missed = check(model, plan, before, after, request)
-    return report(model, plan, before, after, binding.apply(posed), missed, request)
+    edited = replace(
+        binding, points=posed.points, in_view=joined.moved(binding.in_view), guessed=None
+    )
+    after = encode(model, edited, spans, (spans[0][0], spans[-1][1]))
+    return Attempt(motion, after, checks, strength)

@@ -1,24 +1,43 @@
 """What is to be done to one recording."""
 
-from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
+
 from modiffae.cleanup.keeping import TIMING, parts_to_keep
-from modiffae.editing.direction import Direction
+from modiffae.editing.direction import Direction, Targets
 from modiffae.editing.encoding import Recording, Repetition
 from modiffae.editing.request import Request
+from modiffae.editing.siding import choose_sides, split_side
 from modiffae.errors import ModiffaeError, UnfamiliarMotion
 from modiffae.model.trained import Trained
+from modiffae.motion import Array
 
 _OTHER_ARM = {"left arm": "right arm", "right arm": "left arm"}
+# The chance from which a repetition is taken to have a value already: for how a movement is done,
+# where one in a hundred of those is misread, and for which movement it is.
+_SURELY = (0.95, 0.8)
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     repetitions: list[Repetition]  # those to edit
     direction: Direction
+    mirrored: list[bool]  # whether each is to be done on the other side than the usual one
+    side: str | None  # as asked
     kept: frozenset[str]  # parts, and the timing
-    left_alone: tuple[str, ...]  # arms that the model cannot speak for
+    unknown_arms: tuple[str, ...]  # those that the model cannot speak for
+    already: list[Repetition]  # those that are as asked without an edit
+
+    @property
+    def same_movement(self) -> list[bool]:
+        """For each repetition, whether only how it is done changes, and not even its side."""
+        return [
+            bool(same) and mirrored == one.encoded.verdict.mirrored
+            for one, same, mirrored in zip(
+                self.repetitions, self.direction.same_movement, self.mirrored, strict=True
+            )
+        ]
 
 
 def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
@@ -29,16 +48,47 @@ def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
             "choose a stretch with --from and --to, or edit it anyway with --force"
         )
     chosen = [one for one in recording.repetitions if anyway or not one.encoded.rejection_reason]
+    targets, side = split_side(model, request.targets)
     try:
-        direction = Direction.from_labels(model, request.targets, [one.encoded for one in chosen])
+        direction, mirrored = _aim(model, chosen, targets, side)
     except ModiffaeError as error:
         raise ModiffaeError(f"{source}: {error}") from error
-    unknown = Counter(
-        _OTHER_ARM[part] if one.encoded.mirrored else part
+    already = [
+        one
+        for one, asked, other in zip(chosen, direction.asked, mirrored, strict=True)
+        if not anyway and other == one.encoded.verdict.mirrored and _surely(model, one, asked)
+    ]
+    if already:
+        wanted = [at for at, one in enumerate(chosen) if one not in already]
+        chosen, mirrored = [chosen[at] for at in wanted], [mirrored[at] for at in wanted]
+        direction = direction[wanted]
+    unknown = {
+        _OTHER_ARM[part] if one.encoded.verdict.mirrored else part
         for one, same in zip(chosen, direction.same_movement, strict=True)
-        for part in one.encoded.unknown_parts * bool(same)
-    )
+        for part in one.encoded.verdict.unknown_parts * bool(same)
+    }
     kept = parts_to_keep(model.body, request.only, request.keep)
     # Someone else in the file can only stay untouched if time does.
     kept = kept | {TIMING} if recording.binding.in_company else kept
-    return Plan(chosen, direction, kept, () if "arms" in kept else tuple(sorted(unknown)))
+    arms = () if "arms" in kept else tuple(sorted(unknown))
+    return Plan(chosen, direction, mirrored, side, kept, arms, already)
+
+
+def _aim(
+    model: Trained, repetitions: list[Repetition], targets: Targets, side: str | None
+) -> tuple[Direction, list[bool]]:
+    clips = [one.encoded for one in repetitions]
+    if not targets and not any(one.verdict.one_sided for one in clips):
+        raise ModiffaeError("its movement is the same on both sides, so it has no side to set")
+    direction = Direction.from_labels(model, targets, clips)
+    return direction, choose_sides(model, clips, direction, side)
+
+
+def _surely(model: Trained, repetition: Repetition, asked: Array) -> bool:
+    """Whether it has all the categories `asked` (attributes,). No place on a scale is sure."""
+    return all(
+        model.labels.categorical[at]
+        and repetition.encoded.predictions[at][int(asked[at])]
+        >= _SURELY[int(model.names_movement[at])]
+        for at in np.flatnonzero(np.isfinite(asked))
+    )

@@ -10,6 +10,7 @@ from modiffae.cleanup.keeping import parts_to_keep
 from modiffae.data.attributes import spell
 from modiffae.editing.direction import Targets, target_codes
 from modiffae.editing.editors import choose_editor
+from modiffae.editing.siding import split_side
 from modiffae.errors import ModiffaeError
 from modiffae.model.trained import Trained
 
@@ -36,7 +37,7 @@ class Request:
     strength: float = 1.0
     only: Sequence[str] = ()
     keep: Sequence[str] = ()
-    force: bool = False  # edit unfamiliar motion, and accept a result that missed its target
+    force: bool = False  # edit whatever is there, and accept a result that failed
     selection: Selection = field(default_factory=Selection)
     editor: str | None = None  # by default, that of the model's recipe
 
@@ -47,10 +48,10 @@ class Request:
             raise ModiffaeError(f"say what to change, with --set NAME=VALUE; names: {names}")
         if not 0 <= self.strength <= STRONGEST:
             raise ModiffaeError(f"strength must be from 0 to {STRONGEST:g}, not {self.strength:g}")
-        errors = []
+        errors, (targets, _) = [], split_side(model, self.targets)
         for current in (0.0, 1.0):  # a step may be possible from one end of a scale only
             try:
-                target_codes(model, self.targets, np.full(len(model.attributes), current))
+                target_codes(model, targets, np.full(len(model.attributes), current))
             except ModiffaeError as error:
                 errors.append(error)
         if len(errors) == 2 and str(errors[0]) == str(errors[1]):

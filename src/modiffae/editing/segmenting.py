@@ -6,13 +6,9 @@ from modiffae.body.binding import FEWEST_FRAMES, Binding, Span
 from modiffae.errors import ModiffaeError
 from modiffae.features.seated import from_seat_to_seat, rests_low
 from modiffae.model.trained import Trained
-from modiffae.segments.repetitions import (
-    JOINED_SECONDS,
-    close_pauses,
-    find_repetitions,
-    marked_repetitions,
-    movement_of,
-)
+from modiffae.segments.events import marked_repetitions
+from modiffae.segments.postures import movement_of
+from modiffae.segments.repetitions import JOINED_SECONDS, close_pauses, find_repetitions
 
 _PLAINLY_ONE = 0.55  # a short clip this like a known movement is not searched for more
 
@@ -29,28 +25,30 @@ def window_of(binding: Binding, start: float | None, end: float | None) -> Span:
     return int(first), int(last)
 
 
+def marks_of(binding: Binding, window: Span) -> list[Span]:
+    """The repetitions that events suggest, in frames from the start of `window`."""
+    motion = binding.motion
+    events = [event for event in motion.events if event.subject in ("", binding.subject)]
+    return marked_repetitions(events, motion.rate, window)
+
+
 def segment(model: Trained, binding: Binding, window: Span) -> list[Span]:
     """The repetitions within `window`; the window itself if it holds just one, or none."""
-    motion, body, (first, last) = binding.motion, model.body, window
-    events = [event for event in motion.events if event.subject in ("", binding.subject)]
-    marked = marked_repetitions(events, motion.rate, motion.frames)
-    shortest, longest = (seconds * motion.rate for seconds in model.templates.seconds)
-    marked = [(max(start, first), min(end, last)) for start, end in marked]
-    marked = [span for span in marked if span[1] - span[0] >= max(FEWEST_FRAMES, shortest / 2)]
-    if marked and all(end - start <= longest for start, end in marked):
-        return close_pauses(marked, motion.frames, 3)
+    rate, body, (first, last) = binding.motion.rate, model.body, window
     points, templates = binding.points[first:last], model.templates.showing(binding.seen)
     if seated := rests_low(body, points):
         templates = templates.from_below(body)
-    whole = templates.likeness(movement_of(body, points)[None])[0][0]
-    short = len(points) <= longest / 1.5
+    whole, marked = (
+        templates.likeness(movement_of(body, points)[None])[0][0],
+        marks_of(binding, window),
+    )
+    short = len(points) <= templates.seconds[1] * rate / 1.5 and not marked
     if short and whole > _PLAINLY_ONE:
         return [window]
-    found = find_repetitions(body, points, motion.rate, templates.seconds, templates)
-    if seated and found:
-        found = close_pauses(
-            from_seat_to_seat(body, points, found), len(points), round(JOINED_SECONDS * motion.rate)
-        )
+    cut_off = first == binding.in_view[0], last == binding.in_view[1]
+    found = find_repetitions(body, points, rate, templates.seconds, templates, marked, cut_off)
+    found = from_seat_to_seat(body, points, found) if seated and found else found
+    found = close_pauses(found, len(points), round(JOINED_SECONDS * rate))
     moved = np.array([movement_of(body, points[start:end]) for start, end in found])
     # A wobble in one poor repetition is not a second one: the parts must fit far better.
     if short and found and templates.likeness(moved)[0].min() < whole + 0.2:

@@ -63,8 +63,7 @@ def find_sides(
     leaning = _leaning(plain - images, members, usual)
     leaning *= _same_side(leaning * usual, groups, performers)[groups]
 
-    paths = length(np.diff(clips, axis=1)).sum(1)[:, np.array(body.pairs)].max(1)
-    rightness = np.diff(np.log(paths + _RESTING))[:, 0]
+    rightness = _rightness(body, clips)
     if not names_tell_sides(body) and np.sign(leaning[usual]) @ rightness[usual] < 0:
         rightness = -rightness
     votes, working = (
@@ -90,6 +89,21 @@ def find_sides(
     twinned = one_sided & (nearest[nearest] == np.arange(count))
     twinned &= apart.min(1) < _TWIN * apart.diagonal()
     return Sides(left, one_sided, np.where(twinned, nearest, -1))
+
+
+def working_side(body: Body, clips: Array) -> Array:
+    """(clips,) for the keyframes `clips`: 1 where a right limb plainly does the work, -1 for a left
+    one, and otherwise 0."""
+    if not body.pairs:
+        return np.zeros(len(clips), int)
+    rightness = _rightness(body, clips)
+    return np.asarray(np.sign(rightness) * (np.abs(rightness) > _CLEARLY_MORE), int)
+
+
+def _rightness(body: Body, clips: Array) -> Array:
+    """(clips,): the logarithm of how much further a right point travels than any left one."""
+    paths = length(np.diff(clips, axis=1)).sum(1)[:, np.array(body.pairs)].max(1)
+    return np.asarray(np.diff(np.log(paths + _RESTING))[:, 0])
 
 
 def _leaning(asymmetries: Array, members: Array, usual: Array) -> Array:

@@ -53,6 +53,9 @@ class Verdict:
     mirrored: bool  # it is done on the other side than most training clips
     # Arms that do not carry the movement and are held in another way.
     unknown_parts: tuple[str, ...]
+    # Of the known movement that it is most like: whether that has a side, and what carries it.
+    one_sided: bool
+    carriers: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +65,8 @@ class NoveltyDetector:
     parts: Mapping[str, PartNovelty]
     mirrors: Array  # (groups,): whether clips on the other side are to be mirrored
 
-    def judge(self, body: Body, clip: Clip) -> Verdict:
+    def judge(self, body: Body, clip: Clip, mirrored: bool | None = None) -> Verdict:
+        """`mirrored` says which side it is done on, if that is known."""
         described = describe(body, clip)
         there = np.array([shown(body, clip, name) for name in self.parts])
         extents = there * np.array([extent_of(body, described[name]) for name in self.parts])
@@ -74,20 +78,29 @@ class NoveltyDetector:
                 novelty = np.maximum(novelty, counts * part.novelty(described[name]))
         novelty += outdone | ~moves
         plain, image = novelty[0].min(), novelty[1, self.mirrors].min(initial=np.inf)
-        side = int(image < CLEARLY * plain or image <= 1 < plain)
+        side = int(image < CLEARLY * plain or image <= 1 < plain if mirrored is None else mirrored)
         own = novelty[side]
-        idle = [
+        group = own.argmin()
+        carriers = tuple(name for name, part in self.parts.items() if part.carries[group])
+        idle = tuple(
             name
-            for (name, part), visible in zip(self.parts.items(), there, strict=True)
-            if name in ARM_POINTS and visible[side] and not part.carries[own.argmin()]
-        ]
+            for name, visible in zip(self.parts, there, strict=True)
+            if name in ARM_POINTS and visible[side] and name not in carriers
+        )
         # People hold both idle arms alike, so one that is unknown speaks for the other.
         candidates = own <= max(1, own.min())
         unknown = any(
             self.parts[name].novelty(described[name])[side, candidates].min() > 1 for name in idle
         )
         reason = "" if own.min() <= 1 else _UNLIKE if moves.any() else _STILL
-        return Verdict(float(own.min()), reason, bool(side), tuple(idle) * unknown)
+        return Verdict(
+            float(own.min()),
+            reason,
+            bool(side),
+            idle * unknown,
+            bool(self.mirrors[group]),
+            carriers,
+        )
 
     def _activity(self, extents: Array, noisy: bool) -> tuple[Array, Array]:
         """From the `extents` (parts, clips): for each clip and group, whether the parts that carry

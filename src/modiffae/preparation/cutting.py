@@ -7,12 +7,10 @@ from modiffae.body.body import Body
 from modiffae.motion import Array
 from modiffae.preparation.settings import Settings
 from modiffae.preparation.t_pose import without_t_poses
-from modiffae.segments.repetitions import (
-    Templates,
-    find_repetitions,
-    marked_repetitions,
-    movement_of,
-)
+from modiffae.segments.events import marked_repetitions, overlaps
+from modiffae.segments.holds import Clock
+from modiffae.segments.postures import movement_of
+from modiffae.segments.repetitions import Templates, find_repetitions
 
 _REPETITION_SECONDS = (0.8, 8.0)
 _PACE = (0.5, 2.5)  # times the duration of the recording's usual repetition
@@ -29,38 +27,43 @@ def stretches(body: Body, person: Binding, settings: Settings) -> list[tuple[Spa
         reasons = [f"T-pose: {n / motion.rate:.1f} s off the {at}" for at, n in lost.items() if n]
         return (start + first, start + stop), reasons
 
-    def numbered(spans: list[Span], by: str) -> list[tuple[Span, list[str]]]:
-        return [
-            (span, [*reasons, f"cut: repetition {number} of {len(spans)}, by {by}"])
-            for number, (span, reasons) in enumerate((trimmed(*each) for each in spans), 1)
-        ]
-
-    if settings.cut and (marked := marked_repetitions(motion.events, motion.rate, motion.frames)):
-        return numbered(marked, "the events")
     (first, stop), reasons = trimmed(0, motion.frames)
-    if settings.cut and stop - first > settings.cut_over * motion.rate:
-        found = repetitions_in(body, person.points[first:stop], motion.rate)
-        if len(found) > 1:
-            clips = numbered([(first + start, first + end) for start, end in found], "the motion")
+    marked = marked_repetitions(motion.events, motion.rate, (first, stop))
+    if settings.cut and (marked or stop - first > settings.cut_over * motion.rate):
+        found = repetitions_in(body, person.points[first:stop], motion.rate, marked)
+        if len(found) > 1 or marked:
+            clips = [trimmed(first + start, first + end) for start, end in found]
+            for number, (span, (_, why)) in enumerate(zip(found, clips, strict=True), 1):
+                by = "events" if span in marked else "motion"
+                why.append(f"cut: repetition {number} of {len(found)}, by the {by}")
             for reason in reasons:
                 clips[0 if reason.endswith("start") else -1][1].insert(0, reason)
             return clips
     return [((first, stop), reasons)]
 
 
-def repetitions_in(body: Body, points: Array, rate: float) -> list[Span]:
-    """From upright `points` (frames, points, 3) alone.
+def repetitions_in(body: Body, points: Array, rate: float, marked: list[Span]) -> list[Span]:
+    """From upright `points` (frames, points, 3), and the repetitions that events have `marked`.
 
-    A first search finds any going and coming back. If those are alike, a second one looks for
-    their median, and so passes over a shuffle of the feet or half a repetition.
+    A first search finds any going and coming back. If the marked ones are alike, or else the found
+    ones, a second search looks for their median. It passes over a shuffle of the feet and stray
+    events, and finds what the events left out.
     """
     found = find_repetitions(body, points, rate, _REPETITION_SECONDS)
-    if len(found) < 3:
-        return found
-    movements = np.array([movement_of(body, points[first:stop]) for first, stop in found])
-    seconds = float(np.median([stop - first for first, stop in found])) / rate
+    for spans in (marked, found):
+        if usual := _usual_repetition(body, [points[slice(*span)] for span in spans], rate):
+            return find_repetitions(body, points, rate, usual.seconds, usual, marked) or spans
+    # With no set of like movements to go by, nothing speaks against the events.
+    unmarked = [span for span in found if not any(overlaps(span, each) for each in marked)]
+    return sorted(marked + unmarked * (len(found) > 1))
+
+
+def _usual_repetition(body: Body, repetitions: list[Array], rate: float) -> Templates | None:
+    if len(repetitions) < 3:
+        return None
+    hurried = [Clock.of(body, points, rate).hurry(points) for points in repetitions]
+    movements = np.array([movement_of(body, points) for points in hurried])
+    seconds = float(np.median([len(points) for points in hurried])) / rate
     pace = (_PACE[0] * seconds, _PACE[1] * seconds)
     usual = Templates(np.median(movements, 0, keepdims=True), np.ones((1, body.size), bool), pace)
-    if np.quantile(usual.likeness(movements)[0], 0.4) < _ALIKE:
-        return found
-    return find_repetitions(body, points, rate, pace, usual)
+    return usual if np.quantile(usual.likeness(movements)[0], 0.4) >= _ALIKE else None

@@ -17,6 +17,15 @@ _SHORTEST_FADE = 0.5  # seconds
 
 
 @dataclass(frozen=True, eq=False)
+class Edited:
+    """What takes the place of the source's `span`."""
+
+    span: Span
+    points: Array  # (frames, points, 3)
+    times: Array  # (frames,): the source's fractional frame for each
+
+
+@dataclass(frozen=True, eq=False)
 class Joined:
     points: Array  # (frames, points, 3)
     times: Array  # (frames,): the source's fractional frame for each
@@ -41,7 +50,7 @@ def join(
     body: Body,
     source: Array,
     rate: float,
-    edits: Sequence[tuple[Span, Array]],
+    edits: Sequence[Edited],
     window: Span,
     keep_timing: bool,
 ) -> Joined:
@@ -51,8 +60,8 @@ def join(
     """
     pieces = _cut(source, edits)
     for outer, inner, room, limited in (
-        (0, 1, edits[0][0][0] - window[0], window[0] > 0),
-        (-1, -2, window[1] - edits[-1][0][1], window[1] < len(source)),
+        (0, 1, edits[0].span[0] - window[0], window[0] > 0),
+        (-1, -2, window[1] - edits[-1].span[1], window[1] < len(source)),
     ):
         if limited:
             fade = _fade_frames(pieces[outer].points[~outer], pieces[inner].points[outer], rate)
@@ -70,14 +79,15 @@ def join(
     joined = np.concatenate([piece.points for piece in pieces])
     if len(pieces) > 1:
         _close_seams(body, joined, pieces, borders, rate)
-    return Joined(joined, times, dict(zip((span for span, _ in edits), spans, strict=True)))
+    return Joined(joined, times, dict(zip((edit.span for edit in edits), spans, strict=True)))
 
 
-def _cut(source: Array, edits: Sequence[tuple[Span, Array]]) -> list[_Piece]:
+def _cut(source: Array, edits: Sequence[Edited]) -> list[_Piece]:
     pieces, done = [], 0
-    for (start, end), points in edits:
+    for edit in edits:
+        start, end = edit.span
         pieces.append(_Piece(source[done:start], np.arange(done, start)))
-        pieces.append(_Piece(points, np.linspace(start, end - 1, len(points)), edited=True))
+        pieces.append(_Piece(edit.points, edit.times, edited=True))
         done = end
     pieces.append(_Piece(source[done:], np.arange(done, len(source))))
     return [piece for piece in pieces if len(piece.points)]

@@ -1,63 +1,25 @@
 """Finding the repetitions in a recording."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from modiffae.body.binding import Span
 from modiffae.body.body import Body
-from modiffae.body.placement import Placement
+from modiffae.body.geometry import length
 from modiffae.features.seated import RISE
-from modiffae.motion import Array, Event
+from modiffae.motion import Array
+from modiffae.segments.events import reconcile
+from modiffae.segments.holds import Clock, without_rests
+from modiffae.segments.partial import with_partial_ends
+from modiffae.segments.postures import MOMENTS, movement, postures
 
-MOMENTS = 12  # at which a movement is compared
 _GRID = 12.5  # candidate borders a second
 _LEAST_LIKENESS = 0.3  # the share of a movement that a known one must explain
 _LEAST_MOVEMENT = 0.015  # metres
 JOINED_SECONDS = 1.0  # a shorter pause belongs to the repetitions around it
-_BORDER = re.compile(r"(event|rep(etition)?s?|trial|cycle)[\W_\d]*|\d+", re.IGNORECASE)
-_START, _END = (
-    re.compile(rf"(rep(etition)?)?[\W_\d]*({words})[\W_\d]*(rep(etition)?)?[\W_\d]*", re.IGNORECASE)
-    for words in ("start|begin", "end|stop|finish")
-)
-
-
-def marked_repetitions(events: Sequence[Event], rate: float, frames: int) -> list[Span]:
-    """Those that events mark, as borders or as starts and ends. Gait events mark none."""
-
-    def frames_of(pattern: re.Pattern[str]) -> list[int]:
-        times = (event.time for event in events if pattern.fullmatch(event.label.strip()))
-        return sorted({min(max(round(time * rate), 0), frames) for time in times})
-
-    starts, ends = frames_of(_START), frames_of(_END)
-    if not starts or not ends:
-        starts = ends = starts or frames_of(_BORDER)
-    spans = []
-    for start, following in zip(starts, [*starts[1:], frames], strict=False):
-        spans += [(start, end) for end in ends if start < end <= following][:1]
-    return spans
-
-
-def postures(body: Body, points: Array) -> Array:
-    """(frames, points * 3): each pose wherever it stands and faces; distances are metres."""
-    placed = Placement.onto(points, body.reference, body.steadiness).apply(points)
-    return placed.reshape(len(points), -1) / np.sqrt(body.size)
-
-
-def movement(sampled: Array) -> Array:
-    """(..., moments * width): postures `sampled` (..., moments, width) less their ends' mean."""
-    moved = sampled - (sampled[..., :1, :] + sampled[..., -1:, :]) / 2
-    return np.asarray(
-        moved.reshape(*moved.shape[:-2], MOMENTS * moved.shape[-1]) / np.sqrt(MOMENTS)
-    )
-
-
-def movement_of(body: Body, points: Array) -> Array:
-    moments = np.linspace(0, len(points) - 1, MOMENTS).round().astype(int)
-    return movement(postures(body, points[moments]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,32 +66,67 @@ def find_repetitions(
     rate: float,
     seconds: tuple[float, float],
     known: Templates | None = None,
+    marked: Sequence[Span] = (),
+    cut_off: tuple[bool, bool] = (False, False),
 ) -> list[Span]:
     """The stretches of `points` (frames, points, 3) that together explain most of its movement.
 
-    Each lasts within `seconds` and is like one of the `known` movements. Without those, it is a
-    going and coming back that starts and ends in about the recording's first or last pose.
+    Each lasts within `seconds`, its holds aside, and is like one of the `known` movements. Without
+    those, it is a going and coming back that starts and ends in about the recording's first or last
+    pose. `marked` ones are hints. `cut_off` says whether one may be under way at either end.
     """
+    clock, joined = Clock.of(body, points, rate), round(JOINED_SECONDS * rate)
+    hurried = clock.hurry(points)
+    rests = postures(body, hurried[[0, -1]])
+
+    @cache
+    def likeness(span: Span) -> float:
+        start, end = clock.to_phases(span)
+        sampled = postures(body, hurried[np.linspace(start, end - 1, MOMENTS).round().astype(int)])
+        (share,), (energy,) = _explained(sampled[None], known, rests)
+        if energy < _LEAST_MOVEMENT**2 or not seconds[0] / 2 <= (end - start) / rate <= seconds[1]:
+            return -1
+        # An event in the middle of a movement leaves a span that ends in another pose.
+        away = length(sampled - sampled[0])
+        return float(share * (1 - away[-1] / away.max() / 2))
+
+    spans = [clock.to_frames(span) for span in _search(body, hurried, rate, seconds, known, rests)]
+    spans = reconcile(spans, marked, likeness)
+    spans = with_partial_ends(body, points, spans, cut_off)
+    spans = [without_rests(body, points, span, clock.holds, joined) for span in spans]
+    return close_pauses(spans, len(points), joined, {at for span in marked for at in span})
+
+
+def _search(
+    body: Body,
+    points: Array,
+    rate: float,
+    seconds: tuple[float, float],
+    known: Templates | None,
+    rests: Array,
+) -> list[Span]:
     stride = max(1, round(rate / max(_GRID, 8 / seconds[0])))
     poses = postures(body, points[::stride]).astype(np.float32)
-    lengths = np.unique(np.geomspace(*seconds, 28) * rate // stride).astype(int)
-    lengths = lengths[(lengths >= 4) & (lengths < len(poses))]
-    gains = np.zeros((len(poses), len(lengths)))  # by the pose that a stretch ends at
-    for column, length in enumerate(lengths):
-        offsets = np.linspace(0, length, MOMENTS).round().astype(int)
-        for first in range(0, len(poses) - length, 2000):
-            starts = np.arange(first, min(first + 2000, len(poses) - length))
-            sampled = poses[starts[:, None] + offsets]
-            moved = movement(sampled).astype(np.float32)
-            if known is None:
-                energy = np.einsum("ij,ij->i", moved, moved)
-                share = _there_and_back(sampled, moved, energy, poses[[0, -1]])
-            else:
-                share, energy = known.likeness(moved)
+    counts = np.unique(np.geomspace(*seconds, 28) * rate // stride).astype(int)
+    counts = counts[(counts >= 4) & (counts < len(poses))]
+    gains = np.zeros((len(poses), len(counts)))  # by the pose that a stretch ends at
+    for column, count in enumerate(counts):
+        offsets = np.linspace(0, count, MOMENTS).round().astype(int)
+        for first in range(0, len(poses) - count, 2000):
+            starts = np.arange(first, min(first + 2000, len(poses) - count))
+            share, energy = _explained(poses[starts[:, None] + offsets], known, rests)
             good = (share > _LEAST_LIKENESS) & (energy > _LEAST_MOVEMENT**2)
-            gains[starts + length, column] = good * length * np.sqrt(energy) * share**2
-    spans = [(start * stride, end * stride + 1) for start, end in _best_tiling(gains, lengths)]
-    return close_pauses(spans, len(points), round(JOINED_SECONDS * rate))
+            gains[starts + count, column] = good * count * np.sqrt(energy) * share**2
+    return [(start * stride, end * stride + 1) for start, end in _best_tiling(gains, counts)]
+
+
+def _explained(sampled: Array, known: Templates | None, rests: Array) -> tuple[Array, Array]:
+    """(n,) each: the share of the movements `sampled` (n, moments, width), and their energy."""
+    moved = movement(sampled).astype(np.float32)
+    if known:
+        return known.likeness(moved)
+    energy = np.einsum("ij,ij->i", moved, moved)
+    return _there_and_back(sampled, moved, energy, rests.astype(np.float32)), energy
 
 
 def _there_and_back(sampled: Array, moved: Array, energy: Array, rests: Array) -> Array:
@@ -155,12 +152,15 @@ def _best_tiling(gains: Array, lengths: Array) -> list[Span]:
     return spans[::-1]
 
 
-def close_pauses(spans: list[Span], frames: int, shortest: int) -> list[Span]:
-    """Give each pause of fewer than `shortest` frames to the repetitions beside it."""
+def close_pauses(
+    spans: list[Span], frames: int, shortest: int, marks: Collection[int] = ()
+) -> list[Span]:
+    """Give each pause of fewer than `shortest` frames to the repetitions beside it. A border at
+    one of the `marks` stays where it is."""
     borders = [0, *(frame for span in spans for frame in span), frames]
     for at in range(0, len(borders) if spans else 0, 2):
-        if borders[at + 1] - borders[at] < shortest:
-            middle = (borders[at] + borders[at + 1]) // 2
-            shared = 0 if at == 0 else frames if at == len(borders) - 2 else middle
-            borders[at] = borders[at + 1] = shared
+        pause = borders[at : at + 2]
+        fixed = {frame for frame in pause if frame in marks or frame in (0, frames)}
+        if pause[1] - pause[0] < shortest and len(fixed) < 2:
+            borders[at] = borders[at + 1] = min(fixed, default=sum(pause) // 2)
     return list(zip(borders[1:-1:2], borders[2:-1:2], strict=True))

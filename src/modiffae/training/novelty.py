@@ -8,7 +8,8 @@ from modiffae.body.body import Body
 from modiffae.features.descriptors import ARM_POINTS, LEGS, extent_of
 from modiffae.model.novelty import NoveltyDetector, PartNovelty
 from modiffae.motion import Array
-from modiffae.segments.repetitions import Templates, movement_of
+from modiffae.segments.postures import movement_of
+from modiffae.segments.repetitions import Templates
 from modiffae.training.examples import Examples
 
 _DIMENSIONS = 64

@@ -1,0 +1,173 @@
+"""The physical check of an edit, on the points that will be written.
+
+The body is found in the result as in any file, so faults of the way back show too. What the source
+does is never held against the edit.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from modiffae.body.binding import Binding, Span
+from modiffae.body.body import Body
+from modiffae.body.geometry import TINY
+from modiffae.body.sites import SIDES
+from modiffae.cleanup import measures
+from modiffae.cleanup.feet import floor_travel, standing_heights
+from modiffae.cleanup.hinges import hinge_ranges
+from modiffae.cleanup.jerks import accelerations, limit_of_new_movement, usual_limit
+from modiffae.features.sides import keyframes, working_side
+from modiffae.motion import Array
+
+ACCELERATION = "peak acceleration"
+# What an edit may add to the source's own: metres, metres a second and degrees.
+_SUNK, _IN_TRUNK, _SKATING, _BENT_BACK = 0.02, 0.02, 0.05, 12.0
+_FOLDED = 165.0  # degrees, beyond which no knee or elbow bends
+# Joint centres that are estimated from one person's markers differ by this many metres between two
+# of their real exercises, and all their bones together by this share.
+_STRETCH, _GROWTH = 0.045, 0.02
+
+
+@dataclass(frozen=True)
+class Check:
+    """Lengths are those on a person of the reference size."""
+
+    name: str
+    unit: str
+    value: float
+    limit: float
+
+    @property
+    def passed(self) -> bool:
+        return self.value <= self.limit
+
+    def __str__(self) -> str:
+        unit = f" {self.unit}" if self.unit[:1].isalpha() else self.unit
+        return f"{self.name}: {self.value:.4g}{unit}, where {self.limit:.4g} is the limit"
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """One edited repetition."""
+
+    before: Span
+    after: Span
+    same_movement: bool
+    whole: bool = True  # the recording does not cut it short
+
+
+def physical_checks(
+    body: Body,
+    source: Binding,
+    result: Binding,
+    replaced: Sequence[Replacement],
+    strength: float = 1.0,
+    side: str | None = None,
+) -> tuple[Check, ...]:
+    """`result` is the written motion, bound as `source` was. `side` is the one asked for."""
+    body, rate = body.showing(source.seen & result.seen), source.motion.rate
+    before, after = source.points, in_room_of(source, result, result.points)
+    worn_before, worn_after = (in_room_of(source, each, each.worn()) for each in (source, result))
+    same = all(one.same_movement for one in replaced)
+    # Less than a whole step to another movement is two movements at once.
+    replaced = [one for one in replaced if one.same_movement or strength >= 1]
+    checks = [
+        *_on_the_floor(body, before, after, worn_before, worn_after, rate),
+        *_bones(body, before, after, source.seen & result.seen),
+        _joints(body, before, after),
+        _millimetres(
+            "limb in the trunk",
+            measures.depth_in_trunk(body, after).max(),
+            measures.depth_in_trunk(body, before).max() + _IN_TRUNK,
+        ),
+        _acceleration(worn_before, worn_after, rate, same, strength),
+    ]
+    if whole := [one for one in replaced if one.whole]:
+        checks += [
+            _repetitions(body, before, after, whole),
+            _sides(body, before, after, whole, side),
+        ]
+    return tuple(checks)
+
+
+def in_room_of(source: Binding, other: Binding, points: Array) -> Array:
+    """`points` of the `other` binding, on the floor and at the size of `source`."""
+    if other is source or source.grounding is not None:
+        return points
+    return source.world.apply(other.world.inverse(points))
+
+
+def _millimetres(name: str, value: float, limit: float, unit: str = "mm") -> Check:
+    return Check(name, unit, round(1000 * float(value), 1), round(1000 * float(limit), 1))
+
+
+def _on_the_floor(
+    body: Body, before: Array, after: Array, worn_before: Array, worn_after: Array, rate: float
+) -> list[Check]:
+    if not body.feet:
+        return []
+    sunk, was_sunk = (max(-np.nanmin(each[..., 2]), 0) for each in (worn_after, worn_before))
+    heights = standing_heights(body, before)
+    skates, skated = (
+        measures.skating(body, each - floor_travel(body, each, rate), heights, rate)
+        for each in (after, before)
+    )
+    return [
+        _millimetres("under the floor", sunk, was_sunk + _SUNK),
+        _millimetres("foot skating", skates, 2 * skated + _SKATING, "mm/s"),
+    ]
+
+
+def _bones(body: Body, before: Array, after: Array, seen: Array) -> list[Check]:
+    old, new = (measures.bone_lengths(body, each, seen) for each in (before, after))
+    beyond = np.maximum(new - old.max(0), old.min(0) - new).max(initial=0)
+    sizes = [np.median(each.sum(1)) + TINY for each in (old, new)]
+    return [
+        _millimetres("change of a bone's length", beyond, _STRETCH),
+        Check("change of size", "%", round(100 * abs(sizes[1] / sizes[0] - 1), 2), 100 * _GROWTH),
+    ]
+
+
+def _joints(body: Body, before: Array, after: Array) -> Check:
+    (was_back, was_folded), (back, folded) = (hinge_ranges(body, each) for each in (before, after))
+    beyond = max(
+        back.max() - max(was_back.max(), _BENT_BACK), folded.max() - max(was_folded.max(), _FOLDED)
+    )
+    return Check("past a joint's limit", "°", round(max(float(beyond), 0), 1), _BENT_BACK)
+
+
+def _acceleration(before: Array, after: Array, rate: float, same: bool, strength: float) -> Check:
+    limit = max(
+        usual_limit(before, rate, strength), 0 if same else limit_of_new_movement(after, rate)
+    )
+    peak = accelerations(after, rate).max()
+    return Check(ACCELERATION, "m/s²", round(float(peak), 2), round(float(limit), 2))
+
+
+def _repetitions(body: Body, before: Array, after: Array, replaced: Sequence[Replacement]) -> Check:
+    """Each goes as often as it did. Those of a new movement need only all go alike."""
+    counts = [measures.excursions(body, after[slice(*one.after)]) for one in replaced]
+    wrong = sum(
+        count != 1
+        and count
+        != (
+            measures.excursions(body, before[slice(*one.before)])
+            if one.same_movement
+            else np.median(counts)
+        )
+        for one, count in zip(replaced, counts, strict=True)
+    )
+    return Check("repetitions lost or doubled", "", int(wrong), 0)
+
+
+def _sides(
+    body: Body, before: Array, after: Array, replaced: Sequence[Replacement], side: str | None
+) -> Check:
+    old = working_side(body, np.array([keyframes(before[slice(*one.before)]) for one in replaced]))
+    new = working_side(body, np.array([keyframes(after[slice(*one.after)]) for one in replaced]))
+    same = np.array([one.same_movement for one in replaced])
+    # In a new movement another limb may work, but the same one wherever the source's side is one.
+    commoner = np.array([np.sign(new[~same & (old == each)].sum() + 0.5) for each in old])
+    wanted = np.where(same, old, 2 * SIDES.index(side) - 1 if side else commoner)
+    return Check("repetitions on the wrong side", "", int((new * wanted < 0).sum()), 0)

@@ -1,0 +1,84 @@
+"""What a body cannot do, measured frame by frame. No model has a say in any of this.
+
+All `points` are (frames, points, 3): metres at the reference size, Z up, with the floor at 0.
+"""
+
+import numpy as np
+
+from modiffae.body.body import Body
+from modiffae.body.geometry import frame_from, length, unit
+from modiffae.body.landmarks import locate
+from modiffae.body.sites import SIDES
+from modiffae.body.timing import gaussian_smooth, runs
+from modiffae.motion import Array
+from modiffae.segments.postures import departures
+
+# Its base (frames, 3), its axes (frames, 3, 3) up, left and back, and its height (frames,).
+Trunk = tuple[Array, Array, Array]
+_DOWN = 0.02  # metres above its standing height, within which a foot is on the floor
+# Half the width and half the depth, in metres, of a core that is inside any trunk.
+_TRUNK = np.array([0.11, 0.075])
+_AWAY, _BACK = 0.6, 0.25  # shares of a repetition's furthest departure
+
+
+def skating(body: Body, points: Array, heights: Array, rate: float) -> float:
+    """Metres a second along the floor that feet exceed for a quarter of the time that they are
+    down. For less than that, real feet skim the floor as they lift off and land."""
+    feet = gaussian_smooth(points[:, list(body.feet)], 0.05 * rate)
+    down = feet[1:, :, 2] < heights + _DOWN
+    speeds = length(np.diff(feet[..., :2], axis=0)) * rate
+    left = body.reference[list(body.feet), 0] > 0
+    # A foot that rolls or pivots still has one point at rest.
+    stillest = np.array([np.where(down & side, speeds, np.inf).min(1) for side in (left, ~left)])
+    stillest = np.sort(stillest[np.isfinite(stillest)])
+    return float(stillest[3 * len(stillest) // 4]) if len(stillest) else 0.0
+
+
+def bone_lengths(body: Body, points: Array, seen: Array) -> Array:
+    """(frames, bones) between the points that are `seen` (points,)."""
+    bones = body.rigid[seen[body.rigid].all(1)] if len(body.rigid) else np.zeros((0, 2), int)
+    return length(points[:, bones[:, 0]] - points[:, bones[:, 1]])
+
+
+def trunk_frames(body: Body, points: Array) -> Trunk | None:
+    names = [f"{side} {part}" for part in ("hip", "shoulder") for side in SIDES]
+    if not all(name in body.landmarks for name in names):
+        return None
+    at = locate(points, {name: body.landmarks[name] for name in names})
+    left_hip, right_hip, left_shoulder, right_shoulder = at.values()
+    up = (left_shoulder + right_shoulder - left_hip - right_hip) / 2
+    across = left_shoulder - right_shoulder + left_hip - right_hip
+    return (left_hip + right_hip) / 2, frame_from(up, across), length(up)
+
+
+def depth_in_trunk(body: Body, points: Array) -> Array:
+    """(frames,): metres by which an elbow, a forearm, a hand or a knee is inside the trunk."""
+    trunk, at = trunk_frames(body, points), locate(points, body.landmarks)
+    limbs = [at[name] for name in at if name.endswith(("elbow", "wrist", "hand", "knee"))]
+    limbs += [
+        (at[f"{side} elbow"] + at[f"{side} wrist"]) / 2
+        for side in SIDES
+        if f"{side} elbow" in at and f"{side} wrist" in at
+    ]
+    if trunk is None or not limbs:
+        return np.zeros(len(points))
+    return np.asarray(length(ways_out_of_trunk(trunk, np.stack(limbs, 1))).max(1))
+
+
+def ways_out_of_trunk(trunk: Trunk, points: Array) -> Array:
+    """(frames, points, 3): the step that takes each of `points` out sideways; 0 if it is out."""
+    base, axes, height = trunk
+    local = (points - base[:, None]) @ axes.swapaxes(1, 2)
+    sideways = (1 - length(local[..., 1:] / _TRUNK)) * _TRUNK.min()
+    lengthways = np.minimum(local[..., 0], height[:, None] - local[..., 0])
+    outwards = unit(local[..., 1:] / _TRUNK**2) @ axes[:, 1:]
+    return np.asarray(np.minimum(sideways, lengthways).clip(0)[..., None] * outwards)
+
+
+def excursions(body: Body, points: Array) -> int:
+    """How often the body goes far from its first pose, having come back to it in between."""
+    away = length(departures(body, points[:: 1 + len(points) // 100]))
+    return sum(
+        bool(away[start:end].max() > _AWAY * away.max())
+        for start, end in runs(away > _BACK * away.max())
+    )

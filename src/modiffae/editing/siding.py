@@ -1,0 +1,59 @@
+"""Which side each edited repetition is done on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from modiffae.body.sites import SIDES
+from modiffae.data.attributes import name_key
+from modiffae.editing.direction import Direction, Targets
+from modiffae.editing.encoding import EncodedClip
+from modiffae.errors import ModiffaeError
+from modiffae.features.sides import names_tell_sides, working_side
+from modiffae.model.trained import Trained
+from modiffae.segments.postures import MOMENTS
+
+SIDE = "side"
+_SET = 4  # repetitions of one movement
+
+
+def split_side(model: Trained, targets: Targets) -> tuple[Targets, str | None]:
+    """The model's own targets, and the side. A model whose labels name the side takes it as one."""
+    labelled = any(name_key(one.name) == SIDE for one in model.public_attributes)
+    asked = [value for name, value in targets.items() if name_key(name) == SIDE]
+    if labelled or not asked:
+        return targets, None
+    if not (model.novelty.mirrors.any() and names_tell_sides(model.body)):
+        raise ModiffaeError("this model knows no movement that it can do on either side")
+    if len(asked) > 1 or (side := name_key(str(asked[0]))) not in SIDES:
+        raise ModiffaeError(f"side is {' or '.join(SIDES)}, not {' and '.join(map(str, asked))}")
+    return {name: value for name, value in targets.items() if name_key(name) != SIDE}, side
+
+
+def is_other_side(model: Trained, side: str) -> bool:
+    """Whether clips on that `side` are mirror images of those that the model works on."""
+    body = model.body
+    # Each movement is followed by its mirror image.
+    usual = model.templates.movements[::2].reshape(-1, MOMENTS, body.size, 3)
+    right = working_side(body, usual * np.sqrt(MOMENTS * body.size)).sum() >= 0
+    return side != SIDES[int(right)]
+
+
+def choose_sides(
+    model: Trained, clips: Sequence[EncodedClip], direction: Direction, side: str | None
+) -> list[bool]:
+    """Whether each is to be done on the other side than the usual one.
+
+    Each keeps its own. In a new movement, those that have none all take the recording's commoner
+    one: squats, and a stray gesture within a set.
+    """
+    movements = direction.source[:, model.names_movement]
+    peers = (movements[:, None] == movements).all(-1)
+    mirrored = np.array([one.verdict.mirrored for one in clips])
+    sided = 2 * (peers @ [int(one.verdict.one_sided) for one in clips]) > peers.sum(1)
+    if side:
+        asked = is_other_side(model, side)
+        return list(map(bool, np.where(direction.same_movement & ~sided, mirrored, asked)))
+    sided &= (peers.sum(1) > 1) | (peers.sum(1).max() < _SET)
+    commoner = 2 * mirrored[sided].sum() > sided.sum()
+    return list(map(bool, np.where(direction.same_movement | sided, mirrored, commoner)))

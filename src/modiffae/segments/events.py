@@ -1,0 +1,57 @@
+"""The repetitions that a file's events suggest. Only the motion can confirm them."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from modiffae.body.binding import FEWEST_FRAMES, Span
+from modiffae.motion import Event
+
+_BORDER = re.compile(r"(event|rep(etition)?s?|trial|cycle)[\W_\d]*|\d+", re.IGNORECASE)
+_START, _END = (
+    re.compile(rf"(rep(etition)?)?[\W_\d]*({words})[\W_\d]*(rep(etition)?)?[\W_\d]*", re.IGNORECASE)
+    for words in ("start|begin", "end|stop|finish")
+)
+_AS_GOOD = 0.85  # of the likeness of what the motion alone suggests
+
+
+def marked_repetitions(events: Sequence[Event], rate: float, window: Span) -> list[Span]:
+    """Between borders, or starts and ends, in frames of the `window`. Gait events mark none."""
+    first, frames = window[0], window[1] - window[0]
+
+    def frames_of(pattern: re.Pattern[str]) -> list[int]:
+        times = (event.time for event in events if pattern.fullmatch(event.label.strip()))
+        return sorted({min(max(round(time * rate) - first, 0), frames) for time in times})
+
+    starts, ends = frames_of(_START), frames_of(_END)
+    if not starts or not ends:
+        starts = ends = starts or frames_of(_BORDER)
+    spans = []
+    for start, following in zip(starts, [*starts[1:], frames], strict=False):
+        spans += [(start, end) for end in ends if start < end <= following][:1]
+    return [(start, end) for start, end in spans if end - start >= FEWEST_FRAMES]
+
+
+def overlaps(first: Span, second: Span) -> bool:
+    """By more than the rest at a repetition's end."""
+    shared = min(first[1], second[1]) - max(first[0], second[0])
+    return 4 * shared > min(end - start for start, end in (first, second))
+
+
+def reconcile(
+    found: list[Span], marked: Sequence[Span], likeness: Callable[[Span], float]
+) -> list[Span]:
+    """The spans `found` in the motion, of which those give way that a `marked` one explains about
+    as well. A `likeness` below 0 is that of a span that can be no repetition."""
+    confirmed = [
+        span
+        for span in marked
+        if likeness(span)
+        >= _AS_GOOD * max((likeness(each) for each in found if overlaps(each, span)), default=0)
+    ]
+    others = []
+    for start, end in found:
+        if not any(overlaps((start, end), span) for span in confirmed):
+            start = max([start, *(last for first, last in confirmed if first <= start)])
+            end = min([end, *(first for first, _ in confirmed if first > start)])
+            others.append((start, end))
+    return sorted(confirmed + others)

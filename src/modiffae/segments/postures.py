@@ -1,0 +1,34 @@
+"""Poses and movements as vectors, wherever the person stands and faces."""
+
+import numpy as np
+
+from modiffae.body.body import Body
+from modiffae.body.placement import Placement
+from modiffae.motion import Array
+
+MOMENTS = 12  # at which a movement is compared
+
+
+def postures(body: Body, points: Array) -> Array:
+    """(frames, points * 3) of `points` (frames, points, 3); distances between them are metres."""
+    placed = Placement.onto(points, body.reference, body.steadiness).apply(points)
+    return placed.reshape(len(points), -1) / np.sqrt(body.size)
+
+
+def departures(body: Body, points: Array) -> Array:
+    """(frames, points * 3): each posture less the first."""
+    poses = postures(body, points)
+    return np.asarray(poses - poses[0])
+
+
+def movement(sampled: Array) -> Array:
+    """(..., moments * width): postures `sampled` (..., moments, width) less their ends' mean."""
+    moved = sampled - (sampled[..., :1, :] + sampled[..., -1:, :]) / 2
+    return np.asarray(
+        moved.reshape(*moved.shape[:-2], MOMENTS * moved.shape[-1]) / np.sqrt(MOMENTS)
+    )
+
+
+def movement_of(body: Body, points: Array) -> Array:
+    moments = np.linspace(0, len(points) - 1, MOMENTS).round().astype(int)
+    return movement(postures(body, points[moments]))
