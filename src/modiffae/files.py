@@ -1,14 +1,17 @@
 """Writing files so that a failure loses nothing."""
 
+import hashlib
 import os
+import re
 import secrets
 import tempfile
-from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
 from modiffae.errors import ModiffaeError
+
+PARTIAL = re.compile(r"\.modiffae-[0-9a-f]{12}\.partial")  # the name of a file being written
 
 
 def write_atomically(path: Path, content: bytes | str, *, durable: bool = False) -> None:
@@ -31,7 +34,7 @@ def write_atomically(path: Path, content: bytes | str, *, durable: bool = False)
 
 def check_writable(folder: Path) -> None:
     """Raise now, not after minutes of work, if nothing could be written into `folder`."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    nearest = next(filter(os.path.lexists, (folder, *folder.absolute().parents)))
     try:
         with tempfile.TemporaryFile(dir=nearest):
             pass
@@ -42,20 +45,9 @@ def check_writable(folder: Path) -> None:
 def free_path(path: Path) -> Path:
     """`path`, numbered if that is taken: a name that the user did not choose replaces nothing."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-    return next(each for each in chain([path], numbered) if not each.exists())
+    return next(each for each in chain([path], numbered) if not os.path.lexists(each))
 
 
-def refuse_overwriting(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
-    """Raise if an output is one of the inputs, under any name or link."""
-    sources = {_identity(path) for path in inputs} - {None}
-    for path in outputs:
-        if _identity(path) in sources:
-            raise ModiffaeError(f"{path}: is also an input; choose another output")
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
+def file_checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

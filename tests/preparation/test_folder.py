@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from small_data import contents
 
 from modiffae import formats
 from modiffae.data.labels import read_labels
@@ -17,11 +18,6 @@ HEADER = "file,action,mirror,first frame,last frame\n"
 @pytest.fixture
 def small(folder):
     return folder.fill("deep_squat", people=("s01", "s05"))
-
-
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def test_the_command_leaves_the_source_and_strangers_alone(small, cli):

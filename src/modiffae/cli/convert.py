@@ -15,12 +15,13 @@ def command(
         Path, typer.Argument(help="The file to write: .c3d, .trc, .bvh, .csv, .tsv, .txt or .glb.")
     ],
     rate: options.Rate = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Write a recording in another format, and say what that format cannot hold."""
     from modiffae import formats
-    from modiffae.files import refuse_overwriting
+    from modiffae.outputs.rule import check_outputs
 
-    refuse_overwriting([clip], [out])
+    check_outputs([out], [clip], overwrite)
     motion = formats.read(clip, rate=rate)
     formats.write(motion, out)
     for loss in formats.losses(motion, out.suffix):

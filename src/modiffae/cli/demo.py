@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from modiffae.cli import options
 from modiffae.cli.console import say, show
 
 
@@ -10,21 +11,20 @@ def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER")] = Path(
         "modiffae-demo"
     ),
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Edit an example that the model generates, and draw it. Needs no file."""
     from modiffae import formats, viewer
     from modiffae.api import load
     from modiffae.cli.edit import describe
-    from modiffae.files import check_writable, free_path
+    from modiffae.outputs.rule import paths_in
 
-    check_writable(output)
+    names = "before.c3d", "after.c3d", "before_after.png"
+    before, after, picture = paths_in(output, names, [], overwrite)
     model = load()
     example, attribute = model.example(), model.attributes[-1]
     say("The example is not a recording: the model generated it, on an average body.")
     edit = model.edit_and_report(example, {attribute.name: attribute.values[0]})
-    before, after, picture = (
-        free_path(output / name) for name in ("before.c3d", "after.c3d", "before_after.png")
-    )
     formats.write(example, before)
     formats.write(edit.motion, after)
     viewer.view([example, edit.motion], picture, ["Before", "After"])

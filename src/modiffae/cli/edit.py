@@ -1,12 +1,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
+from unicodedata import normalize
 
 import typer
 
 from modiffae.cli import options
 from modiffae.cli.console import say
 from modiffae.errors import ModiffaeError
-from modiffae.files import refuse_overwriting
 
 if TYPE_CHECKING:
     from modiffae.editing.outcome import Edit
@@ -50,19 +50,21 @@ def command(
     subject: options.Subject = None,
     mapping: options.MappingFile = None,
     rate: options.Rate = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Change attributes of recordings, and keep the rest."""
     from modiffae import formats
     from modiffae.cli.batch import Batch
+    from modiffae.outputs.rule import check_outputs
 
     targets, outputs = options.assignments(set_), _outputs(clips, output)
-    refuse_overwriting([*clips, *filter(None, [mapping])], [*outputs, *filter(None, [view])])
     if view:
         from modiffae import viewer
 
         viewer.check_viewable(view)
         if len(clips) > 1:
             raise ModiffaeError(f"{view}: --view draws one clip, and {len(clips)} were given")
+    check_outputs([*outputs, *filter(None, [view])], [*clips, mapping], overwrite)
 
     from modiffae.api import load
 
@@ -131,8 +133,8 @@ def _outputs(clips: list[Path], typed: str) -> list[Path]:
         raise ModiffaeError(f"{output}: is neither a folder nor one of {', '.join(WRITABLE)}")
     first: dict[str, Path] = {}
     for clip in clips:
-        # Some file systems take names that differ only in case for one.
-        if (other := first.setdefault(clip.name.casefold(), clip)) != clip:
+        # To some file systems, neither case nor the coding of accents tells names apart.
+        if (other := first.setdefault(normalize("NFD", clip.name).casefold(), clip)) != clip:
             raise ModiffaeError(
                 f"{other} and {clip} would both be written to {output / clip.name}; "
                 "edit them into different folders"

@@ -23,22 +23,25 @@ def command(
     subject: options.Subject = None,
     mapping: options.MappingFile = None,
     rate: options.Rate = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Make new clips with the given attributes."""
     from modiffae import formats
     from modiffae.api import load
     from modiffae.editing.generating import shortfall
-    from modiffae.files import check_writable, free_path
+    from modiffae.outputs.rule import paths_in
 
-    check_writable(output)
     targets, selection = options.assignments(set_), options.selection(subject, mapping)
     person = formats.read(body, rate=rate) if body else None
-    motions = load(model).generate_many(targets, count, body=person, seed=seed, **selection)
+    loaded = load(model)
+    suffix = body.suffix if body else ".bvh" if loaded.trained.mean_body.rig else ".c3d"
+    names = (f"generated_{number:04}{suffix}" for number in range(1, count + 1))
+    paths = paths_in(output, names, [body, mapping], overwrite)
+    motions = loaded.generate_many(targets, count, body=person, seed=seed, **selection)
     made = 0
-    for made, motion in enumerate(motions, 1):
-        suffix = body.suffix if body else ".bvh" if motion.rig else ".c3d"
-        path = free_path(output / f"generated_{made:04}{suffix}")
+    for path, motion in zip(paths, motions, strict=False):
         formats.write(motion, path)
+        made += 1
         show(str(path))
     if made < count:
         raise ModiffaeError(shortfall(made, count) + f"; those are in {output}" * bool(made))

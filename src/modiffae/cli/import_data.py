@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from modiffae.cli import options
 from modiffae.cli.console import say, show
 from modiffae.errors import ModiffaeError
 
@@ -17,9 +18,7 @@ def command(
     data_set: Annotated[DataSet, typer.Argument(metavar="kyokushin|uiprmd")],
     source: Annotated[Path, typer.Argument(help="The data set as published: a zip or a folder.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The data folder to fill.")],
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the table and clips of the same names.")
-    ] = False,
+    overwrite: options.Overwrite = False,
     download: Annotated[
         bool, typer.Option("--download", help="Kyokushin: first fetch the zip (10 GB) to SOURCE.")
     ] = False,
@@ -34,8 +33,8 @@ def command(
 ) -> None:
     """Turn a published data set into a folder of clips with a labels.csv."""
     from modiffae.data.importers import kyokushin, uiprmd
-    from modiffae.data.importers.destination import check_destination
     from modiffae.data.importers.download import download_zip
+    from modiffae.data.importers.filling import check_import
     from modiffae.data.importers.report import REPORT_NAME
 
     if data_set is DataSet.UIPRMD:
@@ -46,7 +45,7 @@ def command(
         if url and not download:
             raise ModiffaeError("--url says where --download fetches from; add --download")
         if download:
-            check_destination(source, output, overwrite)
+            check_import(source, output, overwrite, participants)
             target = source if source.suffix.lower() == ".zip" else source / kyokushin.ZIP_NAME
             download_zip(url or kyokushin.URL, target, say)
         report = kyokushin.import_kyokushin(

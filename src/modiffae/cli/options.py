@@ -21,6 +21,9 @@ Assignments = Annotated[
 Labels = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The label table, if not DATA's own.")
 ]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace existing files, whatever they hold.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Rate = Annotated[
     float | None, typer.Option(help="Frames a second, where a file has none or is wrong.")

@@ -23,12 +23,21 @@ def command(
     mirror: Annotated[bool, typer.Option(help="Turn one-sided movements to the right.")] = True,
     labels: options.Labels = None,
     rate: options.Rate = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Clean a folder of recordings for training, and report what was done."""
     from modiffae.preparation import Settings, prepare
 
     settings = Settings(to_rate=to_rate, rate=rate, cut=cut, cut_over=cut_over, mirror=mirror)
-    outcome = prepare(data, output, settings, labels=labels, decisions=decisions, progress=say)
+    outcome = prepare(
+        data,
+        output,
+        settings,
+        labels=labels,
+        decisions=decisions,
+        overwrite=overwrite,
+        progress=say,
+    )
     for line in outcome.summary():
         show(line)
     say(f"Wrote {output}. Look at {outcome.report}; the decisions are in {outcome.table}")

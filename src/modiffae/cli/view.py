@@ -24,11 +24,12 @@ def command(
         typer.Option(help="A title; give one for each clip. File names are never shown."),
     ] = None,
     rate: options.Rate = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Draw recordings as a strip, an animation, or an interactive page that works offline."""
     from modiffae import formats, viewer
-    from modiffae.files import refuse_overwriting
+    from modiffae.outputs.rule import check_outputs
 
     viewer.check_viewable(out)
-    refuse_overwriting(clips, [out])
+    check_outputs([out], clips, overwrite)
     viewer.view([formats.read(clip, rate=rate) for clip in clips], out, title or None)

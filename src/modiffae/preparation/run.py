@@ -7,15 +7,16 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from modiffae.body.body import Body
-from modiffae.data.labels import Row, read_labels, write_labels
+from modiffae.data.destination import open_destination
+from modiffae.data.labels import LabelTable, Row, read_labels, write_labels
 from modiffae.errors import ModiffaeError
 from modiffae.files import write_atomically
 from modiffae.formats import to_bytes
 from modiffae.preparation.cleaning import clean_clip, limits_of
 from modiffae.preparation.deciding import Judge
 from modiffae.preparation.decisions import Decision, format_decisions, read_decisions
-from modiffae.preparation.destination import REPORT_NAME, Destination
 from modiffae.preparation.outcome import Outcome
+from modiffae.preparation.record import REPORT_NAME, Record
 from modiffae.preparation.recordings import body_of, cause, performer_in
 from modiffae.preparation.report import report_html
 from modiffae.preparation.settings import Settings
@@ -31,6 +32,7 @@ def prepare(
     *,
     labels: Place | None = None,
     decisions: Place | None = None,
+    overwrite: bool = False,
     progress: Callable[[str], None] = lambda message: None,
 ) -> Outcome:
     """Write clean clips of the folder `data`, with their labels, a report and the decisions.
@@ -41,47 +43,60 @@ def prepare(
     table = read_labels(Path(data), Path(labels) if labels else None)
     own_table = Path(decisions) if decisions else None
     replayed = read_decisions(own_table, table) if own_table else {}
-    destination = Destination(folder, table, own_table)
+    inputs = [table.path, own_table, *(row.path for row in table.rows)]
+    with open_destination(folder, table.folder, inputs, overwrite) as destination:
+        record, ready = Record(destination, table, own_table), destination.ready
+        record.check(_likely_names(table))
+        # Held-out rows must not shape what is trained on.
+        usual = [row for row in table.rows if row.split == "train"] or table.rows
+        body = body_of(usual, settings.rate)
+        judge = Judge(body, table, usual, settings)
+        for row in _each_row(table, "Checking", progress):
+            judge.look_at(row)
+        planned = judge.decide() | replayed
+        notes = [*limits_of(body), *judge.notes]
+        if own_table:
+            judge.check(own_table, replayed)
+            if unlisted := len(planned) - len(replayed):
+                notes.append(
+                    f"{unlisted} recordings are not in {own_table.name}: the rules decided."
+                )
 
-    def each_row(doing: str) -> Iterator[Row]:
-        for done, row in enumerate(table.rows):
-            if done % _PROGRESS_EVERY == 0:
-                progress(f"{doing} recording {done + 1} of {len(table.rows)}")
-            yield row
-
-    # Held-out rows must not shape what is trained on.
-    usual = [row for row in table.rows if row.split == "train"] or table.rows
-    body = body_of(usual, settings.rate)
-    judge = Judge(body, table, usual, settings)
-    for row in each_row("Checking"):
-        judge.look_at(row)
-    planned = judge.decide() | replayed
-    notes = [*limits_of(body), *judge.notes]
-    if own_table:
-        judge.check(own_table, replayed)
-        if unlisted := len(planned) - len(replayed):
-            notes.append(f"{unlisted} recordings are not in {own_table.name}: the rules decided.")
-
-    with destination.staging(settings) as scratch:
         done: list[Decision] = []
         rows: list[Row] = []
-        for row in each_row("Writing"):
+        for row in _each_row(table, "Writing", progress):
             for number, (decision, clip) in enumerate(_clips(body, planned[row.file], settings), 1):
                 done.append(decision)
                 if clip:
                     ending = f"_{number:02}" if len(planned[row.file]) > 1 else ""
-                    file = _free_name(scratch, row.file, ending, body)
-                    write_atomically(scratch / file, clip)
+                    file = _free_name(ready, row.file, ending, body)
+                    write_atomically(ready / file, clip)
                     rows.append(replace(row, file=file, path=folder / file))
         if not rows:
             example = f"{done[0].row.file}: {'; '.join(done[0].reasons) or 'dropped by hand'}"
             raise ModiffaeError(f"{table.path}: no clip is left; for example, {example}")
-        places = folder / REPORT_NAME, folder / destination.decisions_name
+        places = folder / REPORT_NAME, folder / record.decisions_name
         outcome = Outcome(tuple(done), tuple(rows), tuple(notes), *places)
-        write_labels(scratch, table.attributes, rows)
-        write_atomically(scratch / outcome.table.name, format_decisions(done))
-        write_atomically(scratch / REPORT_NAME, report_html(outcome, settings))
+        write_labels(ready, table.attributes, rows)
+        write_atomically(ready / outcome.table.name, format_decisions(done))
+        write_atomically(ready / REPORT_NAME, report_html(outcome, settings))
+        record.move_in(settings)
     return outcome
+
+
+def _each_row(table: LabelTable, doing: str, progress: Callable[[str], None]) -> Iterator[Row]:
+    for done, row in enumerate(table.rows):
+        if done % _PROGRESS_EVERY == 0:
+            progress(f"{doing} recording {done + 1} of {len(table.rows)}")
+        yield row
+
+
+def _likely_names(table: LabelTable) -> Iterator[str]:
+    """Of each recording's first clip, cut or not. The others are known only after the work."""
+    for row in table.rows:
+        source = PurePosixPath(row.file)
+        suffix = ".bvh" if source.suffix.lower() == ".bvh" else ".c3d"
+        yield from (f"{source.with_suffix('')}{ending}{suffix}" for ending in ("", "_01"))
 
 
 def _clips(

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from modiffae import formats
 from modiffae.data.attributes import Attribute, Label
+from modiffae.data.destination import Destination
 from modiffae.data.importers import kyokushin_recording as recording
-from modiffae.data.importers.destination import Destination, nothing_imported, open_destination
 from modiffae.data.importers.duplicates import find_duplicates, trace
+from modiffae.data.importers.filling import finish, importing, nothing_imported, put_aside
 from modiffae.data.importers.kyokushin_grades import GRADE, read_grades
 from modiffae.data.importers.report import Report
 from modiffae.data.importers.source import SourceFile, check_source, source_files
@@ -50,7 +51,7 @@ def import_kyokushin(
     """Cut the recordings in `source`, a folder or zip, into labelled clips in `data`."""
     check_source(source)
     report = Report()
-    with open_destination(source, data, overwrite) as destination:
+    with importing(source, data, overwrite, participants) as destination:
         grades = read_grades(source, participants, destination.scratch, report)
         files = source_files(source, destination.scratch, report)
         clips: list[_Clip] = []
@@ -69,7 +70,9 @@ def import_kyokushin(
         for athlete in sorted({row.performer for row in rows} - set(grades)):
             report.note(athlete, "has no grade in the table of participants; left blank")
         techniques = tuple(sorted({clip.technique for clip in kept}))
-        destination.finish([Attribute("technique", "categorical", techniques), GRADE], rows, report)
+        finish(
+            destination, [Attribute("technique", "categorical", techniques), GRADE], rows, report
+        )
     return report
 
 
@@ -94,7 +97,7 @@ def _cut(file: SourceFile, destination: Destination, report: Report) -> Iterator
         yield _Clip(
             f"{athlete}/{technique}_{trial}_{number:02d}",
             origin,
-            destination.stage(positions[span], motion.rate),
+            put_aside(destination, positions[span], motion.rate),
             athlete,
             technique,
             trial.condition == recording.DEFENDER,

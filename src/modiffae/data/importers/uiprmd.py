@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from modiffae.data.attributes import Attribute
-from modiffae.data.importers.destination import nothing_imported, open_destination
+from modiffae.data.importers.filling import finish, importing, nothing_imported, put_aside
 from modiffae.data.importers.markers import MARKERS
 from modiffae.data.importers.report import Report
 from modiffae.data.importers.source import SourceFile, check_source, source_files
@@ -48,7 +48,7 @@ def import_uiprmd(
     check_source(source)
     report = Report()
     rows: dict[str, Row] = {}
-    with open_destination(source, data, overwrite) as destination:
+    with importing(source, data, overwrite) as destination:
         for file in source_files(source, destination.scratch, report):
             named = _NAME.fullmatch(file.name.lower())
             folders = file.path.lower().split("/")[:-1]
@@ -68,7 +68,7 @@ def import_uiprmd(
                 continue
             if len(positions) == 1:
                 report.note(name, "is one frame long")
-            staged = destination.stage(positions[::FRAME_STEP], PUBLISHED_RATE / FRAME_STEP)
+            staged = put_aside(destination, positions[::FRAME_STEP], PUBLISHED_RATE / FRAME_STEP)
             labels = {"exercise": exercise, "form": form}
             rows[name] = Row(
                 name, staged, person, "train" if person in TRAINING_PEOPLE else "test", labels
@@ -84,7 +84,7 @@ def import_uiprmd(
             Attribute(name, "categorical", tuple({str(r.labels[name]) for r in rows.values()}))
             for name in ("exercise", "form")
         ]
-        destination.finish(attributes, [rows[name] for name in sorted(rows)], report)
+        finish(destination, attributes, [rows[name] for name in sorted(rows)], report)
     return report
 
 
