@@ -5,7 +5,7 @@ from importlib import import_module
 
 import typer
 
-from modiffae.cli.console import say
+from modiffae.cli.console import escape_what_cannot_be_encoded, say
 from modiffae.errors import ModiffaeError
 
 # Command name: its module here, which defines a function called `command`.
@@ -42,6 +42,7 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    escape_what_cannot_be_encoded()
     try:
         build_app()(arguments, prog_name="modiffae")
     except ModiffaeError as error:
