@@ -20,7 +20,7 @@ lint: $(VENV)/installed-dev
 # Retrains the packaged model.
 DATA ?= ../shared/data/rehab ../shared/data/kinect
 model: $(VENV)/installed
-	$(BIN)/modiffae train $(DATA) --all -o src/modiffae/packaged
+	$(BIN)/modiffae train $(DATA) --all --overwrite -o src/modiffae/packaged
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -59,7 +59,7 @@ def trained(toy_model, rehab, table):
 @pytest.fixture(scope="module")
 def study(trained, rehab, table):
     labels = read_labels(rehab, table)
-    cohorts = choose_cohorts(labels, trained[0].training["performers"], None)
+    cohorts = choose_cohorts(labels, trained[0].trained.seen, None)
     return open_study(trained[0], labels, cohorts, None)
 
 
@@ -215,12 +215,12 @@ def test_training_performers_are_refused(cli, trained, rehab, write_table, tmp_p
 def test_test_rows_of_training_performers_are_left_out(trained, rehab, write_table):
     rows = rehab_rows()
     rows[0]["split"] = "test"
-    labels, performers = read_labels(rehab, write_table(rows)), trained[0].training["performers"]
-    cohorts = choose_cohorts(labels, performers, None)
+    labels, seen = read_labels(rehab, write_table(rows)), trained[0].trained.seen
+    cohorts = choose_cohorts(labels, seen, None)
     assert {row.performer for row in cohorts.unseen} == {"Name-s07", "Name-s08"}
     assert "1 test rows are left out" in cohorts.notes[0]
     with pytest.raises(ModiffaeError, match="no validation rows of performers"):
-        choose_cohorts(labels, performers, "validation")
+        choose_cohorts(labels, seen, "validation")
 
 
 def test_tables_that_cannot_serve_are_refused(trained, rehab, write_table, tmp_path):

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from kyokushin_fixture import build_kyokushin
+from small_data import contents
 
 from modiffae.errors import ModiffaeError
 from modiffae.evaluation.stages import Stage
@@ -19,10 +20,13 @@ def source(data, tmp_path_factory):
 
 
 def test_both_recipes_run_from_the_layout_to_the_report(cli, source, tmp_path):
-    def reproduce(recipe, steps=8):
+    def run(recipe, steps, *more):
         sizes = [word for size in SIZES[recipe] for word in ("--size", size)]
         toy = ["--steps", steps, "--edits", 4, "--generated", 2, "--pca", "--test-athlete", "B0388"]
-        outcome = cli("reproduce", source, "-o", tmp_path, "--recipe", recipe, *sizes, *toy)
+        return cli("reproduce", source, "-o", tmp_path, "--recipe", recipe, *sizes, *toy, *more)
+
+    def reproduce(recipe, steps=8, *more):
+        outcome = run(recipe, steps, *more)
         assert outcome.code == 0, outcome.err
         assert outcome.out.splitlines()[-1] == str(tmp_path / f"report-{recipe}" / "report.html")
         report = json.loads((tmp_path / f"report-{recipe}" / "report.json").read_text())
@@ -33,7 +37,11 @@ def test_both_recipes_run_from_the_layout_to_the_report(cli, source, tmp_path):
         return outcome.err.count("is up to date")
 
     assert [reproduce("default"), reproduce("paper"), reproduce("default")] == [0, 2, 4]
-    assert reproduce("default", steps=9) == 2
+    before = contents(tmp_path)
+    for outcome in (run("default", 9), run("default", 8, "--seed=1")):
+        [line] = outcome.err.splitlines()
+        assert outcome.code == 1 and "--overwrite" in line and contents(tmp_path) == before
+    assert reproduce("default", 9, "--overwrite") == 2
 
 
 def test_folders_that_are_not_its_own_stay_untouched(cli, source, tmp_path):

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 import torch
@@ -86,7 +87,7 @@ def test_a_full_disk_leaves_the_old_model_and_can_be_resumed(data, small, tmp_pa
         patch.setattr(loop, "CHECKPOINT_SECONDS", 1e9)
         patch.setattr(os, "fsync", fills_up)
         with pytest.raises(modiffae.ModiffaeError, match="No space left"):
-            train(data / "rehab", tmp_path, settings)
+            train(data / "rehab", tmp_path, replace(settings, overwrite=True))
     assert described(tmp_path) == old and modiffae.load(tmp_path).training["steps"] == 3
     assert train(data / "rehab", tmp_path, settings).training["steps"] == 20
     assert len(list(tmp_path.iterdir())) == 2

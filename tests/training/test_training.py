@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import spearmanr
 
 import modiffae
+from modiffae.data.labels import read_labels
 from modiffae.training.run import Settings, train
 
 SIZES = {"width": 128, "components": 96, "latent": 48}
@@ -17,6 +18,10 @@ def trained(data, labels, folder, steps=400, **settings):
     messages = []
     train(data, folder, Settings(labels, steps=steps, sizes=SIZES, **settings), messages.append)
     return modiffae.load(folder), messages
+
+
+def people_of(model, data):
+    return model.trained.seen.people_among(read_labels(data / "rehab").rows, None)
 
 
 def drop_of(motion, names=PELVIS):
@@ -34,17 +39,17 @@ def model(data, small, tmp_path_factory):
     return trained(data / "rehab", small, folder)[0], folder
 
 
-def test_test_rows_only_validate(model):
+def test_test_rows_only_validate(model, data):
     training = model[0].training
-    assert training["performers"] == ["s01", "s05", "s07", "s08"]
-    assert training["validation"]["performers"] == ["s06"]
+    assert people_of(model[0], data) == {"s01", "s05", "s07", "s08"}
+    assert training["validation"]["people"] == 1
     assert training["validation"]["recall"]["exercise"] > 0.9
     assert training["chain_error_mm"] < 10
 
 
 def test_all_rows_are_used_when_asked(data, small, tmp_path):
     model, _ = trained(data / "rehab", small, tmp_path, steps=2, use_all=True)
-    assert "s06" in model.training["performers"]
+    assert "s06" in people_of(model, data)
     assert "validation" not in model.training
 
 
@@ -140,7 +145,7 @@ def test_fine_tuning_learns_a_movement_and_keeps_the_old(model, data, table, tmp
     tuned = modiffae.load(tmp_path)
     assert tuned.attributes[0].values == (*model[0].attributes[0].values, "leg_raise")
     assert tuned.attributes[1] == model[0].attributes[1]
-    assert set(tuned.training["performers"]) == {"s01", "s02", "s05", "s07", "s08"}
+    assert people_of(tuned, data) == {"s01", "s02", "s05", "s07", "s08"}
     squat = modiffae.read(data / "rehab/s06/deep_squat_correct_05.c3d")
     assert tuned.score(squat)["exercise"] == "deep_squat"
     assert rise_of(tuned.edit(squat, {"exercise": "leg_raise"}), "RTOE") > 400

@@ -20,7 +20,8 @@ class Timing:
 def once(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
-    return time.perf_counter() - start
+    # Never zero, as rates are worked out from it.
+    return max(time.perf_counter() - start, time.get_clock_info("perf_counter").resolution)
 
 
 def typical(measure: Callable[[], float]) -> float:

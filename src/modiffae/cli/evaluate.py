@@ -38,13 +38,15 @@ def command(
     pca: Pca = False,
     seed: options.Seed = 0,
     rate: options.Rate = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Measure a model on people that it has not seen, and write a report."""
     from modiffae.api import load
     from modiffae.evaluation.run import PAGE, Options, evaluate
     from modiffae.evaluation.summary import summary_lines
 
-    chosen = Options(labels, split.value if split else None, edits, generated, not pca, seed, rate)
+    held_out = split.value if split else None
+    chosen = Options(labels, held_out, edits, generated, not pca, seed, rate, overwrite)
     report = evaluate(data, load(model), output, chosen, say)
     for note in report["notes"]:
         say(note)

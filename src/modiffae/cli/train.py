@@ -55,6 +55,7 @@ def command(
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Continue an interrupted run.")] = False,
     rate: options.Rate = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Train a model on labelled clips."""
     from modiffae.cli.progress import training_progress
@@ -79,6 +80,7 @@ def command(
         devices=devices,
         resume=resume,
         body=body.value if body else None,
+        overwrite=overwrite,
     )
     try:
         with training_progress() as report:
@@ -95,4 +97,4 @@ def command(
             f"{name} error {value:.2f} of its scale" for name, value in checked["error"].items()
         ]
         figures.append(f"{checked['unfamiliar']:.0%} unfamiliar")
-        show(f"on {len(checked['performers'])} held-out performers: {', '.join(figures)}")
+        show(f"on {checked['people']} held-out performers: {', '.join(figures)}")

@@ -28,7 +28,8 @@ from modiffae.evaluation.sample import MOST_CLIPS, label_codes
 from modiffae.evaluation.strips import Strip, draw, edit_strips, trials_to_show
 from modiffae.evaluation.study import Study, open_study
 from modiffae.features.paper_pose import representation_figures
-from modiffae.files import check_writable, write_atomically
+from modiffae.files import write_atomically
+from modiffae.outputs.rule import check_outputs
 from modiffae.training.corpus import evenly
 
 FORMAT_VERSION = 1
@@ -48,6 +49,7 @@ class Options:
     umap: bool = True
     seed: int = 0
     rate: float | None = None
+    overwrite: bool = False  # replace files that only have a report's names
 
 
 def evaluate(
@@ -59,10 +61,10 @@ def evaluate(
 ) -> dict[str, Any]:
     """Write report.html and report.json into `folder`, and return what the latter holds."""
     folder, options, recipe = Path(folder), options or Options(), model.trained.network.recipe
-    check_writable(folder)
+    check_report(folder, options.overwrite, options.labels)
     # Where a table has no splits, training's seed holds out the same people again.
     table = read_labels(Path(data), options.labels, seed=model.training.get("seed", 0))
-    cohorts = choose_cohorts(table, model.training["performers"], options.split)
+    cohorts = choose_cohorts(table, model.trained.seen, options.split, options.rate)
     say("reading the clips and fitting the judge")
     study = open_study(model, table, cohorts, options.rate)
     for reason in study.corpus.skipped:
@@ -107,6 +109,10 @@ def evaluate(
     write_atomically(folder / PAGE, page.encode(errors="replace"))
     write_atomically(folder / FIGURES, json.dumps(plain, allow_nan=False) + "\n")
     return plain
+
+
+def check_report(folder: Path, overwrite: bool, labels: Path | None = None) -> None:
+    check_outputs([folder / PAGE, folder / FIGURES], [labels], overwrite)
 
 
 def _measure_edits(

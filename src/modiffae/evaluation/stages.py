@@ -24,11 +24,11 @@ class Stage:
         self._key = hashlib.sha256(described.encode()).hexdigest()
         earlier = _read(self._record).get(folder.name, {})
         self.unchanged = earlier.get("begun") == self._key  # since it was last begun
-        self.finished_before = "finished" in earlier  # so what is in `folder` is its own
-        self._done = self.unchanged and earlier.get("finished") == self._key
+        finished = self.unchanged and earlier.get("finished") == self._key
+        self.up_to_date = finished and self._result.is_file()
 
     def run(self, work: Callable[[], object], say: Callable[[str], None]) -> None:
-        if self._done and self._result.is_file():
+        if self.up_to_date:
             say(f"{self.folder}: is up to date")
             return
         check_writable(self.folder)

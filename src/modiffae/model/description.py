@@ -36,6 +36,12 @@ def model_folder(named: str | Path | None) -> Path:
     return Path(named)
 
 
+def model_files(folder: Path) -> list[Path]:
+    """Those that saving a model into `folder` replaces or removes."""
+    weights = (path for path in folder.glob("weights-*") if WEIGHTS.fullmatch(path.name))
+    return [folder / DESCRIPTION, *weights]
+
+
 def weights_name(content: bytes) -> str:
     """It holds their checksum."""
     return f"weights-{hashlib.sha256(content).hexdigest()[:16]}.safetensors"

@@ -61,7 +61,12 @@ def from_version_1(described: dict[str, Any], arrays: dict[str, Array]) -> dict[
                 shrinkage=shrinkage,
             )
         ]
+    training = _with_people_counted(described["training"])
+    if "validation" in training:
+        training["validation"] = _with_people_counted(training["validation"])
     return described | {
+        "training": training,
+        "seen": {"checksums": [], "complete": True, "names": described["training"]["performers"]},
         "body": record(
             "Body",
             **body,
@@ -87,3 +92,8 @@ def from_version_1(described: dict[str, Any], arrays: dict[str, Array]) -> dict[
         "durations": atlas["durations"],
         "mean_body": described["stand_in"],
     }
+
+
+def _with_people_counted(figures: dict[str, Any]) -> dict[str, Any]:
+    nameless = {key: value for key, value in figures.items() if key != "performers"}
+    return nameless | {"people": len(figures["performers"])}

@@ -9,6 +9,7 @@ import torch
 from safetensors.numpy import save
 
 from modiffae.data.attributes import Attribute
+from modiffae.data.seen import Seen
 from modiffae.files import write_atomically
 from modiffae.model.autoencoder import Autoencoder
 from modiffae.model.compact import CompactAutoencoder
@@ -16,7 +17,7 @@ from modiffae.model.description import (
     BODY_CLASSES,
     DESCRIPTION,
     FORMAT_VERSION,
-    WEIGHTS,
+    model_files,
     opened,
     weights_name,
 )
@@ -62,12 +63,13 @@ def save_model(model: Trained, folder: Path) -> None:
         "network": model.network.config,
         "weights": weights,
         **records,
+        "seen": model.seen.to_json(),
     }
     lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in description.items())
     write_atomically(folder / weights, content, durable=True)
     write_atomically(folder / DESCRIPTION, "{\n" + ",\n".join(lines) + "\n}\n", durable=True)
-    for path in folder.iterdir():
-        if WEIGHTS.fullmatch(path.name) and path.name != weights:
+    for path in model_files(folder):
+        if path.name not in (DESCRIPTION, weights):
             with suppress(OSError):
                 path.unlink()
 
@@ -91,6 +93,5 @@ def _build(description: dict[str, Any], arrays: dict[str, Array]) -> Trained:
     }
     network.load_state_dict(state, assign=True)
     network.eval().requires_grad_(False)
-    return Trained(
-        attributes=attributes, network=network, training=description["training"], **records
-    )
+    training, seen = description["training"], Seen.from_json(description["seen"])
+    return Trained(attributes=attributes, network=network, training=training, seen=seen, **records)

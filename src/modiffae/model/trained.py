@@ -6,6 +6,7 @@ from typing import Any
 
 from modiffae.body.body import Body
 from modiffae.data.attributes import Attribute
+from modiffae.data.seen import Seen
 from modiffae.model.autoencoder import Autoencoder
 from modiffae.model.novelty import NoveltyDetector
 from modiffae.model.regression import LabelRegression
@@ -30,7 +31,8 @@ class Trained:
     templates: Templates
     durations: Array  # (combinations,) in seconds
     mean_body: Motion  # one frame of it, for generated clips
-    training: Mapping[str, Any]  # how it was trained, and on whom
+    training: Mapping[str, Any]  # how it was trained
+    seen: Seen
 
     @property
     def public_attributes(self) -> tuple[Attribute, ...]:

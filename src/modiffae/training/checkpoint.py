@@ -1,18 +1,21 @@
 """The state of an unfinished run, in one file that is replaced whole or not at all."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import load, save
 
 from modiffae.errors import ModiffaeError
 from modiffae.files import write_atomically
 
 FORMAT_VERSION = 2
 FILE_NAME = "unfinished.checkpoint"
+_AFRESH = "start afresh with --overwrite and without --resume"
 
 
 @dataclass
@@ -26,6 +29,7 @@ class Position:
     progress: float = 0.0  # along the learning-rate schedule, from 0 to 1
     seconds: float = 0.0
     loss: float = 0.0  # of about the last fifty steps
+    replaces: str = ""  # the checksum of the model that the run began with leave to replace
 
 
 def save_checkpoint(
@@ -39,27 +43,36 @@ def save_checkpoint(
     write_atomically(folder / FILE_NAME, content, durable=True)
 
 
-def read_checkpoint(folder: Path, run: str) -> tuple[Position, dict[str, torch.Tensor]]:
+def read_position(folder: Path) -> Position:
     path = folder / FILE_NAME
-    try:
-        with safe_open(path, "pt") as file:
-            header, names = file.metadata(), file.keys()
-            tensors = {name: file.get_tensor(name) for name in names}
-        position = Position(**json.loads(header["position"]))
-        version = int(header["format_version"])
-    except (SafetensorError, KeyError, TypeError, ValueError) as error:
-        raise ModiffaeError(f"{path}: is damaged; train again without --resume") from error
-    if version != FORMAT_VERSION:
-        raise ModiffaeError(
-            f"{path}: was made by another release of modiffae; finish it with that one, "
-            "or train again without --resume"
-        )
+    with _reading(path), safe_open(path, "np") as file:
+        header = file.metadata()
+        if int(header["format_version"]) != FORMAT_VERSION:
+            raise ModiffaeError(
+                f"{path}: was made by another release of modiffae; finish it with that one, "
+                f"or {_AFRESH}"
+            )
+        return Position(**json.loads(header["position"]))
+
+
+def read_checkpoint(folder: Path, run: str) -> tuple[Position, dict[str, torch.Tensor]]:
+    path, position = folder / FILE_NAME, read_position(folder)
     if position.run != run:
         raise ModiffaeError(
-            f"{path}: was made with other clips, labels or settings; "
-            "repeat the first command, or train again without --resume"
+            f"{path}: is of a run with other clips, labels or settings; "
+            f"repeat the first command, or {_AFRESH}"
         )
-    return position, tensors
+    with _reading(path):
+        # Not mapped into memory: Windows neither replaces nor deletes a mapped file.
+        return position, load(path.read_bytes())
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise ModiffaeError(f"{path}: is damaged; {_AFRESH}") from error
 
 
 def restore_network(tensors: dict[str, torch.Tensor], network: torch.nn.Module) -> None:

@@ -18,6 +18,7 @@ from modiffae.body.human.discovery import discover_human
 from modiffae.body.own.discovery import discover_body, discover_layout, usual_up
 from modiffae.body.timing import bridge_gaps
 from modiffae.data.labels import Row
+from modiffae.data.seen import clip_checksum
 from modiffae.errors import ModiffaeError
 from modiffae.features.clip import Clip
 from modiffae.features.route import clip_of
@@ -30,6 +31,7 @@ from modiffae.training.cache import Cache
 _SURVEYED = 400  # clips from which the body is worked out
 _SURVEYED_FRAMES = 400_000
 LONGEST_SECONDS = 30.0
+_CACHE_LAYOUT = 2  # raised whenever what is cached of a clip changes
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +41,12 @@ class Corpus:
     skipped: tuple[str, ...]  # each names a file and the reason
     frames: Array  # (all frames, points, 3)
     starts: Array  # (rows + 1,): where each clip's frames begin
-    details: tuple[dict[str, Any], ...]  # each clip's fields but for its points
+    details: tuple[dict[str, Any], ...]  # each clip's checksum, and its fields but for its points
     cache: Cache
+
+    @property
+    def checksums(self) -> frozenset[str]:
+        return frozenset(own["checksum"] for own in self.details)
 
     def clip(self, index: int) -> Clip:
         points, own = self.frames[self.starts[index] : self.starts[index + 1]], self.details[index]
@@ -113,7 +119,8 @@ def find_own_body(sample: Sequence[tuple[Row, Motion]]) -> Body:
 
 def load_corpus(rows: Sequence[Row], body: Body, rate: float | None = None) -> Corpus:
     arrays: dict[str, Array] = {}
-    cache = Cache([row.path for row in rows], rate, pack(body, "body", arrays), arrays)
+    settings = _CACHE_LAYOUT, rate, pack(body, "body", arrays), arrays
+    cache = Cache([row.path for row in rows], *settings)
     index_file = cache.folder / "clips.json"
 
     def place_all() -> Iterator[Array]:
@@ -125,7 +132,10 @@ def load_corpus(rows: Sequence[Row], body: Body, rate: float | None = None) -> C
             except ModiffaeError as error:
                 outcomes.append(str(error))
                 continue
-            details = vars(clip) | {"absent": (~clip.seen).tolist()}
+            details = vars(clip) | {
+                "absent": (~clip.seen).tolist(),
+                "checksum": clip_checksum(motion),
+            }
             outcomes.append((len(details.pop("points")), details))
             yield clip.points
         write_atomically(index_file, json.dumps(outcomes))

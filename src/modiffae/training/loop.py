@@ -1,8 +1,6 @@
 """The training loop, on Lightning Fabric."""
 
-import logging
 import math
-import os
 import signal
 import threading
 import time
@@ -23,22 +21,6 @@ from modiffae.training.recipe import Recipe
 CHECKPOINT_SECONDS = 5.0
 _WARM_UP = 50  # steps over which the learning rate rises
 _LOOK_SECONDS = 0.5  # between looks at the loss and the clock, each of which waits for a GPU
-
-
-def start_fabric(devices: int | None) -> Fabric:
-    """One process on the best device, `devices` of them, or those that torchrun started."""
-    logging.getLogger("lightning_fabric").setLevel(logging.ERROR)
-    local = int(os.environ.get("LOCAL_WORLD_SIZE", devices or 1))
-    nodes = int(os.environ.get("WORLD_SIZE", local)) // local
-    on_gpu = torch.cuda.is_available()
-    fabric = Fabric(
-        accelerator="cuda" if on_gpu else "cpu",
-        devices=local,
-        num_nodes=nodes,
-        strategy="ddp" if local * nodes > 1 else "auto",
-    )
-    fabric.launch()
-    return fabric
 
 
 def _has_bfloat16(on_gpu: bool) -> bool:
@@ -76,6 +58,8 @@ def fit(
     # Not Fabric's own mixed precision, which would round the clips themselves.
     mixed = _has_bfloat16(fabric.device.type == "cuda")
     share = math.ceil(recipe.batch_size / fabric.world_size)
+    # All processes decide on the same numbers: one that stopped alone would hang the rest.
+    seconds = fabric.broadcast(seconds)
     looked = due = time.monotonic()
     stride = 1
     with _deferred_interrupt() as interrupted:
@@ -107,16 +91,22 @@ def fit(
             spent, looked = fabric.broadcast(now - looked), now
             position.seconds += spent
             position.planned = _replan(position, seconds)
-            stride = max(1, min(2 * stride, int(_LOOK_SECONDS * stride / spent)))
+            # At most twice as many steps, also where a coarse clock has not moved at all.
+            stride = max(1, int(stride * _LOOK_SECONDS / max(spent, _LOOK_SECONDS / 2)))
+            stopping = _in_any_process(fabric, interrupted.is_set())
             if fabric.is_global_zero:
                 report(position)
-                if now > due or interrupted.is_set():
+                if now > due or stopping:
                     checkpoint.save_checkpoint(folder, position, recipe.network, optimizer)
                     # Large networks are saved less often, so that it never costs over a fiftieth.
                     due = now + max(CHECKPOINT_SECONDS, 50 * (time.monotonic() - now))
-            if interrupted.is_set():
+            if stopping:
                 raise KeyboardInterrupt
     recipe.eval()
+
+
+def _in_any_process(fabric: Fabric, is_so: bool) -> bool:
+    return bool(fabric.all_reduce(torch.tensor(float(is_so), device=fabric.device)))
 
 
 @contextmanager
@@ -141,7 +131,7 @@ def _seed(seed: int, device: torch.device) -> None:
 
 def _replan(position: Position, seconds: float) -> int:
     """As many of the wanted steps as fit. The first ones are slow, and say little of the pace."""
-    if math.isinf(seconds) or position.seconds < min(5, 0.1 * seconds):
+    if math.isinf(seconds) or position.seconds <= min(5, 0.1 * seconds):
         return position.planned
     fitting = int(seconds * position.step / position.seconds)
     return max(position.step, min(position.wanted, fitting))

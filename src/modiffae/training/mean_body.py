@@ -14,12 +14,19 @@ from modiffae.body.names import without_subject
 from modiffae.body.point_binding import PointBinding
 from modiffae.errors import ModiffaeError
 from modiffae.motion import Motion, Rig
+from modiffae.training.prefixes import without_prefix
 
 SOURCE = "the average body"
 
 
 def mean_body(body: Body, motions: Sequence[Motion]) -> Motion:
     """One frame of it, on the fullest set of points that many of the training clips have."""
+    average = _average(body, motions)
+    # An own body finds its points by their whole names.
+    return without_prefix(average) if body.is_human else average
+
+
+def _average(body: Body, motions: Sequence[Motion]) -> Motion:
     bindings = []
     for motion in motions[:100]:
         with suppress(ModiffaeError):

@@ -8,24 +8,28 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from lightning_fabric import Fabric
 
 from modiffae import __version__
 from modiffae.body.body import Body
 from modiffae.data.labels import LabelTable, Row, read_labels
 from modiffae.data.merging import merge_tables
+from modiffae.data.seen import Seen
 from modiffae.errors import ModiffaeError
-from modiffae.files import check_writable
 from modiffae.model.compact import CompactAutoencoder
 from modiffae.model.store import load_model, save_model
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
+from modiffae.outputs.locks import claimed
 from modiffae.training import checkpoint, fine_tuning
 from modiffae.training.cache import digest
 from modiffae.training.checkpoint import Position
 from modiffae.training.corpus import evenly, find_human, find_own_body, load_corpus, survey
 from modiffae.training.default_recipe import DefaultRecipe
+from modiffae.training.devices import choose_fabric
 from modiffae.training.examples import as_recorded, turned_to_one_side
-from modiffae.training.loop import fit, start_fabric
+from modiffae.training.folder import check_folder, model_checksum, resumes
+from modiffae.training.loop import fit
 from modiffae.training.mean_body import mean_body
 from modiffae.training.novelty import fit_novelty, fit_templates
 from modiffae.training.paper_recipe import PaperRecipe
@@ -52,6 +56,7 @@ class Settings:
     devices: int | None = None
     resume: bool = False
     body: str | None = None  # "human" or "own"; by default the recipe's, where the clips allow it
+    overwrite: bool = False  # replace a model, or an unfinished run, that is in the folder
 
 
 def train(
@@ -63,11 +68,27 @@ def train(
 ) -> Trained | None:
     """Train on one folder or more, and save the model. Of several processes, one returns it."""
     began, folder, settings = time.monotonic(), Path(folder), settings or Settings()
-    check_writable(folder)
-    base = _base_model(settings, folder)
-    table = _read_tables([data] if isinstance(data, str | Path) else data, settings, base)
-    fabric = start_fabric(settings.devices)
-    say = say if fabric.is_global_zero else lambda message: None
+    folders = [data] if isinstance(data, str | Path) else data
+    fabric = choose_fabric(settings.devices)
+    if not fabric.is_global_zero:  # only the first process writes, and speaks
+        return _train(fabric, folders, folder, settings, began, lambda message: None, report)
+    with claimed(folder):
+        check_folder(folder, settings.base, settings.resume, settings.overwrite)
+        return _train(fabric, folders, folder, settings, began, say, report)
+
+
+def _train(
+    fabric: Fabric,
+    data: Sequence[str | Path],
+    folder: Path,
+    settings: Settings,
+    began: float,
+    say: Callable[[str], None],
+    report: Callable[[Position], None],
+) -> Trained | None:
+    base = _base_model(settings)
+    table = _read_tables(data, settings, base)
+    fabric.launch()
     with fabric.rank_zero_first(local=True):
         recipe, average = _set_up(table, settings, base, say)
     corpus = recipe.examples.corpus
@@ -88,12 +109,12 @@ def train(
         return None
 
     recipe.finish()
-    model = _summarise(recipe, average, base)
-    performers |= set(base.training["performers"] if base else ())
+    seen = base.seen.by_checksum(table.rows, settings.rate) if base else Seen()
+    model = _summarise(recipe, average, base, seen.adding(corpus.checksums))
     training = {
         "modiffae": __version__,
         "clips": len(corpus.rows),
-        "performers": sorted(performers),
+        "people": len(performers),
         "fine_tuned": base is not None,
         "steps": position.step,
         "loss": round(position.loss, 4),
@@ -102,7 +123,9 @@ def train(
         "seed": settings.seed,
         "chain_error_mm": round(error, 1),
     }
-    unseen = [row for row in table.rows if row.performer not in performers]
+    others = [row for row in table.rows if row.performer not in performers]
+    known = model.seen.people_among(others, settings.rate)
+    unseen = [row for row in others if row.performer not in known]
     held_out = [row for row in unseen if row.split == "validation"] or unseen
     if held_out and (checked := load_corpus(held_out, corpus.body, settings.rate)).rows:
         training["validation"] = validate(model, checked)
@@ -145,11 +168,9 @@ def _find_body(sample: Sequence[tuple[Row, Motion]], settings: Settings) -> Body
         return find_own_body(sample)
 
 
-def _base_model(settings: Settings, folder: Path) -> Trained | None:
+def _base_model(settings: Settings) -> Trained | None:
     if not settings.base:
         return None
-    if settings.base.resolve() == folder.resolve():
-        raise ModiffaeError(f"{folder}: is also the model to start from; choose another output")
     base = load_model(settings.base)
     tunable = isinstance(base.network, CompactAutoencoder) and _recipe(settings) is DefaultRecipe
     if settings.body not in (None, "human" if base.body.is_human else "own"):
@@ -190,20 +211,23 @@ def _set_up(
 def _starting_point(
     recipe: Recipe, settings: Settings, folder: Path, say: Callable[[str], None]
 ) -> tuple[Position, dict[str, torch.Tensor] | None]:
-    fixed = replace(settings, minutes=None, resume=False, devices=None, labels=None, base=None)
+    fixed = replace(
+        settings, minutes=None, resume=False, overwrite=False, devices=None, labels=None, base=None
+    )
+    base = model_checksum(settings.base) if settings.base else ""
     examples = recipe.examples
-    run = digest(examples.corpus.cache.key, examples.codes, asdict(fixed))
-    if settings.resume and (folder / checkpoint.FILE_NAME).exists():
+    run = digest(examples.corpus.cache.key, examples.codes, asdict(fixed), base)
+    if resumes(folder, settings.resume, settings.overwrite):
         position, saved = checkpoint.read_checkpoint(folder, run)
         say(f"resuming at step {position.step} of {position.planned}")
         return position, saved
     if settings.resume:
         say(f"{folder} holds no unfinished run; starting afresh")
     steps = settings.steps or recipe.steps
-    return Position(run, steps, steps), None
+    return Position(run, steps, steps, replaces=model_checksum(folder)), None
 
 
-def _summarise(recipe: Recipe, average: Motion, base: Trained | None) -> Trained:
+def _summarise(recipe: Recipe, average: Motion, base: Trained | None, seen: Seen) -> Trained:
     network, examples = recipe.network.cpu().eval(), recipe.examples
     # A bounded sample that leaves out no combination of categories.
     sample = np.union1d(
@@ -224,5 +248,6 @@ def _summarise(recipe: Recipe, average: Motion, base: Trained | None) -> Trained
         durations=durations,
         mean_body=average,
         training={},
+        seen=seen,
     )
     return fine_tuning.inherit(model, base, examples, sample) if base else model

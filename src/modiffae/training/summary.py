@@ -78,7 +78,7 @@ def validate(model: Trained, corpus: Corpus) -> dict[str, Any]:
         elif known.any():
             figures["error"][attribute.name] = round(float(np.abs(said - right).mean()), 3)
     return {
-        "performers": sorted({row.performer for row in corpus.rows}),
+        "people": len({row.performer for row in corpus.rows}),
         "clips": len(sample),
         "unfamiliar": round(float(np.mean([bool(one.rejection_reason) for one in read])), 3),
         **figures,

@@ -1,0 +1,41 @@
+"""Which processes and devices share a run."""
+
+import logging
+import os
+
+import torch
+from lightning_fabric import Fabric
+from lightning_fabric.plugins.environments import (
+    ClusterEnvironment,
+    LightningEnvironment,
+    TorchElasticEnvironment,
+)
+
+_STARTED_HERE = "MODIFFAE_STARTS_PROCESSES"  # inherited by the processes that `--devices` adds
+_PLACE_IN_A_JOB = ("LOCAL_RANK", "NODE_RANK", "GROUP_RANK", "MASTER_ADDR", "MASTER_PORT")
+
+
+def choose_fabric(devices: int | None) -> Fabric:
+    """One process on the best device, `devices` of them, or those that torchrun started.
+
+    Left to itself, Fabric would take the other tasks of a SLURM, LSF or MPI job for this run's.
+    The result knows its rank, and is not yet launched.
+    """
+    logging.getLogger("lightning_fabric").setLevel(logging.ERROR)
+    environment: ClusterEnvironment
+    if TorchElasticEnvironment.detect():
+        environment, local = TorchElasticEnvironment(), int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+        nodes = int(os.environ.get("WORLD_SIZE", local)) // local
+    else:
+        environment, local, nodes = LightningEnvironment(), devices or 1, 1
+        if local > 1 and _STARTED_HERE not in os.environ:
+            for name in _PLACE_IN_A_JOB:
+                os.environ.pop(name, None)
+            os.environ[_STARTED_HERE] = "1"
+    return Fabric(
+        accelerator="cuda" if torch.cuda.is_available() else "cpu",
+        devices=local,
+        num_nodes=nodes,
+        strategy="ddp" if local * nodes > 1 else "auto",
+        plugins=environment,
+    )
