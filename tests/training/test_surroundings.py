@@ -72,6 +72,13 @@ def test_two_processes_agree_on_a_time_limit_inside_a_larger_job(clips, tmp_path
     assert len(list(tmp_path.iterdir())) == 2
 
 
+def test_bad_input_gets_one_line_with_several_processes_too(clips, tmp_path, capfd):
+    words = ["-m", "modiffae", "train", clips, "-o", tmp_path, "--devices=2", "--size=depth=3"]
+    assert run_alone(words, {}) == 1
+    [line] = capfd.readouterr().err.splitlines()
+    assert "no size 'depth'" in line
+
+
 def test_the_processes_of_torchrun_share_one_folder(clips, tmp_path):
     launcher = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--local-addr=127.0.0.1"]
     launcher += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0"]

@@ -2,6 +2,8 @@
 
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 from lightning_fabric import Fabric
@@ -39,3 +41,15 @@ def choose_fabric(devices: int | None) -> Fabric:
         strategy="ddp" if local * nodes > 1 else "auto",
         plugins=environment,
     )
+
+
+@contextmanager
+def launching(fabric: Fabric) -> Iterator[None]:
+    """The first process goes through the block before the others, and all leave it launched."""
+    if TorchElasticEnvironment.detect():
+        fabric.launch()
+        with fabric.rank_zero_first(local=True):
+            yield
+    else:
+        yield
+        fabric.launch()  # last, so that bad input is reported once, with no process left waiting

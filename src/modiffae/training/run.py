@@ -26,7 +26,7 @@ from modiffae.training.cache import digest
 from modiffae.training.checkpoint import Position
 from modiffae.training.corpus import evenly, find_human, find_own_body, load_corpus, survey
 from modiffae.training.default_recipe import DefaultRecipe
-from modiffae.training.devices import choose_fabric
+from modiffae.training.devices import choose_fabric, launching
 from modiffae.training.examples import as_recorded, turned_to_one_side
 from modiffae.training.folder import check_folder, model_checksum, resumes
 from modiffae.training.loop import fit
@@ -88,9 +88,9 @@ def _train(
 ) -> Trained | None:
     base = _base_model(settings)
     table = _read_tables(data, settings, base)
-    fabric.launch()
-    with fabric.rank_zero_first(local=True):
+    with launching(fabric):
         recipe, average = _set_up(table, settings, base, say)
+        position, saved = _starting_point(recipe, settings, folder, say)
     corpus = recipe.examples.corpus
     performers, error = {row.performer for row in corpus.rows}, chain_error(corpus)
     say(
@@ -99,7 +99,6 @@ def _train(
         f"{corpus.body.size} points, rebuilds them within {error:.1f} mm"
     )
 
-    position, saved = _starting_point(recipe, settings, folder, say)
     seconds = math.inf
     if settings.minutes:
         allowed = 60 * settings.minutes
