@@ -32,14 +32,17 @@ def write_atomically(path: Path, content: bytes | str, *, durable: bool = False)
             partial.unlink()
 
 
-def check_writable(folder: Path) -> None:
-    """Raise now, not after minutes of work, if nothing could be written into `folder`."""
+def check_writable(folder: Path, output: Path | None = None) -> None:
+    """Raise now, not after minutes of work, if nothing could be written into `folder`.
+
+    The message names the `output` that is meant for it, if there is one.
+    """
     nearest = next(filter(os.path.lexists, (folder, *folder.absolute().parents)))
     try:
         with tempfile.TemporaryFile(dir=nearest):
             pass
     except OSError as error:
-        raise ModiffaeError(f"{folder}: cannot be written: {error.strerror}") from error
+        raise ModiffaeError(f"{output or folder}: cannot be written: {error.strerror}") from error
 
 
 def free_path(path: Path) -> Path:

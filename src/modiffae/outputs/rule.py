@@ -21,8 +21,8 @@ def check_outputs(
     replaced, under any name or link.
     """
     outputs = list(outputs)
-    for folder in dict.fromkeys(path.parent for path in outputs):
-        check_writable(folder)
+    for folder, path in {path.parent: path for path in outputs}.items():
+        check_writable(folder, path)
     sources = {_identity(path) for path in inputs if path} - {None}
     taken = list(filter(os.path.lexists, outputs))
     for path in taken:
@@ -30,7 +30,7 @@ def check_outputs(
             raise ModiffaeError(f"{path}: is also an input; choose another output")
         if path.exists() and not path.is_file():
             kind = "a folder" if path.is_dir() else "not an ordinary file"
-            raise ModiffaeError(f"{path}: is {kind}; choose another output")
+            raise ModiffaeError(f"{path}: cannot be written: it is {kind}")
     for path in taken:
         if not (overwrite or is_own(path) or is_disposable(path)):
             raise ModiffaeError(
