@@ -45,7 +45,8 @@ def with_prefix(mark):
 
 
 @pytest.mark.parametrize("system", ["Plug-in Gait", "Mixamo"])
-@pytest.mark.parametrize(("body", "mark"), [("human", ":"), ("human", "_"), ("own", ":")])
+@pytest.mark.parametrize("body", ["human", "own"])
+@pytest.mark.parametrize("mark", ":_")
 def test_a_trained_model_holds_no_name(tmp_path, system, body, mark):
     data = write_small(tmp_path / "clinic", system=system, change=with_prefix(mark))
     train(data, tmp_path / "model", replace(SETTINGS, body=body))

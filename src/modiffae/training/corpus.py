@@ -27,6 +27,7 @@ from modiffae.formats import read
 from modiffae.model.records import pack
 from modiffae.motion import Array, Motion
 from modiffae.training.cache import Cache
+from modiffae.training.prefixes import without_prefix
 
 _SURVEYED = 400  # clips from which the body is worked out
 _SURVEYED_FRAMES = 400_000
@@ -93,7 +94,7 @@ def find_human(sample: Sequence[tuple[Row, Motion]]) -> Body:
 
 def find_own_body(sample: Sequence[tuple[Row, Motion]]) -> Body:
     motions = [motion for _, motion in sample]
-    layout = discover_layout(motions)
+    layout = discover_layout([without_prefix(motion) for motion in motions])
     poses, performers, gaps, marks = [], [], [], None
     problem = ModiffaeError(
         f"{motions[0].source}: neither it nor any other clip shows every marker"

@@ -21,9 +21,7 @@ SOURCE = "the average body"
 
 def mean_body(body: Body, motions: Sequence[Motion]) -> Motion:
     """One frame of it, on the fullest set of points that many of the training clips have."""
-    average = _average(body, motions)
-    # An own body finds its points by their whole names.
-    return without_prefix(average) if body.is_human else average
+    return without_prefix(_average(body, motions))
 
 
 def _average(body: Body, motions: Sequence[Motion]) -> Motion:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from modiffae.body.names import key_of
+from modiffae.body.sites import split_prefixes
 
 Blend = Mapping[str, float]  # a weighted sum of markers
 
@@ -48,7 +49,10 @@ def find_names(
     """
     renamed = {key_of(own): key_of(meant) for own, meant in mapping.items()}
     keys = list(enumerate(map(key_of, names)))[::-1]
-    present = {key: at for at, key in keys if key not in renamed}
+    # A model keeps no prefix such as `Ann_`, as it may be a person's name.
+    bare = [key_of(rest) for _, rest in split_prefixes(tuple(names))]
+    present = {bare[at]: at for at, key in keys if key not in renamed}
+    present |= {key: at for at, key in keys if key not in renamed}
     present |= {renamed[key]: at for at, key in keys if key in renamed}
     spellings = [*aliases.items(), *((name, name) for name in wanted)]
     found = {name: present[key_of(said)] for said, name in spellings if key_of(said) in present}
