@@ -88,8 +88,9 @@ class Model:
     ) -> Iterator[Edit | ModiffaeError]:
         """Each motion's edit or error, in order. `motions` is read as the results are.
 
-        `only` and `keep` name `parts`, and `keep` also "timing". `force` edits unfamiliar motion,
-        and accepts a result that missed its target. `editor="linear"` edits without the decoder.
+        `targets` may hold a "side". `only` and `keep` name `parts`, and `keep` also "timing".
+        `force` edits motion that is unfamiliar or already as asked, and accepts a result that
+        failed. `editor="linear"` edits without the decoder.
         """
         request = Request(targets, strength, only, keep, force, Selection(**selection), editor)
         request.check(self.trained)

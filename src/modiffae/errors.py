@@ -1,8 +1,14 @@
 """The failures that a user can cause and put right."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
 
 class ModiffaeError(Exception):
     """Its message names the file and the cause, and is shown to the user as it is."""
+
+    figures: Mapping[str, Any] = MappingProxyType({})  # what `--json` gives beside the message
 
 
 class UnfamiliarMotion(ModiffaeError):
@@ -11,6 +17,10 @@ class UnfamiliarMotion(ModiffaeError):
 
 class EditFailed(ModiffaeError):
     """The edited clip is physically impossible, or does not read as what was asked for."""
+
+    def __init__(self, message: str, figures: Mapping[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.figures = figures or {}
 
 
 class SubjectNeeded(ModiffaeError):

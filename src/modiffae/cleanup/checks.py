@@ -5,7 +5,8 @@ does is never held against the edit.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,9 @@ class Check:
     @property
     def passed(self) -> bool:
         return self.value <= self.limit
+
+    def to_json(self) -> dict[str, Any]:
+        return {**asdict(self), "passed": self.passed}
 
     def __str__(self) -> str:
         unit = f" {self.unit}" if self.unit[:1].isalpha() else self.unit

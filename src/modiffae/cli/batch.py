@@ -41,6 +41,8 @@ class Batch:
                 except ModiffaeError as error:
                     unreadable.append((number, error))
                     continue
+                for remark in motion.remarks:
+                    say(f"{path}: {remark}")
                 waiting.append(number)
                 yield motion
 
@@ -69,7 +71,7 @@ class Batch:
         self._failed = True
         say(str(error))
         if self._as_json:
-            self._print(path, "", {"error": str(error)})
+            self._print(path, "", {"error": str(error), **error.figures})
 
     def _print(self, path: Path, text: str, record: dict[str, Any]) -> None:
         if not self._as_json:

@@ -14,6 +14,10 @@ def command(
     out: Annotated[
         Path, typer.Argument(help="The file to write: .c3d, .trc, .bvh, .csv, .tsv, .txt or .glb.")
     ],
+    up: Annotated[
+        str | None,
+        typer.Option(metavar="AXIS", help="Turn it so that this axis points up: Y for OpenSim."),
+    ] = None,
     rate: options.Rate = None,
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -23,6 +27,9 @@ def command(
 
     check_outputs([out], [clip], overwrite)
     motion = formats.read(clip, rate=rate)
+    motion = formats.with_up_axis(motion, up) if up is not None else motion
     formats.write(motion, out)
+    for remark in motion.remarks:
+        say(f"{clip}: {remark}")
     for loss in formats.losses(motion, out.suffix):
         say(f"{out}: {loss}")

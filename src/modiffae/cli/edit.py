@@ -26,6 +26,9 @@ def command(
         ),
     ],
     set_: options.Assignments = None,
+    side: Annotated[
+        str | None, typer.Option(metavar="left|right", help="The same as --set side=...")
+    ] = None,
     strength: Annotated[float, typer.Option(help="Scales the edit; 0 returns the input.")] = 1.0,
     model: options.ModelFolder = None,
     only: Annotated[
@@ -37,7 +40,7 @@ def command(
     start: options.Start = None,
     end: options.End = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Edit unfamiliar motion, and write a failed edit.")
+        bool, typer.Option("--force", help="Edit whatever is there, and write a failed edit.")
     ] = False,
     editor: Annotated[
         str | None, typer.Option(metavar="NAME", help="'linear' edits without the decoder.")
@@ -57,7 +60,8 @@ def command(
     from modiffae.cli.batch import Batch
     from modiffae.outputs.rule import check_outputs
 
-    targets, outputs = options.assignments(set_), _outputs(clips, output)
+    targets = options.assignments([*(set_ or ()), *[f"side={side}"] * (side is not None)])
+    outputs = _outputs(clips, output)
     if view:
         from modiffae import viewer
 
@@ -116,6 +120,9 @@ def _record(edit: "Edit") -> dict[str, Any]:
         "reached": edit.reached,
         "before": asdict(edit.before),
         "after": asdict(edit.after),
+        "possible": edit.possible,
+        "checks": [check.to_json() for check in edit.checks],
+        "left_alone": [asdict(stretch) for stretch in edit.left_alone],
         "changes": [asdict(change) for change in edit.changes],
     }
 

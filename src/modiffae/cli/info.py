@@ -33,6 +33,7 @@ def command(
 def _facts(motion: "Motion") -> dict[str, Any]:
     import numpy as np
 
+    from modiffae import formats
     from modiffae.body.axes import axis_name, guess_scale, guess_up
     from modiffae.body.names import subjects_of
 
@@ -44,7 +45,7 @@ def _facts(motion: "Motion") -> dict[str, Any]:
         "rate": motion.rate,
         "seconds": round(motion.seconds, 3),
         "points": len(motion.names),
-        "kind": "joints" if motion.rig else "markers",
+        "kind": "joints" if formats.holds_joints(motion) else "markers",
         "units": motion.units,
         "metres_per_unit": guess_scale(motion),
         "up_axis": axis_name(guess_up(motion)),
@@ -54,6 +55,7 @@ def _facts(motion: "Motion") -> dict[str, Any]:
         "analog_channels": len(motion.analog),
         "model_outputs": len(motion.outputs),
         "synthetic": motion.provenance or None,
+        "remarks": list(motion.remarks),
         "names": motion.names,
     }
 
@@ -67,6 +69,7 @@ def _fit(body: "Body", motion: "Motion", subject: str | None, mapping: Any) -> d
         return {
             "model_fits": isinstance(error, SubjectNeeded),
             "model_note": str(error).removeprefix(f"{motion.source}: "),
+            "marker_faults": [],
             "joints": {},
             "mapping_rows": list(error.joints) if isinstance(error, MappingNeeded) else [],
         }
@@ -76,6 +79,7 @@ def _fit(body: "Body", motion: "Motion", subject: str | None, mapping: Any) -> d
     return {
         "model_fits": True,
         "model_note": "; ".join(notes),
+        "marker_faults": list(binding.faults),
         "joints": joints,
         "mapping_rows": [],
     }
@@ -98,6 +102,7 @@ def _in_words(path: str, facts: dict[str, Any]) -> str:
         + (f": {facts['model_note']}" if facts["model_note"] else ""),
     }
     said = [f"{label:9} {text}" for label, text in lines.items() if text]
+    said += [f"{'fault':9} {fault}" for fault in facts["marker_faults"]]
     if facts["joints"]:
         said += [
             "joints",

@@ -100,20 +100,23 @@ def conclude(
     """Raises for an impossible result, and for one that mostly missed its target."""
     missed, score = _missed(plan, before, made.after), score_of(model, made.after)
     faults = "; ".join(map(str, made.faults))
+    figures = {"checks": [check.to_json() for check in made.checks]}
     if faults and not request.force:
         raise EditFailed(
             f"{source.source}: the edit failed the physical check ({faults}); "
-            "try a lower --strength, or keep it anyway with --force"
+            "try a lower --strength, or keep it anyway with --force",
+            figures,
         )
     # A weak edit, or one of a part, does not promise to go all the way.
     promised = request.strength >= 1 and not plan.kept - {TIMING} and not request.force
     if promised and len(missed) > _MOST_MISSED * len(plan.repetitions + plan.already):
         raise EditFailed(
             f"{source.source}: the edit failed: the result reads as {score}; "
-            "try a higher --strength, or keep it anyway with --force"
+            "try a higher --strength, or keep it anyway with --force",
+            figures,
         )
     left = stretches_left_alone(model.body, before, plan)
-    notes = [*_dropped(source), *in_words(left), *before.binding.notes]
+    notes = [*_dropped(source), *in_words(left), *before.binding.faults, *before.binding.notes]
     if faults:
         notes.append(f"the result fails the physical check ({faults})")
     if made.strength != request.strength:

@@ -143,9 +143,8 @@ def _bind_points(
         world = _levelled(world, sample, sites, legs)
     tracks, links = world.apply(tracks), rigid_links(tuple(named.values()))
     if mending and on_skin and (broken := find_faults(tracks, links)):
-        mended, notes = mend(motion, places, first, broken)
-        binding = _bind_points(mended, subject, mapping, up, False)
-        return replace(binding, notes=(*notes, *binding.notes))
+        mended, told = mend(motion, places, first, broken)
+        return replace(_bind_points(mended, subject, mapping, up, False), faults=told)
     outside = ((first, motion.frames - last), (0, 0), (0, 0))
     check_together(np.pad(tracks, outside), motion)
     located = Locator(fill_from_neighbours(tracks), sites, on_skin)

@@ -39,9 +39,8 @@ def bind_own(
     world = _world(body, found.points, None if body.upright else guess_up(motion), motion.source)
     tracks, places = world.apply(found.points), found.columns.tolist()
     if mending and not layout.skeleton and (faults := find_faults(tracks, _rigid_links(body))):
-        mended, notes = mend(motion, places, 0, faults)
-        binding = bind_own(body, layout, mended, subject, mapping, False)
-        return replace(binding, notes=(*notes, *binding.notes))
+        mended, told = mend(motion, places, 0, faults)
+        return replace(bind_own(body, layout, mended, subject, mapping, False), faults=told)
     points = layout.prior.fill(tracks, body.steadiness)
     check_together(points, motion)
     shared: dict[str, Any] = {
