@@ -26,7 +26,7 @@ def assert_refused(outcome, *words):
 
 def spiked(positions):
     positions = positions.copy()
-    positions[7, 4] = 1e30
+    positions[7, 8] = 1e30  # RBAK, which has no rigid neighbours to be mended by
     return positions
 
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -111,6 +112,6 @@ def test_events_cut_exactly_and_cutting_can_be_turned_off(folder):
     short = replace(motion, positions=motion.positions[: borders[5]], events=events)
     folder.add("marked.c3d", short, "squat")
     spans = [(each.first, each.stop) for each in folder.prepare().decisions]
-    assert spans == list(zip(borders[1:4], borders[2:5], strict=True))
+    assert spans == list(pairwise(borders[:6]))  # the motion shows the first and the last
     assert [row.file for row in folder.prepare(Settings(cut=False)).rows] == ["marked.c3d"]
     assert not list(folder.clean.glob("marked_*"))

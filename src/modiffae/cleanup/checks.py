@@ -4,12 +4,13 @@ The body is found in the result as in any file, so faults of the way back show t
 does is never held against the edit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
+from modiffae.body.bind import bind
 from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY
@@ -18,8 +19,9 @@ from modiffae.cleanup import measures
 from modiffae.cleanup.feet import floor_travel, standing_heights
 from modiffae.cleanup.hinges import hinge_ranges
 from modiffae.cleanup.jerks import accelerations, limit_of_new_movement, usual_limit
+from modiffae.errors import ModiffaeError
 from modiffae.features.sides import keyframes, working_side
-from modiffae.motion import Array
+from modiffae.motion import Array, Motion
 
 ACCELERATION = "peak acceleration"
 # What an edit may add to the source's own: metres, metres a second and degrees.
@@ -41,7 +43,7 @@ class Check:
 
     @property
     def passed(self) -> bool:
-        return self.value <= self.limit
+        return bool(self.value <= self.limit)
 
     def to_json(self) -> dict[str, Any]:
         return {**asdict(self), "passed": self.passed}
@@ -64,21 +66,26 @@ class Replacement:
 def physical_checks(
     body: Body,
     source: Binding,
-    result: Binding,
+    written: Motion,
     replaced: Sequence[Replacement],
     strength: float = 1.0,
     side: str | None = None,
+    mapping: Mapping[str, str] | None = None,
 ) -> tuple[Check, ...]:
-    """`result` is the written motion, bound as `source` was. `side` is the one asked for."""
+    """Of the motion `written` in place of `source`. `side` is the one asked for."""
+    try:
+        result = bind(body, written, source.subject or None, mapping, mending=False)
+    except ModiffaeError:
+        return (Check("results in which no body is found", "", 1, 0),)
     body, rate = body.showing(source.seen & result.seen), source.motion.rate
-    before, after = source.points, in_room_of(source, result, result.points)
-    worn_before, worn_after = (in_room_of(source, each, each.worn()) for each in (source, result))
+    before, after = source.points, _in_room_of(source, result, result.points)
+    worn_before, worn_after = (_in_room_of(source, each, each.worn()) for each in (source, result))
     same = all(one.same_movement for one in replaced)
     # Less than a whole step to another movement is two movements at once.
     replaced = [one for one in replaced if one.same_movement or strength >= 1]
     checks = [
         *_on_the_floor(body, before, after, worn_before, worn_after, rate),
-        *_bones(body, before, after, source.seen & result.seen),
+        *_bones(body, before, after, _found_alike(body, source, result)),
         _joints(body, before, after),
         _millimetres(
             "limb in the trunk",
@@ -95,11 +102,18 @@ def physical_checks(
     return tuple(checks)
 
 
-def in_room_of(source: Binding, other: Binding, points: Array) -> Array:
+def _in_room_of(source: Binding, other: Binding, points: Array) -> Array:
     """`points` of the `other` binding, on the floor and at the size of `source`."""
     if other is source or source.grounding is not None:
         return points
     return source.world.apply(other.world.inverse(points))
+
+
+def _found_alike(body: Body, source: Binding, result: Binding) -> Array:
+    """(points,): those that both take from the same points of the file. Which joint of a spine
+    is the chest, for one, is chosen by the pose."""
+    alike = [source.sources.get(name, ()) == result.sources.get(name) for name in body.names]
+    return np.asarray(alike | (np.arange(body.size) == body.chain.root))
 
 
 def _millimetres(name: str, value: float, limit: float, unit: str = "mm") -> Check:
@@ -129,7 +143,12 @@ def _bones(body: Body, before: Array, after: Array, seen: Array) -> list[Check]:
     sizes = [np.median(each.sum(1)) + TINY for each in (old, new)]
     return [
         _millimetres("change of a bone's length", beyond, _STRETCH),
-        Check("change of size", "%", round(100 * abs(sizes[1] / sizes[0] - 1), 2), 100 * _GROWTH),
+        Check(
+            "change of size",
+            "%",
+            round(100 * abs(float(sizes[1] / sizes[0]) - 1), 2),
+            100 * _GROWTH,
+        ),
     ]
 
 

@@ -64,12 +64,13 @@ def attempt(
     posed = clean_up(body, binding, joined, plan.kept, plan.unknown_arms, calm * limits)
     motion = binding.apply(posed)
 
-    written = bind(body, motion, request.selection.subject, request.selection.mapping, False)
     replaced = [
         Replacement(one.span, joined.moved(one.span), same, not one.timeline.partial)
         for one, same in zip(plan.repetitions, plan.same_movement, strict=True)
     ]
-    checks = physical_checks(body, binding, written, replaced, strength, plan.side)
+    checks = physical_checks(
+        body, binding, motion, replaced, strength, plan.side, request.selection.mapping
+    )
     spans = [joined.moved(one.span) for one in before.repetitions]
     edited = replace(
         binding, points=posed.points, in_view=joined.moved(binding.in_view), guessed=None

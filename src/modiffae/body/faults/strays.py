@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from modiffae.body.binding import FEWEST_FRAMES
 from modiffae.body.faults.fault import Fault
 from modiffae.body.faults.links import SLIDING, RigidLinks, first_frames, medians, on_the_floor
 from modiffae.body.geometry import length, smoothstep
@@ -36,7 +37,10 @@ def strays(tracks: Array, links: RigidLinks) -> list[Fault]:
         for start, end in runs((errors[:, own].max(1) > _BEGINNING) | ~seen[:, marker]):
             frames[start:end] = broken[start:end, marker].any()
         places = tracks[frames & seen[:, marker], marker]
-        lying = np.median(length(places - np.median(places, 0))) < _AT_REST
+        lying = (
+            len(places) >= FEWEST_FRAMES
+            and np.median(length(places - np.median(places, 0))) < _AT_REST
+        )
         fallen = lying and (low[frames, marker].any() or errors[frames][:, own].max() > SLIDING)
         faults.append(Fault("fallen" if fallen else "drifting", (marker,), frames))
         errors[np.ix_(frames, own)] = 0

@@ -17,6 +17,7 @@ from modiffae.body.binding import (
     check_together,
     choose_subject,
 )
+from modiffae.body.faults.anatomy import rigid_links
 from modiffae.body.faults.mending import find_faults, mend
 from modiffae.body.floor import floor_height, grounding
 from modiffae.body.gaps import fill_from_neighbours
@@ -26,7 +27,6 @@ from modiffae.body.human.anatomy import FEET, INDEX, LEG, LEG_JOINTS, POINTS, SE
 from modiffae.body.human.completion import UP, Joints, complete
 from modiffae.body.human.from_points import Locator, lacking_legs, rough_legs
 from modiffae.body.human.plausibility import Implausible, check, faces_backwards, leg_length
-from modiffae.body.human.rigid_links import rigid_links
 from modiffae.body.names import subjects_of, without_subject
 from modiffae.body.placement import WorldTransform
 from modiffae.body.point_binding import PointBinding

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,15 +9,16 @@ import numpy as np
 from modiffae.body.axes import SIGNED_AXES, guess_up, to_z_up
 from modiffae.body.binding import Binding, check_gaps, check_recording, check_together
 from modiffae.body.body import Body
-from modiffae.body.faults.links import FIRM, RigidLinks
+from modiffae.body.faults.anatomy import rigid_links
 from modiffae.body.faults.mending import find_faults, mend
 from modiffae.body.floor import floor_height
 from modiffae.body.geometry import kabsch, length
 from modiffae.body.names import without_subject
 from modiffae.body.own.layout import Layout
-from modiffae.body.placement import WorldTransform, other_side
+from modiffae.body.placement import WorldTransform
 from modiffae.body.point_binding import PointBinding
 from modiffae.body.rig_binding import RigBinding
+from modiffae.body.sites import group_sites, is_on_skin, sites_of
 from modiffae.body.timing import bridge_gaps
 from modiffae.errors import ModiffaeError
 from modiffae.motion import Array, Motion
@@ -38,7 +38,10 @@ def bind_own(
     check_gaps(found.points, motion.source)
     world = _world(body, found.points, None if body.upright else guess_up(motion), motion.source)
     tracks, places = world.apply(found.points), found.columns.tolist()
-    if mending and not layout.skeleton and (faults := find_faults(tracks, _rigid_links(body))):
+    # By anatomy, as an own body also takes for rigid what merely stood still in its clips.
+    sites = tuple(sites_of(body.names))
+    mending &= not layout.skeleton and is_on_skin(group_sites(sites, places))
+    if mending and (faults := find_faults(tracks, rigid_links(sites))):
         mended, told = mend(motion, places, 0, faults)
         return replace(bind_own(body, layout, mended, subject, mapping, False), faults=told)
     points = layout.prior.fill(tracks, body.steadiness)
@@ -73,14 +76,6 @@ def bind_own(
         has_floor=bool(body.feet),
         guessed=_guessed(body, tracks),
     )
-
-
-@lru_cache(maxsize=8)
-def _rigid_links(body: Body) -> RigidLinks:
-    usual = length(np.diff(body.reference[body.rigid], axis=1))[:, 0]
-    opposites = other_side(body.size, body.pairs)
-    sides = np.sign(body.reference[:, 0] - body.reference[opposites, 0])
-    return RigidLinks(body.rigid, usual, np.full(len(usual), FIRM), opposites, sides)
 
 
 def _guessed(body: Body, tracks: Array) -> Array:

@@ -7,7 +7,6 @@ from itertools import combinations
 import numpy as np
 
 from modiffae.body.faults.links import FIRM, SLIDING, RigidLinks
-from modiffae.body.human.completion import OUTWARDS
 from modiffae.body.sites import SIDES, Site
 
 # A marker at a joint moves with both segments that meet there.
@@ -44,9 +43,9 @@ _USUAL = {
 
 
 @lru_cache(maxsize=16)
-def rigid_links(sites: tuple[Site, ...]) -> RigidLinks:
+def rigid_links(sites: tuple[Site | None, ...]) -> RigidLinks:
     """Among points that have these `sites`."""
-    names = [site.name for site in sites]
+    names = [site.name if site else "" for site in sites]
     alone = {name: names.index(name) for name, count in Counter(names).items() if count == 1}
     sides, places = zip(*map(_side_and_place, names), strict=True)
     others = dict(zip(SIDES, SIDES[::-1], strict=True))
@@ -56,7 +55,9 @@ def rigid_links(sites: tuple[Site, ...]) -> RigidLinks:
     ]
     # Two points for one landmark come from two systems, as in OpenCap's files, and differ.
     segments = [
-        _segments_under(site) if site.name in alone or place.startswith(_CLUSTERS) else set()
+        _segments_under(site)
+        if site and (site.name in alone or place.startswith(_CLUSTERS))
+        else set()
         for site, place in zip(sites, places, strict=True)
     ]
     ends = [
@@ -74,7 +75,7 @@ def rigid_links(sites: tuple[Site, ...]) -> RigidLinks:
         np.array([usual(*pair) for pair in ends]),
         np.where(sliding, SLIDING, FIRM),
         np.array(opposites),
-        np.array([OUTWARDS.get(side, 0) for side in sides]),
+        np.array([(side == SIDES[0]) - (side == SIDES[1]) for side in sides]),
     )
 
 
