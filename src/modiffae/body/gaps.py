@@ -6,12 +6,15 @@ from modiffae.body.geometry import carry, length
 from modiffae.body.timing import bridge_gaps, looks
 from modiffae.motion import Array
 
+_UNRELATED = 0.01  # metres of looseness
 
-def fill_from_neighbours(tracks: Array) -> Array:
+
+def fill_from_neighbours(tracks: Array, related: Array) -> Array:
     """`tracks` (frames, points, 3), in metres and each seen at some time, without gaps.
 
     A point in a gap is carried rigidly by the points that keep their distance from it and are seen
-    meanwhile. It leaves and rejoins its track without a jump.
+    meanwhile. It leaves and rejoins its track without a jump. Those that anatomy says are
+    `related` (points, points) come first, as at rest any point keeps its distance.
     """
     missing = np.isnan(tracks[..., 0])
     if not missing.any():
@@ -24,6 +27,7 @@ def fill_from_neighbours(tracks: Array) -> Array:
         sample = bridged[looks(seen)]
         apart = length(sample - sample[:, point, None])
         looseness = apart.std(0) + 0.01 * apart.mean(0) + 1e-4
+        looseness += _UNRELATED * ~related[point]
         present = (1 - missing[gap].mean(0)) ** 8
         if present.any():
             frames = np.flatnonzero(np.convolve(gap, [1, 1, 1], "same"))

@@ -11,19 +11,24 @@ from typing import Any
 import numpy as np
 
 from modiffae.body.bind import bind
-from modiffae.body.binding import Binding, Span
+from modiffae.body.binding import Binding, Posed, Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY
 from modiffae.body.sites import SIDES
 from modiffae.cleanup import measures
 from modiffae.cleanup.feet import floor_travel, standing_heights
 from modiffae.cleanup.hinges import hinge_ranges
-from modiffae.cleanup.jerks import accelerations, limit_of_new_movement, usual_limit
+from modiffae.cleanup.jerks import (
+    accelerations,
+    limit_of_new_movement,
+    usual_limit,
+    with_steady_markers,
+)
 from modiffae.errors import ModiffaeError
 from modiffae.features.sides import keyframes, working_side
 from modiffae.motion import Array, Motion
 
-ACCELERATION = "peak acceleration"
+_ACCELERATION = "peak acceleration"
 # What an edit may add to the source's own: metres, metres a second and degrees.
 _SUNK, _IN_TRUNK, _SKATING, _BENT_BACK = 0.02, 0.02, 0.05, 12.0
 _FOLDED = 165.0  # degrees, beyond which no knee or elbow bends
@@ -63,18 +68,36 @@ class Replacement:
     whole: bool = True  # the recording does not cut it short
 
 
+@dataclass(frozen=True)
+class Intent:
+    """What an edit was meant to do."""
+
+    replaced: Sequence[Replacement]
+    strength: float = 1.0
+    side: str | None = None
+    mapping: Mapping[str, str] | None = None  # the one that the source was bound with
+
+
+def checked(
+    body: Body, source: Binding, posed: Posed, intent: Intent
+) -> tuple[Motion, tuple[Check, ...]]:
+    """The motion to write for `posed`, and its checks."""
+    written = source.apply(posed)
+    checks = physical_checks(body, source, written, intent)
+    for check in checks:
+        if check.name == _ACCELERATION and not check.passed and not written.rig:
+            written = with_steady_markers(source, written, check.limit, posed.touched)
+            return written, physical_checks(body, source, written, intent)
+    return written, checks
+
+
 def physical_checks(
-    body: Body,
-    source: Binding,
-    written: Motion,
-    replaced: Sequence[Replacement],
-    strength: float = 1.0,
-    side: str | None = None,
-    mapping: Mapping[str, str] | None = None,
+    body: Body, source: Binding, written: Motion, intent: Intent
 ) -> tuple[Check, ...]:
-    """Of the motion `written` in place of `source`. `side` is the one asked for."""
+    """Of the motion `written` in place of `source`."""
+    replaced, strength, side = intent.replaced, intent.strength, intent.side
     try:
-        result = bind(body, written, source.subject or None, mapping, mending=False)
+        result = bind(body, written, source.subject or None, intent.mapping, mending=False)
     except ModiffaeError:
         return (Check("results in which no body is found", "", 1, 0),)
     body, rate = body.showing(source.seen & result.seen), source.motion.rate
@@ -140,15 +163,12 @@ def _on_the_floor(
 def _bones(body: Body, before: Array, after: Array, seen: Array) -> list[Check]:
     old, new = (measures.bone_lengths(body, each, seen) for each in (before, after))
     beyond = np.maximum(new - old.max(0), old.min(0) - new).max(initial=0)
-    sizes = [np.median(each.sum(1)) + TINY for each in (old, new)]
+    # Skin shortens a bent limb, so sizes are compared in the poses that come nearest.
+    (least, most), (small, large) = (np.sort(each.sum(1))[[0, -1]] + TINY for each in (old, new))
+    growth = float(max(small / most - 1, 1 - large / least, 0))
     return [
         _millimetres("change of a bone's length", beyond, _STRETCH),
-        Check(
-            "change of size",
-            "%",
-            round(100 * abs(float(sizes[1] / sizes[0]) - 1), 2),
-            100 * _GROWTH,
-        ),
+        Check("change of size", "%", round(100 * growth, 2), 100 * _GROWTH),
     ]
 
 
@@ -165,7 +185,7 @@ def _acceleration(before: Array, after: Array, rate: float, same: bool, strength
         usual_limit(before, rate, strength), 0 if same else limit_of_new_movement(after, rate)
     )
     peak = accelerations(after, rate).max()
-    return Check(ACCELERATION, "m/s²", round(float(peak), 2), round(float(limit), 2))
+    return Check(_ACCELERATION, "m/s²", round(float(peak), 2), round(float(limit), 2))
 
 
 def _repetitions(body: Body, before: Array, after: Array, replaced: Sequence[Replacement]) -> Check:

@@ -1,6 +1,6 @@
 """Keeping an edit's accelerations near the source's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,14 +10,14 @@ from modiffae.body.binding import Binding
 from modiffae.body.geometry import length
 from modiffae.body.timing import bridge_gaps, gaussian_radius, gaussian_smooth, resample
 from modiffae.features.clip import Clip
-from modiffae.motion import Array
+from modiffae.motion import Array, Motion
 
 _HARDER = 1.3  # times the source's peak
 _GENTLE = 3.0  # metres a second squared, which is no jerk however calm the source
 # Another movement has its own accelerations. A jerk is this many times what smoothing leaves.
 _SUDDEN = 2.5
 # Deviations of Gaussian filters, in seconds: against a sensor's noise, and those to mend a jerk by.
-_NOISE, _SMOOTH, MENDING = 0.02, 0.1, (0.03, 0.04, 0.055, 0.075, 0.1, 0.13)
+_NOISE, _SMOOTH, _MENDING = 0.02, 0.1, (0.03, 0.04, 0.055, 0.075, 0.1, 0.13)
 _MARGIN = 0.88  # of the limit, as a file's own points lie further out than the body's
 
 
@@ -58,18 +58,40 @@ def _unhurried(clip: Clip, limit: float) -> Clip:
     return replace(clip, points=resample(clip.points, round(len(clip.points) * max(slower, 1))))
 
 
-def jerking(points: Array, limits: Array, rate: float) -> Array:
-    """(frames,): where any of `points` (frames, points, 3) comes near its `limits` (points,)."""
-    return np.asarray((accelerations(points, rate) > _MARGIN * limits).any(1))
+def without_jerks(
+    points: Array,
+    limits: Array | float,
+    touched: Array,
+    rate: float,
+    restore: Callable[[Array, Array], Array] = lambda points, frames: points,
+) -> Array:
+    """`points` (frames, points, 3) smoothed as little as will do, in those `touched` (frames,) that
+    come near the `limits` (points,). `restore` mends what that deforms, given which frames."""
+    for seconds in _MENDING:
+        jerks = (accelerations(points, rate) > _MARGIN * limits).any(1) & touched
+        if not jerks.any():
+            break
+        deviation = seconds * rate
+        near = maximum_filter1d(jerks, 4 * gaussian_radius(deviation) + 1)
+        weights = gaussian_smooth(near.astype(float), 1.5 * deviation) * touched
+        # Continued through its ends, so that those stay where they are.
+        reach = min(gaussian_radius(deviation), len(points) - 1)
+        padded = np.pad(points, ((reach, reach), (0, 0), (0, 0)), "reflect", reflect_type="odd")
+        change = np.nan_to_num(gaussian_smooth(padded, deviation)[reach:-reach] - points)
+        points = points + weights[:, None, None] * change
+        points[weights > 0] = restore(points[weights > 0], weights > 0)
+    return points
 
 
-def smoothed(points: Array, frames: Array, seconds: float, rate: float) -> tuple[Array, Array]:
-    """`points` filtered around the `frames` (frames,) that are True, and by how much (frames,)."""
-    deviation = seconds * rate
-    near = maximum_filter1d(frames, 4 * gaussian_radius(deviation) + 1)
-    weights = gaussian_smooth(near.astype(float), 1.5 * deviation)
-    # Continued through its ends, so that those stay where they are.
-    reach = min(gaussian_radius(deviation), len(points) - 1)
-    padded = np.pad(points, ((reach, reach), (0, 0), (0, 0)), "reflect", reflect_type="odd")
-    smooth = gaussian_smooth(padded, deviation)[reach:-reach]
-    return points + weights[:, None, None] * (smooth - points), weights
+def with_steady_markers(binding: Binding, written: Motion, limit: float, touched: Array) -> Motion:
+    """A marker may jerk on a body that does not, where its segment's twist is in doubt."""
+    positions, scale = written.positions.copy(), binding.world.scale
+    jerks = np.flatnonzero(scale * accelerations(positions, written.rate).max(0) > _MARGIN * limit)
+    for at in set(jerks.tolist()) & _columns_in(binding, written):
+        positions[:, [at]] = without_jerks(positions[:, [at]], limit / scale, touched, written.rate)
+    return replace(written, positions=positions)
+
+
+def _columns_in(binding: Binding, written: Motion) -> set[int]:
+    own = {binding.motion.names[at] for at in binding.own_columns()}
+    return {at for at, name in enumerate(written.names) if name in own}

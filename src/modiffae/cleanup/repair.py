@@ -13,7 +13,7 @@ from modiffae.cleanup.collisions import clear_arms, lift_for_sunk_knees
 from modiffae.cleanup.feet import floor_travel, lift_for_sunk_feet, plant_feet, standing_heights
 from modiffae.cleanup.hands import keep_touching
 from modiffae.cleanup.hinges import straighten
-from modiffae.cleanup.jerks import MENDING, jerking, smoothed
+from modiffae.cleanup.jerks import without_jerks
 from modiffae.cleanup.keeping import TIMING, held_segments, keep_parts
 from modiffae.cleanup.rigidity import restore_rigid, rigid_distances
 from modiffae.motion import Array
@@ -58,23 +58,16 @@ def clean_up(
         points += amount[:, None, None] * (clear_arms(body, points, source, rate) - points)
     points = keep_touching(points, source, unknown_arms, rate)
     if limits is not None:
-        points = _without_jerks(body, points, distances, limits, moved > 1e-7, rate)
+        points = without_jerks(
+            points,
+            limits,
+            moved > 1e-7,
+            rate,
+            lambda smooth, frames: restore_rigid(body, smooth, distances[:, frames]),
+        )
     if kept - {TIMING}:
         points = keep_touching(keep_parts(body, points, source, kept), source, unknown_arms, rate)
     return Posed(points, joined.times, settled, moved > 1e-7, held_segments(body, kept))
-
-
-def _without_jerks(
-    body: Body, points: Array, distances: Array, limits: Array, touched: Array, rate: float
-) -> Array:
-    """Smoothed as little as will do, in the `touched` (frames,) ones."""
-    for seconds in MENDING:
-        if not (frames := jerking(points, limits, rate) & touched).any():
-            break
-        smooth, weights = smoothed(points, frames, seconds, rate)
-        own, points = (weights > 0) & touched, points.copy()
-        points[own] = restore_rigid(body, smooth[own], distances[:, own])
-    return points
 
 
 def _amount(moved: Array, metres: float, rate: float) -> Array:

@@ -71,6 +71,12 @@ class Recording:
     rejection_reason: str  # why it is unfamiliar as a whole
     window: Span  # the frames that were looked at
 
+    @property
+    def explained(self) -> float:
+        """The share of the window that lies in familiar repetitions."""
+        spans = [one.span for one in self.repetitions if not one.encoded.rejection_reason]
+        return float(np.diff(spans).sum() / np.diff(self.window)[0])
+
 
 def encode(model: Trained, binding: Binding, spans: Sequence[Span], window: Span) -> Recording:
     """Read the repetitions at `spans` in one batch, and judge them within their `window`."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from modiffae.body.bind import bind
-from modiffae.cleanup.checks import ACCELERATION, Replacement, physical_checks
+from modiffae.cleanup.checks import Intent, Replacement, checked
 from modiffae.cleanup.jerks import within_limits
 from modiffae.cleanup.keeping import TIMING
 from modiffae.cleanup.repair import clean_up
@@ -12,12 +12,12 @@ from modiffae.editing.encoding import Recording, encode
 from modiffae.editing.outcome import Attempt, Edit, conclude, unchanged
 from modiffae.editing.plan import Plan, plan_edit
 from modiffae.editing.request import Request, Selection
-from modiffae.editing.segmenting import segment, window_of
+from modiffae.editing.segmenting import segmentations, window_of
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
 from modiffae.segments.joining import join
 
-_CALMER = 0.6  # of the accelerations allowed, for a second try
+_WELL = 0.8  # the share of a recording, in familiar repetitions, at which no other cut is tried
 _WEAKER = 0.8  # of an exaggeration that no body can make, for the next try
 
 
@@ -25,7 +25,11 @@ def read(model: Trained, motion: Motion, selection: Selection) -> Recording:
     """Find the body in `motion`, cut it into repetitions, and encode those."""
     binding = bind(model.body, motion, selection.subject, selection.mapping)
     window = window_of(binding, selection.start, selection.end)
-    return encode(model, binding, segment(model, binding, window), window)
+    ways = (
+        encode(model, binding, spans, window) for spans in segmentations(model, binding, window)
+    )
+    first = next(ways)
+    return max([first, *ways], key=lambda way: way.explained) if first.explained < _WELL else first
 
 
 def edit(model: Trained, motion: Motion, request: Request) -> Edit:
@@ -33,19 +37,14 @@ def edit(model: Trained, motion: Motion, request: Request) -> Edit:
     plan = plan_edit(model, before, request)
     if request.strength == 0 or not plan.repetitions:
         return unchanged(model, motion, before, plan)
-    strength, calm = request.strength, 1.0
-    while (made := attempt(model, before, plan, request, strength, calm)).faults:
-        if calm == 1 and any(fault.name == ACCELERATION for fault in made.faults):
-            calm = _CALMER
-        elif strength > 1 and not request.force:
-            strength = max(1.0, round(_WEAKER * strength, 2))
-        else:
-            break
+    made = attempt(model, before, plan, request, request.strength)
+    while made.faults and made.strength > 1 and not request.force:
+        made = attempt(model, before, plan, request, max(1.0, round(_WEAKER * made.strength, 2)))
     return conclude(model, motion, before, plan, made, request)
 
 
 def attempt(
-    model: Trained, before: Recording, plan: Plan, request: Request, strength: float, calm: float
+    model: Trained, before: Recording, plan: Plan, request: Request, strength: float
 ) -> Attempt:
     body, binding, keep_timing = model.body, before.binding, TIMING in plan.kept
     encoded = [one.encoded for one in plan.repetitions]
@@ -61,16 +60,13 @@ def attempt(
         )
     ]
     joined = join(body, binding.points, binding.motion.rate, pieces, before.window, keep_timing)
-    posed = clean_up(body, binding, joined, plan.kept, plan.unknown_arms, calm * limits)
-    motion = binding.apply(posed)
-
+    posed = clean_up(body, binding, joined, plan.kept, plan.unknown_arms, limits)
     replaced = [
         Replacement(one.span, joined.moved(one.span), same, not one.timeline.partial)
         for one, same in zip(plan.repetitions, plan.same_movement, strict=True)
     ]
-    checks = physical_checks(
-        body, binding, motion, replaced, strength, plan.side, request.selection.mapping
-    )
+    intent = Intent(replaced, strength, plan.side, request.selection.mapping)
+    motion, checks = checked(body, binding, posed, intent)
     spans = [joined.moved(one.span) for one in before.repetitions]
     edited = replace(
         binding, points=posed.points, in_view=joined.moved(binding.in_view), guessed=None

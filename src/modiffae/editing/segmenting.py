@@ -4,7 +4,7 @@ import numpy as np
 
 from modiffae.body.binding import FEWEST_FRAMES, Binding, Span
 from modiffae.errors import ModiffaeError
-from modiffae.features.seated import from_seat_to_seat, rests_low
+from modiffae.features.seated import from_seat_to_seat, rests_low, stays_seated
 from modiffae.model.trained import Trained
 from modiffae.segments.events import marked_repetitions
 from modiffae.segments.postures import movement_of
@@ -32,16 +32,24 @@ def marks_of(binding: Binding, window: Span) -> list[Span]:
     return marked_repetitions(events, motion.rate, window)
 
 
-def segment(model: Trained, binding: Binding, window: Span) -> list[Span]:
-    """The repetitions within `window`; the window itself if it holds just one, or none."""
+def segmentations(model: Trained, binding: Binding, window: Span) -> list[list[Span]]:
+    """The ways to cut `window` into repetitions, the likeliest first. One that begins and ends low
+    may go from seat to seat, or be cut off in the middle of a movement."""
+    body, points = model.body, binding.points[slice(*window)]
+    if not rests_low(body, points):
+        return [_segment(model, binding, window, False)]
+    sits = stays_seated(body, points, binding.motion.rate)
+    first, second = (_segment(model, binding, window, seated) for seated in (sits, not sits))
+    return [first, second][: 1 + (first != second)]
+
+
+def _segment(model: Trained, binding: Binding, window: Span, seated: bool) -> list[Span]:
+    """The window itself if it holds just one repetition, or none."""
     rate, body, (first, last) = binding.motion.rate, model.body, window
     points, templates = binding.points[first:last], model.templates.showing(binding.seen)
-    if seated := rests_low(body, points):
-        templates = templates.from_below(body)
-    whole, marked = (
-        templates.likeness(movement_of(body, points)[None])[0][0],
-        marks_of(binding, window),
-    )
+    templates = templates.from_below(body) if seated else templates
+    whole = templates.likeness(movement_of(body, points)[None])[0][0]
+    marked = marks_of(binding, window)
     short = len(points) <= templates.seconds[1] * rate / 1.5 and not marked
     if short and whole > _PLAINLY_ONE:
         return [window]

@@ -13,6 +13,7 @@ from modiffae.features.route import Route, split_route
 from modiffae.motion import Array
 
 _USUAL_CROSSINGS = (0.25, 0.75)
+_SITTING = 0.4  # seconds
 RISE = 0.15  # metres that the pelvis must rise
 
 
@@ -37,9 +38,16 @@ class Shift:
 
 
 def rests_low(body: Body, points: Array) -> bool:
-    """Whether `points` (frames, points, 3) start and end well below standing."""
+    """Whether `points` (frames, points, 3) start and end near their lowest, well below standing."""
     heights = points[:, body.chain.root, 2]
-    return bool(body.is_human and heights.max() - heights[[0, -1]].max() > RISE)
+    rise = heights.max() - heights[[0, -1]].max()
+    return bool(body.is_human and rise > max(RISE, 0.75 * np.ptp(heights)))
+
+
+def stays_seated(body: Body, points: Array, rate: float) -> bool:
+    """Whether the pelvis rests at the start of `points` (frames, points, 3) or at their end."""
+    heights, count = points[:, body.chain.root, 2], max(2, round(_SITTING * rate))
+    return bool(min(np.ptp(heights[:count]), np.ptp(heights[-count:])) < 0.1 * RISE)
 
 
 def from_seat_to_seat(body: Body, points: Array, spans: list[Span]) -> list[Span]:

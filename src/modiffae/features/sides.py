@@ -97,7 +97,7 @@ def working_side(body: Body, clips: Array) -> Array:
     if not body.pairs:
         return np.zeros(len(clips), int)
     rightness = _rightness(body, clips)
-    return np.asarray(np.sign(rightness) * (np.abs(rightness) > _CLEARLY_MORE), int)
+    return np.asarray(np.sign(rightness) * (np.abs(rightness) > _FAR_MORE), int)
 
 
 def _rightness(body: Body, clips: Array) -> Array:

@@ -41,8 +41,9 @@ class Judge:
             )
             return
         self._frames[row.file] = person.motion.frames
+        faults = [f"markers: {fault}" for fault in person.faults]
         for (first, stop), reasons in stretches(self._body, person, self._settings):
-            self._clips.append(Decision(row, first, stop, reasons=tuple(reasons)))
+            self._clips.append(Decision(row, first, stop, reasons=(*reasons, *faults)))
             self._measures.append(
                 measure(self._body, person.points[first:stop], person.motion.rate)
             )

@@ -19,6 +19,7 @@ _AT_JOINTS = {
 }
 _LOOSE = ("spine", "back", "face", "fingers", "collar", "toe tip", "hip centre")
 _SLIDING = ("knee", "trochanter", "shoulder", "sternum", "clavicle notch")
+_LOW = ("heel", "toe", "foot", "hand", "fingers", "wrist")
 _CLUSTERS = ("pelvis", "head", "thigh", "shank", "upper arm", "forearm", "hand")
 # Metres between bony landmarks, which are placed alike on both sides.
 _USUAL = {
@@ -76,6 +77,7 @@ def rigid_links(sites: tuple[Site | None, ...]) -> RigidLinks:
         np.where(sliding, SLIDING, FIRM),
         np.array(opposites),
         np.array([(side == SIDES[0]) - (side == SIDES[1]) for side in sides]),
+        np.array([place.startswith(_LOW) for place in places]),
     )
 
 

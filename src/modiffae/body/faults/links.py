@@ -10,8 +10,7 @@ from modiffae.body.timing import looks
 from modiffae.motion import Array
 
 FIRM, SLIDING = 0.06, 0.12  # metres by which skin may change a distance as the body moves
-# Metres by which markers are placed unlike their twins; less is believed of one on the floor.
-_ASYMMETRY = (0.06, 0.035)
+_ASYMMETRY = 0.06  # metres by which markers are placed unlike their twins
 _ON_THE_FLOOR = 0.015  # metres under every other marker's usual height
 _LONGEST = 0.62  # metres between two markers of one segment
 
@@ -23,6 +22,7 @@ class RigidLinks:
     give: Array  # (links,): `FIRM` or `SLIDING`
     opposites: Array  # (markers,): the same marker on the other side, or itself
     sides: Array  # (markers,): 1 on the left, -1 on the right, 0 elsewhere
+    low: Array  # (markers,): those on soles and hands, which may be the lowest of all
 
     @cached_property
     def touches(self) -> Array:
@@ -38,8 +38,7 @@ class RigidLinks:
     def twins(self) -> Array:
         """(links,): the link on the other side that is as long, or itself."""
         own, mirrored = (np.sort(each, 1) for each in (self.ends, self.opposites[self.ends]))
-        alike = np.abs(self.usual[:, None] - self.usual) < _ASYMMETRY[1] / 2
-        same = (mirrored[:, None] == own).all(-1) & alike
+        same = (mirrored[:, None] == own).all(-1) & np.isfinite(self.usual)
         return np.where(same.any(1), same.argmax(1), np.arange(len(own)))
 
     def lengths(self, tracks: Array) -> Array:
@@ -58,12 +57,12 @@ class RigidLinks:
         start = medians(self.lengths(first_frames(tracks)))
         own = np.where(np.isnan(start), medians(sample), start)
         least, most = np.fmin.reduce(sample), np.fmax.reduce(sample)
-        lying = self.touches @ on_the_floor(looks(tracks)).all(0)
         # A length that the other side never comes near is wrong on one of them.
-        unlike = np.maximum(least[twins] - own, own - most[twins]) > np.take(_ASYMMETRY, lying)
-        odder = np.abs(own - self.usual) > np.abs(own[twins] - self.usual)
+        unlike = np.maximum(least[twins] - own, own - most[twins]) > _ASYMMETRY
+        oddness = np.abs(own - self.usual * medians((own / self.usual)[:, None]))
+        odder = oddness > oddness[twins]
         true = np.where(unlike & odder, own[twins], own)
-        true = np.minimum(true, np.fmax(_LONGEST, 1.5 * self.usual))
+        true = np.minimum(true, _LONGEST)
         return true, np.abs(true - own) > 0
 
 

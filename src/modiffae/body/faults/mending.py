@@ -7,12 +7,12 @@ import numpy as np
 
 from modiffae.body.faults.fault import Fault
 from modiffae.body.faults.links import RigidLinks
-from modiffae.body.faults.strays import strays
+from modiffae.body.faults.strays import lying_throughout, strays
 from modiffae.body.faults.swaps import swapped_midway, swapped_places, swapped_sides
 from modiffae.body.names import without_subject
 from modiffae.motion import Array, Motion
 
-_MOST_SWAPS = 12  # of each kind; further markers are ignored as strays
+_MOST = 12  # for each finder; further markers are ignored as strays
 
 
 def find_faults(tracks: Array, links: RigidLinks) -> list[Fault]:
@@ -23,13 +23,13 @@ def find_faults(tracks: Array, links: RigidLinks) -> list[Fault]:
     if not len(links.ends):
         return []
     faults: list[Fault] = []
-    for find in (swapped_midway, swapped_sides, swapped_places):
-        for _ in range(_MOST_SWAPS):
-            if not (swap := find(tracks, links)):
+    for find in (lying_throughout, swapped_midway, swapped_sides, swapped_places):
+        for _ in range(_MOST):
+            if not (fault := find(tracks, links)):
                 break
             tracks = tracks if faults else tracks.copy()
-            swap.remove(tracks)
-            faults.append(swap)
+            fault.remove(tracks)
+            faults.append(fault)
     return faults + strays(tracks, links)
 
 

@@ -16,6 +16,12 @@ _NOISE = 10  # times the usual link's mean error, for markers that are estimated
 _AT_REST = 0.01  # metres
 
 
+def lying_throughout(tracks: Array, links: RigidLinks) -> Fault | None:
+    """One that fell before the recording began, so that no distance tells of a change."""
+    lying = np.flatnonzero(on_the_floor(looks(tracks)).all(0) & ~links.low).tolist()
+    return Fault("fallen", (lying[0],), np.ones(len(tracks), bool)) if lying else None
+
+
 def strays(tracks: Array, links: RigidLinks) -> list[Fault]:
     """The fewest markers that explain the changes of distance that skin does not."""
     true, wrong = links.true_lengths(tracks)
@@ -34,7 +40,7 @@ def strays(tracks: Array, links: RigidLinks) -> list[Fault]:
         # Of two that have drawn apart, it is the one that has left more of its neighbours.
         marker = int((broken * (1 + 3 * low) * excess**2 / counts).sum(0).argmax())
         own, frames = links.touches[:, marker], np.zeros(len(tracks), bool)
-        for start, end in runs((errors[:, own].max(1) > _BEGINNING) | ~seen[:, marker]):
+        for start, end in runs((errors[:, own].max(1) > _BEGINNING) | (low | ~seen)[:, marker]):
             frames[start:end] = broken[start:end, marker].any()
         places = tracks[frames & seen[:, marker], marker]
         lying = (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from modiffae.body.faults.fault import Fault
-from modiffae.body.faults.links import RigidLinks, medians, on_the_floor
+from modiffae.body.faults.links import RigidLinks, medians
 from modiffae.body.geometry import dot, length, unit
 from modiffae.body.timing import looks
 from modiffae.motion import Array
@@ -67,13 +67,12 @@ def swapped_places(tracks: Array, links: RigidLinks) -> Fault | None:
     """On one side throughout: exchanged, they have the distances that the other side has."""
     true, wrong = links.true_lengths(tracks)
     known = links.twins != np.arange(len(true))
-    worn = ~on_the_floor(looks(tracks)).all(0)
-    for marker in np.flatnonzero(wrong @ links.touches & worn).tolist():
-        for other in np.flatnonzero(links.neighbours[marker] & worn).tolist():
+    for marker in np.flatnonzero(wrong @ links.touches).tolist():
+        for other in np.flatnonzero(links.neighbours[marker]).tolist():
             poses = looks(tracks).copy()
             poses[:, [marker, other]] = poses[:, [other, marker]]
             own = links.touches[:, [marker, other]].any(1) & (known | wrong)
-            if (np.abs(medians(links.lengths(poses)) - true)[own] < _FITS).all():
+            if not (np.abs(medians(links.lengths(poses)) - true)[own] > _FITS).any():
                 pair = min(marker, other), max(marker, other)
                 return Fault("swapped", pair, np.ones(len(tracks), bool))
     return None

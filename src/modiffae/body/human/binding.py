@@ -18,6 +18,7 @@ from modiffae.body.binding import (
     choose_subject,
 )
 from modiffae.body.faults.anatomy import rigid_links
+from modiffae.body.faults.links import RigidLinks
 from modiffae.body.faults.mending import find_faults, mend
 from modiffae.body.floor import floor_height, grounding
 from modiffae.body.gaps import fill_from_neighbours
@@ -136,7 +137,8 @@ def _bind_points(
         positions = binding.motion.positions.copy()
         positions[:, np.array(places)[~here]] = motion.positions[:, np.array(places)[~here]]
         return replace(binding, motion=replace(motion, positions=positions))
-    sample = looks(bridge_gaps(tracks))
+    whole = np.isfinite(on_legs[first:last, :, 0]).all(1)
+    sample = looks(bridge_gaps(tracks)[whole if whole.sum() >= FEWEST_FRAMES else slice(None)])
     world = _world({name: sample[:, list(own)].mean(1) for name, own in legs.items()}, up)
     on_skin = is_on_skin(grouped[chosen])
     if up is None and not on_skin:
@@ -147,9 +149,17 @@ def _bind_points(
         return replace(_bind_points(mended, subject, mapping, up, False), faults=told)
     outside = ((first, motion.frames - last), (0, 0), (0, 0))
     check_together(np.pad(tracks, outside), motion)
-    located = Locator(fill_from_neighbours(tracks), sites, on_skin)
-    resized = LEG / leg_length(located.joints)
-    joints, faults = check({name: resized * track for name, track in located.joints.items()})
+    located = Locator(fill_from_neighbours(tracks, links.neighbours), sites, on_skin)
+    guessed = _guessed(tracks, links, located)
+    # Anatomy is judged where the legs are really seen.
+    shown = (
+        slice(None) if guessed is None else ~guessed[:, [INDEX[name] for name in LEG_JOINTS]].any(1)
+    )
+    known = {name: track[shown] for name, track in located.joints.items()}
+    known = known if len(known["left hip"]) else located.joints
+    resized = LEG / leg_length(known)
+    plausible, faults = check({name: resized * looks(track) for name, track in known.items()})
+    joints = {name: resized * located.joints[name] for name in plausible}
     sources = {
         name: tuple(
             dict.fromkeys(without_subject(motion.names[places[at]]) for at in located.sources[name])
@@ -157,12 +167,8 @@ def _bind_points(
         for name in POINTS
         if name in joints
     }
-    guessed = None
-    if np.isnan(tracks[..., 0]).any():
-        made_from = [np.isin(range(len(places)), located.sources.get(name, ())) for name in POINTS]
-        guessed = np.pad(links.guessed(tracks) @ np.transpose(made_from), outside[:2])
     return PointBinding(
-        guessed=guessed,
+        guessed=None if guessed is None else np.pad(guessed, outside[:2]),
         motion=motion,
         world=replace(world, scale=world.scale * resized),
         points=np.pad(complete(joints), outside, "edge"),
@@ -183,6 +189,15 @@ def _bind_points(
         },
         foreign=frozenset(at for name in bodies if name != chosen for at in people[name]),
     )
+
+
+def _guessed(tracks: Array, links: RigidLinks, located: Locator) -> Array | None:
+    """(frames, points): where a joint comes from a marker that nothing shows the place of."""
+    if not np.isnan(tracks[..., 0]).any():
+        return None
+    markers = range(tracks.shape[1])
+    made_from = [np.isin(markers, located.sources.get(name, ())) for name in POINTS]
+    return np.asarray(links.guessed(tracks) @ np.transpose(made_from))
 
 
 def _in_view(legs: Array) -> Span:
