@@ -4,14 +4,17 @@ from functools import lru_cache
 
 import numpy as np
 
+from modiffae.segments.postures import postures
 from modiffae.body.body import Body
-from modiffae.body.geometry import TINY
+from modiffae.body.geometry import TINY, length
 from modiffae.body.human.anatomy import places
 from modiffae.body.placement import other_side
 from modiffae.motion import Array
 
 _RIGID_ROUNDS = (8, 240)  # the fewest, and the most
-_RIGID_ENOUGH = 0.002  # metres
+_LOOKS, _NEAR_REST = 200, 0.05  # frames, and metres
+_LIMB = 0.24  # metres; a shorter distance lies within one segment
+_RIGID_ENOUGH, _BIAS = 0.002, 0.0001  # metres
 
 
 def rigid_distances(body: Body, source: Array, settled: Array) -> Array:
@@ -21,7 +24,13 @@ def rigid_distances(body: Body, source: Array, settled: Array) -> Array:
         return np.zeros((0, len(source)))
     involved, measure, _ = _constraints(body)
     distances = np.sqrt(((measure @ source[:, involved].transpose(2, 1, 0).copy()) ** 2).sum(0))
-    return np.asarray(distances + settled * (distances.mean(1, keepdims=True) - distances))
+    # Skin shortens a bent limb, so its own length is that near the resting pose.
+    stride = 1 + len(source) // _LOOKS
+    away = length(postures(body, source[::stride]) - postures(body, body.reference[None]))
+    weights = np.exp((away.min() - away) / _NEAR_REST)
+    usual, resting = distances.mean(1), distances[:, ::stride] @ weights / weights.sum()
+    own = np.where(usual > _LIMB, resting, usual)
+    return np.asarray(distances + settled * (own[:, None] - distances))
 
 
 def restore_rigid(body: Body, points: Array, wanted: Array) -> Array:
@@ -34,12 +43,17 @@ def restore_rigid(body: Body, points: Array, wanted: Array) -> Array:
     for done in range(_RIGID_ROUNDS[1]):
         links = measure @ moving
         lengths = np.sqrt((links**2).sum(0)) + TINY
-        if done >= _RIGID_ROUNDS[0] and np.abs(lengths - wanted).max() < _RIGID_ENOUGH:
+        if done >= _RIGID_ROUNDS[0] and done % 4 == 0 and _near_enough(lengths - wanted):
             break
         moving += spread @ (links * (wanted / lengths - 1))
     points = points.copy()
     points[:, involved] = moving.transpose(2, 1, 0)
     return points
+
+
+def _near_enough(errors: Array) -> bool:
+    """For `errors` (distances, frames). A bias would add up over a chain of edits."""
+    return bool(np.abs(errors).max() < _RIGID_ENOUGH and np.abs(errors.mean(1)).max() < _BIAS)
 
 
 @lru_cache(maxsize=8)
