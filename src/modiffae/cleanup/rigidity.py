@@ -4,12 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from modiffae.segments.postures import postures
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY, length
 from modiffae.body.human.anatomy import places
 from modiffae.body.placement import other_side
 from modiffae.motion import Array
+from modiffae.segments.postures import postures
 
 _RIGID_ROUNDS = (8, 240)  # the fewest, and the most
 _LOOKS, _NEAR_REST = 200, 0.05  # frames, and metres

@@ -10,6 +10,7 @@ from torch import Tensor
 from modiffae.editing.direction import Direction
 from modiffae.editing.encoding import EncodedClip
 from modiffae.editing.linear_editor import LinearEditor
+from modiffae.features.dct import DctFeatures
 from modiffae.model.autoencoder import Features
 from modiffae.model.compact import CompactAutoencoder
 from modiffae.model.diffusion import decode_difference
@@ -23,6 +24,7 @@ CANDIDATES = np.array([0.6, 1.0, 1.8])  # multiples of the move that the labels'
 # done, where people's own faults overlap, and for which movement it is.
 MARGINS = (1.0, 0.4)
 SHRINKS = np.array([0.0, 0.25, 0.5, 0.75, 1.0])  # of a clip's own movement, tried in this order
+OWN_REST = np.array([0.5, 0.25, 0.0])  # of the change of resting posture that is taken back
 SURE = 0.9
 
 
@@ -56,14 +58,13 @@ class DiffusionEditor(LinearEditor):
             aim = _away_from_rival if model.labels.categorical[at] else _along_scale
             vectors = _search(network, vectors, masked, z, aim(model, direction.target, at, z))
         if asked[:, model.labels.categorical].any():
+            categories = np.where(model.labels.categorical, direction.asked, np.nan)
             typical = model.labels.design_matrix(direction.target) @ statistics.typical
-            vectors = _shrink_residual(
-                network,
-                vectors,
-                _tensor(typical),
-                masked,
-                np.where(model.labels.categorical, direction.asked, np.nan),
-            )
+            options = _shrunk_residuals(network.dct, vectors, typical)
+            vectors = _first_sure(network, options, masked, categories)
+            if direction.same_movement.any() and not asked[:, ~model.labels.categorical].any():
+                options = _nearer_own_rest(network.dct, vectors, clips, direction.same_movement)
+                vectors = _first_sure(network, options, masked, categories)
         refined, features = vectors.double().numpy(), network.dct
         if not (asked & ~model.labels.categorical).any():
             # The search goes past the mean, which is no reason for the duration to.
@@ -118,15 +119,30 @@ def _search(
     return vectors + (_tensor(weights)[..., None] * changes).sum(0)
 
 
-def _shrink_residual(
-    network: CompactAutoencoder, vectors: Tensor, typical: Tensor, hidden: Tensor, asked: Array
+def _shrunk_residuals(dct: DctFeatures, vectors: Tensor, typical: Array) -> Tensor:
+    """(options, clips, width): `vectors` with their movement drawn ever nearer the `typical` one.
+    A move between means takes away the usual fault; this takes away a person's own."""
+    residuals = vectors.numpy() - typical
+    dct.posture(residuals)[:] -= dct.rest(residuals)
+    return vectors - _tensor(SHRINKS[:, None, None] * residuals)
+
+
+def _nearer_own_rest(
+    dct: DctFeatures, vectors: Tensor, clips: Sequence[EncodedClip], same_movement: Array
 ) -> Tensor:
-    """`vectors` with their movement drawn towards the `typical` one, just until the heads are sure
-    of the categories `asked` (clips, attributes). A move between means takes away the usual fault;
-    this takes away a person's own."""
-    residuals = (vectors - typical).numpy()
-    network.dct.posture(residuals)[:] -= network.dct.rest(residuals)
-    options = vectors - _tensor(SHRINKS)[:, None, None] * _tensor(residuals)
+    """(options, clips, width): `vectors` with ever less of the resting posture of `clips` back. It
+    is mostly the person's own, but some labels are about nothing else."""
+    change = vectors.numpy() - np.array([dct.of(one.clip) for one in clips])
+    back = np.zeros_like(change)
+    dct.posture(back)[same_movement] = dct.rest(change)[same_movement]
+    return vectors - _tensor(OWN_REST[:, None, None] * back)
+
+
+def _first_sure(
+    network: CompactAutoencoder, options: Tensor, hidden: Tensor, asked: Array
+) -> Tensor:
+    """Along `options` (options, clips, width), where the heads are first sure of the categories
+    `asked` (clips, attributes)."""
     z = network.encode(network.observe(options.flatten(0, 1), hidden.repeat(len(options), 1)))
     sure = np.ones(options.shape[:2])
     for chances, codes in zip(network.heads.predictions(z), asked.T, strict=True):
