@@ -19,9 +19,8 @@ from modiffae.cleanup import measures
 from modiffae.cleanup.feet import floor_travel, standing_heights
 from modiffae.cleanup.hinges import hinge_ranges
 from modiffae.cleanup.jerks import (
+    acceleration_limit,
     accelerations,
-    limit_of_new_movement,
-    usual_limit,
     with_steady_markers,
 )
 from modiffae.errors import ModiffaeError
@@ -106,8 +105,10 @@ def physical_checks(
     same = all(one.same_movement for one in replaced)
     # Less than a whole step to another movement is two movements at once.
     replaced = [one for one in replaced if one.same_movement or strength >= 1]
+    # A file that holds its root in place has no floor.
+    floored = body.feet and source.grounding is None
     checks = [
-        *_on_the_floor(body, before, after, worn_before, worn_after, rate),
+        *(_on_the_floor(body, before, after, worn_before, worn_after, rate) if floored else ()),
         *_bones(body, before, after, _found_alike(body, source, result)),
         _joints(body, before, after),
         _millimetres(
@@ -146,8 +147,6 @@ def _millimetres(name: str, value: float, limit: float, unit: str = "mm") -> Che
 def _on_the_floor(
     body: Body, before: Array, after: Array, worn_before: Array, worn_after: Array, rate: float
 ) -> list[Check]:
-    if not body.feet:
-        return []
     sunk, was_sunk = (max(-np.nanmin(each[..., 2]), 0) for each in (worn_after, worn_before))
     heights = standing_heights(body, before)
     skates, skated = (
@@ -181,9 +180,7 @@ def _joints(body: Body, before: Array, after: Array) -> Check:
 
 
 def _acceleration(before: Array, after: Array, rate: float, same: bool, strength: float) -> Check:
-    limit = max(
-        usual_limit(before, rate, strength), 0 if same else limit_of_new_movement(after, rate)
-    )
+    limit = acceleration_limit(before, rate, strength, [] if same else [after])
     peak = accelerations(after, rate).max()
     return Check(_ACCELERATION, "m/s²", round(float(peak), 2), round(float(limit), 2))
 

@@ -1,43 +1,71 @@
 """Keeping a human's arms out of the trunk, and arms and knees out of the floor."""
 
+from itertools import product
+
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from modiffae.body.body import Body
-from modiffae.body.geometry import length, swing, unit
+from modiffae.body.geometry import dot, length, swing, unit
 from modiffae.body.human.anatomy import INDEX
 from modiffae.body.sites import SIDES
-from modiffae.body.timing import gaussian_radius, gaussian_smooth
-from modiffae.cleanup.measures import depth_in_trunk, trunk_frames, ways_out_of_trunk
+from modiffae.body.timing import gaussian_radius, gaussian_smooth, runs
+from modiffae.cleanup.measures import (
+    TRUNK,
+    Trunk,
+    depth_in_trunk,
+    depths_in,
+    in_trunk_frame,
+    trunk_frames,
+)
 from modiffae.features.descriptors import ARM_POINTS
 from modiffae.motion import Array
 
 _CLEAR = 0.03  # metres from the floor to the middle of a limb
+_GRAZING = 0.005  # metres
+_FORWARDS = np.array([0, -0.2])  # in doubt, an arm passes in front
+# The joint to swing about, and what to clear by it: of the elbow, wrist, hand and forearm.
+_SWINGS = (("shoulder", slice(1, 4)), ("shoulder", slice(1)), ("elbow", slice(1, 4)))
 _EASE = 0.12  # seconds
 
 
 def clear_arms(body: Body, points: Array, source: Array, rate: float) -> Array:
-    """`points` (frames, points, 3) with each arm swung about its shoulder, until it is no deeper in
-    the trunk or the floor than in `source`."""
-    for side in SIDES:
-        arm, top = ARM_POINTS[f"{side} arm"], points[:, [INDEX[f"{side} shoulder"]]]
-        limb = np.concatenate([points[:, arm], points[:, arm[:2]].mean(1, keepdims=True)], 1)
+    """`points` (frames, points, 3) with the arms swung until they are no deeper in the trunk or the
+    floor than in `source`. They are the same array if nothing had to move."""
+    trunk, allowed = trunk_frames(body, points), None
+    for side, (joint, watched) in product(SIDES, _SWINGS):
+        arm, top = ARM_POINTS[f"{side} arm"], points[:, [INDEX[f"{side} {joint}"]]]
+        limb = np.concatenate([points[:, arm[:3]], points[:, arm[:2]].mean(1, keepdims=True)], 1)
+        swung, limb = arm[joint == "elbow" :], limb[:, watched]
         pushes = np.zeros_like(limb)
-        trunk = trunk_frames(body, points)
-        if trunk and (out := ways_out_of_trunk(trunk, limb)).any():
-            allowed = depth_in_trunk(body, source).max()
-            pushes = unit(out) * (length(out) - allowed).clip(0)[..., None]
+        if trunk and (depths := depths_in(trunk, limb)).any():
+            allowed = depth_in_trunk(body, source).max() if allowed is None else allowed
+            pushes = _ways_out(trunk, limb, depths > allowed + _GRAZING)
         pushes[..., 2] += (min(_CLEAR, source[:, arm, 2].min()) - limb[..., 2]).clip(0)
         if pushes.any():
-            # The turn that the deepest point needs, as a shift of the wrist's direction.
+            # The turn that the deepest point needs, as a shift of the limb's direction.
             turns = pushes / length(limb - top)[..., None]
             turns = turns[np.arange(len(turns)), length(turns).argmax(1)]
             way = unit(gaussian_smooth(turns, 2 * _EASE * rate))
             along = unit(limb.mean(1) - top[:, 0])
             wanted = unit(along + way * _envelope(length(turns), rate)[:, None])
             points = points.copy()
-            points[:, arm] = top + swing(points[:, arm] - top, along[:, None], wanted[:, None])
+            points[:, swung] = top + swing(points[:, swung] - top, along[:, None], wanted[:, None])
     return points
+
+
+def _ways_out(trunk: Trunk, limb: Array, inside: Array) -> Array:
+    """(frames, points, 3): the steps that take the points of `limb` that are `inside` (frames,
+    points) out of the trunk. Each passage goes round one side, even from the middle."""
+    across = in_trunk_frame(trunk, limb)[..., 1:] / TRUNK
+    steps = np.zeros_like(across)
+    for start, end in runs(inside.any(1)):
+        own = across[start:end]
+        way = unit(own[inside[start:end]].mean(0) + _FORWARDS)
+        ahead = own @ way
+        distances = np.sqrt((ahead**2 + 1 - dot(own, own)).clip(0)) - ahead
+        steps[start:end] = (inside[start:end] * distances)[..., None] * way * TRUNK
+    return np.asarray(steps @ trunk[1][:, 1:])
 
 
 def lift_for_sunk_knees(body: Body, points: Array, source: Array, rate: float) -> Array:

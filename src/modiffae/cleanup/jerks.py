@@ -7,15 +7,14 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from modiffae.body.binding import Binding
-from modiffae.body.geometry import length
+from modiffae.body.geometry import TINY, length
 from modiffae.body.timing import bridge_gaps, gaussian_radius, gaussian_smooth, resample
 from modiffae.features.clip import Clip
 from modiffae.motion import Array, Motion
 
 _HARDER = 1.3  # times the source's peak
 _GENTLE = 3.0  # metres a second squared, which is no jerk however calm the source
-# Another movement has its own accelerations. A jerk is this many times what smoothing leaves.
-_SUDDEN = 2.5
+_SUDDEN = (2.5, 6.0)  # a peak over what smoothing leaves of it: in exercises, and in strikes
 # Deviations of Gaussian filters, in seconds: against a sensor's noise, and those to mend a jerk by.
 _NOISE, _SMOOTH, _MENDING = 0.02, 0.1, (0.03, 0.04, 0.055, 0.075, 0.1, 0.13)
 _MARGIN = 0.88  # of the limit, as a file's own points lie further out than the body's
@@ -28,13 +27,17 @@ def accelerations(tracks: Array, rate: float, seconds: float = _NOISE) -> Array:
     return np.asarray(np.nan_to_num(length(gaussian_smooth(second, seconds * rate))) * rate**2)
 
 
-def usual_limit(source: Array, rate: float, strength: float) -> float:
-    """The peak acceleration that an edit of the tracks `source` may have."""
-    return max(_HARDER * float(accelerations(source, rate).max()), _GENTLE) * max(strength, 1)
-
-
-def limit_of_new_movement(tracks: Array, rate: float) -> float:
-    return _SUDDEN * float(accelerations(tracks, rate, _SMOOTH).max())
+def acceleration_limit(
+    source: Array, rate: float, strength: float, new_movements: Sequence[Array] = ()
+) -> float:
+    """The peak that an edit of the tracks `source` may have. Another movement has accelerations of
+    its own, which only must not be more sudden than the source's."""
+    peak = _HARDER * float(accelerations(source, rate).max())
+    limit = max(peak, _GENTLE) * max(strength, 1)
+    if len(new_movements):
+        own, *new = (accelerations(each, rate, _SMOOTH).max() for each in (source, *new_movements))
+        limit = max(limit, float(np.clip(peak / (own + TINY), *_SUDDEN) * max(new)))
+    return limit
 
 
 def within_limits(
@@ -43,10 +46,9 @@ def within_limits(
     """The edited `clips`, slowed down where that is needed and allowed, and the accelerations
     (points,) that the body's points may have."""
     rate = binding.motion.rate
-    limit = usual_limit(binding.worn(), rate, strength)
-    if not same_movement:
-        limit = max(limit, *(limit_of_new_movement(clip.points, rate) for clip in clips))
-    elif retime:
+    new = [] if same_movement else [clip.points for clip in clips]
+    limit = acceleration_limit(binding.worn(), rate, strength, new)
+    if same_movement and retime:
         clips = [_unhurried(clip, limit) for clip in clips]
     # Points that are worked out from markers may shake more than those do.
     return list(clips), np.maximum(limit, _HARDER * accelerations(binding.points, rate).max(0))

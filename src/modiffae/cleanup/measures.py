@@ -6,7 +6,7 @@ All `points` are (frames, points, 3): metres at the reference size, Z up, with t
 import numpy as np
 
 from modiffae.body.body import Body
-from modiffae.body.geometry import frame_from, length, unit
+from modiffae.body.geometry import frame_from, length
 from modiffae.body.landmarks import locate
 from modiffae.body.sites import SIDES
 from modiffae.body.timing import gaussian_smooth, runs
@@ -17,7 +17,7 @@ from modiffae.segments.postures import departures
 Trunk = tuple[Array, Array, Array]
 _DOWN = 0.02  # metres above its standing height, within which a foot is on the floor
 # Half the width and half the depth, in metres, of a core that is inside any trunk.
-_TRUNK = np.array([0.11, 0.075])
+TRUNK = np.array([0.11, 0.075])
 _AWAY, _BACK = 0.6, 0.25  # shares of a repetition's furthest departure
 
 
@@ -62,17 +62,19 @@ def depth_in_trunk(body: Body, points: Array) -> Array:
     ]
     if trunk is None or not limbs:
         return np.zeros(len(points))
-    return np.asarray(length(ways_out_of_trunk(trunk, np.stack(limbs, 1))).max(1))
+    return np.asarray(depths_in(trunk, np.stack(limbs, 1)).max(1))
 
 
-def ways_out_of_trunk(trunk: Trunk, points: Array) -> Array:
-    """(frames, points, 3): the step that takes each of `points` out sideways; 0 if it is out."""
-    base, axes, height = trunk
-    local = (points - base[:, None]) @ axes.swapaxes(1, 2)
-    sideways = (1 - length(local[..., 1:] / _TRUNK)) * _TRUNK.min()
-    lengthways = np.minimum(local[..., 0], height[:, None] - local[..., 0])
-    outwards = unit(local[..., 1:] / _TRUNK**2) @ axes[:, 1:]
-    return np.asarray(np.minimum(sideways, lengthways).clip(0)[..., None] * outwards)
+def in_trunk_frame(trunk: Trunk, points: Array) -> Array:
+    return np.asarray((points - trunk[0][:, None]) @ trunk[1].swapaxes(1, 2))
+
+
+def depths_in(trunk: Trunk, points: Array) -> Array:
+    """(frames, points): metres, and 0 for those outside."""
+    local = in_trunk_frame(trunk, points)
+    sideways = (1 - length(local[..., 1:] / TRUNK)) * TRUNK.min()
+    lengthways = np.minimum(local[..., 0], trunk[2][:, None] - local[..., 0])
+    return np.asarray(np.minimum(sideways, lengthways).clip(0))
 
 
 def excursions(body: Body, points: Array) -> int:

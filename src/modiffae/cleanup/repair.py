@@ -22,6 +22,7 @@ from modiffae.segments.joining import Joined
 # Clean-up grows with the edit, so that a faint edit leaves the recording nearly as it was.
 _FULL_CLEANUP = 0.01  # metres
 _NEW_MOVEMENT = 0.1
+_CLEARING_ROUNDS = 3
 
 
 def clean_up(
@@ -54,20 +55,32 @@ def clean_up(
     if lift.any():
         points[..., 2] += lift
         points = restore_rigid(body, points, distances)
-    if body.is_human:
-        points += amount[:, None, None] * (clear_arms(body, points, source, rate) - points)
-    points = keep_touching(points, source, unknown_arms, rate)
+    points = keep_touching(
+        _arms_clear(body, points, source, amount, rate), source, unknown_arms, rate
+    )
     if limits is not None:
-        points = without_jerks(
+        smooth = without_jerks(
             points,
             limits,
             moved > 1e-7,
             rate,
-            lambda smooth, frames: restore_rigid(body, smooth, distances[:, frames]),
+            lambda part, frames: restore_rigid(body, part, distances[:, frames]),
         )
+        # Smoothing cuts corners, also through a joint's limit or the trunk.
+        if smooth is not points:
+            points = _arms_clear(body, straighten(body, smooth, source), source, amount, rate)
     if kept - {TIMING}:
         points = keep_touching(keep_parts(body, points, source, kept), source, unknown_arms, rate)
     return Posed(points, joined.times, settled, moved > 1e-7, held_segments(body, kept))
+
+
+def _arms_clear(body: Body, points: Array, source: Array, amount: Array, rate: float) -> Array:
+    for _ in range(_CLEARING_ROUNDS * body.is_human):
+        if (cleared := clear_arms(body, points, source, rate)) is points:
+            break
+        points = points + amount[:, None, None] * (cleared - points)
+        points = straighten(body, points, source, ["elbow"])
+    return points
 
 
 def _amount(moved: Array, metres: float, rate: float) -> Array:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -20,6 +20,7 @@ _SCALE_TOLERANCE = 0.15  # of a scale: how near a request counts as reached
 class Direction:
     source: Array  # (clips, attributes): the codes that each clip reads as
     asked: Array  # (clips, attributes): those that it is to get; NaN where none is set
+    changed: Array  # (clips, attributes)
     same_movement: Array  # (clips,): only how it is done changes
 
     @classmethod
@@ -29,10 +30,10 @@ class Direction:
         source = np.array([one.codes for one in clips])
         asked = np.array([target_codes(model, targets, codes) for codes in source])
         changed = np.isfinite(asked) & (asked != source)
-        return cls(source, asked, ~(changed & model.names_movement).any(1))
+        return cls(source, asked, changed, ~(changed & model.names_movement).any(1))
 
     def __getitem__(self, clips: list[int]) -> "Direction":
-        return Direction(self.source[clips], self.asked[clips], self.same_movement[clips])
+        return Direction(*(each[clips] for each in astuple(self)))
 
     @property
     def target(self) -> Array:

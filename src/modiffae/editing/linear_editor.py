@@ -49,7 +49,7 @@ class LinearEditor(Editor):
         )
         original = np.array([features.of(one.clip) for one in clips])
         residuals = original - usual
-        changed = (direction.target != direction.source) & labels.categorical
+        changed = direction.changed & labels.categorical
         combinations = labels.nearest(direction.source)
         moved = typical + statistics.shrinkage.shrink(
             features, residuals, combinations, changed, labels.nearest(direction.target)

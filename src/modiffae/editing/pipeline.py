@@ -47,9 +47,8 @@ def attempt(
     model: Trained, before: Recording, plan: Plan, request: Request, strength: float
 ) -> Attempt:
     body, binding, keep_timing = model.body, before.binding, TIMING in plan.kept
-    encoded = [one.encoded for one in plan.repetitions]
     editor = choose_editor(model, request.editor)
-    clips = editor.edit(model, encoded, plan.direction, strength, keep_timing)
+    clips = editor.edit(model, plan.clips, plan.direction, strength, keep_timing)
     clips, limits = within_limits(
         binding, clips, strength, all(plan.same_movement), not keep_timing
     )

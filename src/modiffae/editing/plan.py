@@ -1,14 +1,14 @@
 """What is to be done to one recording."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from modiffae.cleanup.keeping import TIMING, parts_to_keep
 from modiffae.editing.direction import Direction, Targets
-from modiffae.editing.encoding import Recording, Repetition
+from modiffae.editing.encoding import EncodedClip, Recording, Repetition
 from modiffae.editing.request import Request
-from modiffae.editing.siding import choose_sides, split_side
+from modiffae.editing.siding import choose_sides, nearer_images, split_side
 from modiffae.errors import ModiffaeError, UnfamiliarMotion
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
@@ -22,6 +22,7 @@ _SURELY = (0.95, 0.8)
 @dataclass(frozen=True, eq=False)
 class Plan:
     repetitions: list[Repetition]  # those to edit
+    clips: list[EncodedClip]  # what the edit of each starts from
     direction: Direction
     mirrored: list[bool]  # whether each is to be done on the other side than the usual one
     side: str | None  # as asked
@@ -33,9 +34,9 @@ class Plan:
     def same_movement(self) -> list[bool]:
         """For each repetition, whether only how it is done changes, and not even its side."""
         return [
-            bool(same) and mirrored == one.encoded.verdict.mirrored
+            bool(same) and mirrored == one.verdict.mirrored
             for one, same, mirrored in zip(
-                self.repetitions, self.direction.same_movement, self.mirrored, strict=True
+                self.clips, self.direction.same_movement, self.mirrored, strict=True
             )
         ]
 
@@ -62,16 +63,20 @@ def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
         wanted = [at for at, one in enumerate(chosen) if one not in already]
         chosen, mirrored = [chosen[at] for at in wanted], [mirrored[at] for at in wanted]
         direction = direction[wanted]
+    clips = [one.encoded for one in chosen]
+    if chosen and request.strength >= 1:
+        clips = nearer_images(model, clips, direction)
+        direction = replace(direction, source=np.array([one.codes for one in clips]))
     unknown = {
-        _OTHER_ARM[part] if one.encoded.verdict.mirrored else part
-        for one, same in zip(chosen, direction.same_movement, strict=True)
-        for part in one.encoded.verdict.unknown_parts * bool(same)
+        _OTHER_ARM[part] if one.verdict.mirrored else part
+        for one, same, other in zip(clips, direction.same_movement, mirrored, strict=True)
+        for part in one.verdict.unknown_parts * bool(same and other == one.verdict.mirrored)
     }
     kept = parts_to_keep(model.body, request.only, request.keep)
     # Someone else in the file can only stay untouched if time does.
     kept = kept | {TIMING} if recording.binding.in_company else kept
     arms = () if "arms" in kept else tuple(sorted(unknown))
-    return Plan(chosen, direction, mirrored, side, kept, arms, already)
+    return Plan(chosen, clips, direction, mirrored, side, kept, arms, already)
 
 
 def _aim(

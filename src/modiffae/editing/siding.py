@@ -7,7 +7,7 @@ import numpy as np
 from modiffae.body.sites import SIDES
 from modiffae.data.attributes import name_key
 from modiffae.editing.direction import Direction, Targets
-from modiffae.editing.encoding import EncodedClip
+from modiffae.editing.encoding import EncodedClip, encode_clips
 from modiffae.errors import ModiffaeError
 from modiffae.features.sides import names_tell_sides, working_side
 from modiffae.model.trained import Trained
@@ -37,6 +37,24 @@ def is_other_side(model: Trained, side: str) -> bool:
     usual = model.templates.movements[::2].reshape(-1, MOMENTS, body.size, 3)
     right = working_side(body, usual * np.sqrt(MOMENTS * body.size)).sum() >= 0
     return side != SIDES[int(right)]
+
+
+def nearer_images(
+    model: Trained, clips: Sequence[EncodedClip], direction: Direction
+) -> list[EncodedClip]:
+    """Where labels tell the sides apart, a clip's mirror image may be nearer to its target than the
+    clip is. An edit starts from that, as no blend of two sides is a movement."""
+    if model.novelty.mirrors.any() or not model.body.symmetric or direction.same_movement.all():
+        return list(clips)
+    images = encode_clips(model, [one.clip for one in clips], mirrored=True)
+    named = model.labels.categorical
+    return [
+        image
+        if (image.codes == target)[named].sum() > (one.codes == target)[named].sum()
+        and not image.rejection_reason
+        else one
+        for one, image, target in zip(clips, images, direction.target, strict=True)
+    ]
 
 
 def choose_sides(

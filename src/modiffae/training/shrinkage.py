@@ -15,7 +15,7 @@ from modiffae.training.examples import Examples
 
 # How far apart two repetitions' features stay, as a share of how far they were: in another
 # movement, where saturation takes some of that again, and in the same one.
-VARIETY = (0.86, 0.72)
+VARIETY = (0.86, 0.69)
 POOLED = 0.3  # the share of each variance that is taken from all movements together
 QUIET = 0.5  # the quantile of movements whose repetitions' variation any movement may have
 SATURATION = 2.2  # times a link's usual departure in the target

@@ -169,12 +169,14 @@ class Locator:
             thigh = self._tracks[:, list(self._sites.get(f"{side} thigh", ()))]
             cluster = np.concatenate([at[hip][:, None], thigh], 1)
             self._set(knee, fixed_in(cluster, guess), f"{side} thigh")
-        if outside:
+        on_skin = {joint: at[joint] for joint in outside}
+        # A second time, as markers beside a straight leg make it seem bent sideways.
+        for _ in range(2 * bool(outside)):
             thigh, shank = unit(at[knee] - at[hip]), unit(at[ankle] - at[knee])
             by_foot = cross(unit(at[toe] - at.get(heel, at[ankle])), shank) if toe in at else hips
             hinge = perpendicular(knee_axis(thigh, shank, by_foot), shank)
             for joint, depth in outside.items():
-                at[joint] = at[joint] - depth * hinge
+                at[joint] = on_skin[joint] - depth * hinge
 
     def _ankle_without_marker(self, side: str) -> None:
         ankle, heel, toe, shank = (f"{side} {name}" for name in ("ankle", "heel", "toe", "shank"))
