@@ -41,7 +41,7 @@ def clean_up(
     amount, settled = (_amount(moved, metres, rate) for metres in (_FULL_CLEANUP, _NEW_MOVEMENT))
     if kept - {TIMING}:
         settled = np.zeros_like(settled)
-    distances = rigid_distances(body, source, settled)
+    distances = rigid_distances(body, binding.points, joined.times, settled)
     points = straighten(body, joined.points, source)
     if body.feet:
         heights, floor = standing_heights(body, source), floor_travel(body, source, rate)

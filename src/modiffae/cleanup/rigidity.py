@@ -17,11 +17,11 @@ _LIMB = 0.24  # metres; a shorter distance lies within one segment
 _RIGID_ENOUGH, _BIAS = 0.002, 0.0001  # metres
 
 
-def rigid_distances(body: Body, source: Array, settled: Array) -> Array:
-    """(distances, frames): those that never change, as they are in `source`. Where the movement
-    has `settled` (frames,) into a new one, they lose the old one's wobble."""
+def rigid_distances(body: Body, source: Array, times: Array, settled: Array) -> Array:
+    """(distances, frames): those that never change, as they are at the fractional frames `times` of
+    `source`. Where the movement has `settled` (frames,) into a new one, they lose their wobble."""
     if not len(body.rigid):
-        return np.zeros((0, len(source)))
+        return np.zeros((0, len(times)))
     involved, measure, _ = _constraints(body)
     distances = np.sqrt(((measure @ source[:, involved].transpose(2, 1, 0).copy()) ** 2).sum(0))
     # Skin shortens a bent limb, so its own length is that near the resting pose.
@@ -30,6 +30,7 @@ def rigid_distances(body: Body, source: Array, settled: Array) -> Array:
     weights = np.exp((away.min() - away) / _NEAR_REST)
     usual, resting = distances.mean(1), distances[:, ::stride] @ weights / weights.sum()
     own = np.where(usual > _LIMB, resting, usual)
+    distances = np.array([np.interp(times, np.arange(len(source)), each) for each in distances])
     return np.asarray(distances + settled * (own[:, None] - distances))
 
 

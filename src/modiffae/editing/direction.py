@@ -22,6 +22,7 @@ class Direction:
     asked: Array  # (clips, attributes): those that it is to get; NaN where none is set
     changed: Array  # (clips, attributes)
     same_movement: Array  # (clips,): only how it is done changes
+    inherited: float = 1.0  # how much of its old habits a new movement keeps, of the usual share
 
     @classmethod
     def from_labels(
@@ -33,7 +34,7 @@ class Direction:
         return cls(source, asked, changed, ~(changed & model.names_movement).any(1))
 
     def __getitem__(self, clips: list[int]) -> "Direction":
-        return Direction(*(each[clips] for each in astuple(self)))
+        return Direction(*(each[clips] for each in astuple(self)[:-1]), self.inherited)
 
     @property
     def target(self) -> Array:

@@ -55,6 +55,7 @@ class LinearEditor(Editor):
             features, residuals, combinations, changed, labels.nearest(direction.target)
         )
         for at in np.flatnonzero(~direction.same_movement).tolist():
+            moved[at] = typical[at] + direction.inherited * (moved[at] - typical[at])
             moved[at] += _clear_of_rivals(
                 model, statistics, direction.target[at], moved[at] - typical[at]
             )

@@ -1,6 +1,8 @@
 """An edit, from Motion to Motion."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from modiffae.body.bind import bind
 from modiffae.cleanup.checks import Intent, Replacement, checked
@@ -18,7 +20,7 @@ from modiffae.motion import Motion
 from modiffae.segments.joining import join
 
 _WELL = 0.8  # the share of a recording, in familiar repetitions, at which no other cut is tried
-_WEAKER = 0.8  # of an exaggeration that no body can make, for the next try
+_WEAKER, _INHERITED = 0.8, (0.6, 0.2)
 
 
 def read(model: Trained, motion: Motion, selection: Selection) -> Recording:
@@ -37,10 +39,24 @@ def edit(model: Trained, motion: Motion, request: Request) -> Edit:
     plan = plan_edit(model, before, request)
     if request.strength == 0 or not plan.repetitions:
         return unchanged(model, motion, before, plan)
-    made = attempt(model, before, plan, request, request.strength)
-    while made.faults and made.strength > 1 and not request.force:
-        made = attempt(model, before, plan, request, max(1.0, round(_WEAKER * made.strength, 2)))
+    attempts = (
+        attempt(model, before, each, request, strength) for each, strength in _tries(plan, request)
+    )
+    first = next(attempts)
+    made = next((each for each in chain([first], attempts) if not each.faults), first)
     return conclude(model, motion, before, plan, made, request)
+
+
+def _tries(plan: Plan, request: Request) -> Iterator[tuple[Plan, float]]:
+    """Plans and strengths, until one is physically possible: ever less exaggerated, and then with
+    ever less of the old movement's habits."""
+    strength = request.strength
+    yield plan, strength
+    while strength > 1 and not request.force:
+        strength = max(1.0, round(_WEAKER * strength, 2))
+        yield plan, strength
+    for inherited in _INHERITED * (not plan.direction.same_movement.all()):
+        yield replace(plan, direction=replace(plan.direction, inherited=inherited)), strength
 
 
 def attempt(
