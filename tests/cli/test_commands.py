@@ -108,3 +108,20 @@ def test_quick_commands_do_not_load_pytorch(squat, arguments):
     command = [sys.executable, "-X", "importtime", "-m", "modiffae", *arguments]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "typer" in imports and "torch" not in imports
+
+
+def test_convert_turns_z_up_into_y_up(cli, example, tmp_path):
+    modiffae.write(example, tmp_path / "z.c3d")
+    assert cli("convert", tmp_path / "z.c3d", tmp_path / "y.trc", "--up", "y").code == 0
+    turned = modiffae.read(tmp_path / "y.trc").positions
+    np.testing.assert_allclose(turned[..., 1], example.positions[..., 2], atol=0.01)
+    handedness = [np.linalg.det(each[0, 1:4] - each[0, 4]) for each in (turned, example.positions)]
+    assert handedness[0] == pytest.approx(handedness[1], rel=0.01)
+    assert cli("convert", tmp_path / "z.c3d", tmp_path / "w.trc", "--up", "w").code == 1
+
+
+@pytest.mark.parametrize("command", ["info", "convert"])
+def test_what_was_odd_about_a_file_is_said(cli, shared, tmp_path, command):
+    file = shared / "faults" / "count_off_by_one.bvh"
+    outcome = cli(command, file, *[tmp_path / "out.bvh"] * (command == "convert"))
+    assert outcome.code == 0 and f"{file}: " in outcome.err and "frames" in outcome.err

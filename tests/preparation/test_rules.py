@@ -1,8 +1,10 @@
 from dataclasses import replace
 from itertools import pairwise
 
+import mishaps
 import numpy as np
 import pytest
+import recordings as r
 
 from modiffae import formats
 from modiffae.motion import Event
@@ -46,7 +48,7 @@ def test_a_closing_t_pose_is_trimmed_but_not_a_movement_that_ends_in_one(folder)
     folder.add("raise.c3d", replace(sound, positions=backwards[-90:]), "b")
     folder.prepare()
     assert abs(folder.decided["closing.c3d"].stop - sound.frames) < 10
-    assert folder.decided["raise.c3d"].reasons == ()
+    assert (folder.decided["raise.c3d"].first, folder.decided["raise.c3d"].stop) == (0, 90)
 
 
 def test_arms_spread_for_balance_are_no_t_pose(real_folder):
@@ -115,3 +117,38 @@ def test_events_cut_exactly_and_cutting_can_be_turned_off(folder):
     assert spans == list(pairwise(borders[:6]))  # the motion shows the first and the last
     assert [row.file for row in folder.prepare(Settings(cut=False)).rows] == ["marked.c3d"]
     assert not list(folder.clean.glob("marked_*"))
+
+
+@pytest.mark.parametrize("kind", ["at each start", "stray"])
+def test_events_lose_no_repetition(folder, kind):
+    motion, borders = joined(folder, "s05/deep_squat_correct")
+    frames = borders[:-1] if kind == "at each start" else [borders[2] + 5, borders[3] + 30]
+    folder.add("set.c3d", mishaps.marked(motion, frames, "Rep {}"), "squat")
+    middles = [(each.first + each.stop) / 2 for each in folder.prepare().decisions if each.keep]
+    assert np.searchsorted(borders, middles).tolist() == list(range(1, 11))
+
+
+def test_held_repetitions_are_cut_whole(folder):
+    raises = [folder.clip(f"s08/shoulder_abduction_correct_0{number}") for number in range(2, 7)]
+    motion, borders = r.joined([mishaps.held(each, 6) for each in raises])
+    folder.add("held.c3d", motion, "raise")
+    spans = [(each.first, each.stop) for each in folder.prepare().decisions]
+    np.testing.assert_allclose(spans, list(pairwise(borders)), atol=40)
+
+
+@pytest.mark.parametrize("lunge", ["inline_lunge", "side_lunge"])
+def test_right_lunges_beside_squats_stay_on_the_right(folder, lunge):
+    folder.fill("deep_squat", numbers=(2, 3, 4)).fill(lunge, numbers=(2, 3, 4))
+    assert not [each.row.file for each in folder.prepare().decisions if each.mirror]
+    folder.fill(lunge, people=["s07"], numbers=(2, 3, 4))
+    assert {each.row.performer for each in folder.prepare().decisions if each.mirror} == {"s07"}
+
+
+def test_a_marker_fault_is_mended_and_told(folder):
+    folder.fill("deep_squat")
+    sound = folder.clip("s01/deep_squat_correct_02")
+    folder.add("swapped.c3d", mishaps.swapped(sound, "LHEE RHEE"), "deep_squat")
+    folder.prepare()
+    assert "LHEE and RHEE are swapped" in folder.decided["swapped.c3d"].reasons[0]
+    clips = (folder.clean / name for name in ("swapped.c3d", "s01/deep_squat_correct_02.c3d"))
+    np.testing.assert_allclose(*(formats.read(each).positions for each in clips), atol=1e-3)

@@ -18,16 +18,12 @@ from modiffae.body.sites import SIDES
 from modiffae.cleanup import measures
 from modiffae.cleanup.feet import floor_travel, standing_heights
 from modiffae.cleanup.hinges import hinge_ranges
-from modiffae.cleanup.jerks import (
-    acceleration_limit,
-    accelerations,
-    with_steady_markers,
-)
+from modiffae.cleanup.jerks import limits_of, peaks, with_steady_markers
 from modiffae.errors import ModiffaeError
 from modiffae.features.sides import keyframes, working_side
 from modiffae.motion import Array, Motion
 
-_ACCELERATION = "peak acceleration"
+_ACCELERATIONS = ("peak acceleration", "peak acceleration of the whole body")
 # What an edit may add to the source's own: metres, metres a second and degrees.
 _SUNK, _IN_TRUNK, _SKATING, _BENT_BACK = 0.02, 0.02, 0.05, 12.0
 _FOLDED = 165.0  # degrees, beyond which no knee or elbow bends
@@ -83,11 +79,12 @@ def checked(
     """The motion to write for `posed`, and its checks."""
     written = source.apply(posed)
     checks = physical_checks(body, source, written, intent)
-    for check in checks:
-        if check.name == _ACCELERATION and not check.passed and not written.rig:
-            written = with_steady_markers(source, written, check.limit, posed.touched)
-            return written, physical_checks(body, source, written, intent)
-    return written, checks
+    jerks = [check for check in checks if check.name in _ACCELERATIONS]
+    if written.rig or all(check.passed for check in jerks):
+        return written, checks
+    limits = np.array([check.limit for check in jerks])
+    written = with_steady_markers(source, written, limits, posed.touched)
+    return written, physical_checks(body, source, written, intent)
 
 
 def physical_checks(
@@ -116,7 +113,7 @@ def physical_checks(
             measures.depth_in_trunk(body, after).max(),
             measures.depth_in_trunk(body, before).max() + _IN_TRUNK,
         ),
-        _acceleration(worn_before, worn_after, rate, same, strength),
+        *_accelerations(worn_before, worn_after, rate, same, strength),
     ]
     if whole := [one for one in replaced if one.whole]:
         checks += [
@@ -179,10 +176,14 @@ def _joints(body: Body, before: Array, after: Array) -> Check:
     return Check("past a joint's limit", "°", round(max(float(beyond), 0), 1), _BENT_BACK)
 
 
-def _acceleration(before: Array, after: Array, rate: float, same: bool, strength: float) -> Check:
-    limit = acceleration_limit(before, rate, strength, [] if same else [after])
-    peak = accelerations(after, rate).max()
-    return Check(_ACCELERATION, "m/s²", round(float(peak), 2), round(float(limit), 2))
+def _accelerations(
+    before: Array, after: Array, rate: float, same: bool, strength: float
+) -> list[Check]:
+    limits = limits_of(before, rate, strength, [] if same else [after])
+    return [
+        Check(name, "m/s²", round(float(peak), 2), round(float(limit), 2))
+        for name, peak, limit in zip(_ACCELERATIONS, peaks(after, rate), limits, strict=True)
+    ]
 
 
 def _repetitions(body: Body, before: Array, after: Array, replaced: Sequence[Replacement]) -> Check:

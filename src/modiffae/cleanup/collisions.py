@@ -59,7 +59,7 @@ def _ways_out(trunk: Trunk, limb: Array, inside: Array) -> Array:
     points) out of the trunk. Each passage goes round one side, even from the middle."""
     across = in_trunk_frame(trunk, limb)[..., 1:] / TRUNK
     steps = np.zeros_like(across)
-    for start, end in runs(inside.any(1)):
+    for start, end in runs(np.asarray(inside.any(1))):
         own = across[start:end]
         way = unit(own[inside[start:end]].mean(0) + _FORWARDS)
         ahead = own @ way

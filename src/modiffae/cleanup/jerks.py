@@ -1,4 +1,8 @@
-"""Keeping an edit's accelerations near the source's."""
+"""Keeping an edit's accelerations near the source's.
+
+Peaks and limits come in pairs, in metres a second squared: for any one point, and for the mean over
+the body, which a small jolt of all points shows in.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,64 +17,71 @@ from modiffae.features.clip import Clip
 from modiffae.motion import Array, Motion
 
 _HARDER = 1.3  # times the source's peak
-_GENTLE = 3.0  # metres a second squared, which is no jerk however calm the source
+_GENTLE = np.array([3.0, 0.6])  # no jerk, however calm the source
 _SUDDEN = (2.5, 6.0)  # a peak over what smoothing leaves of it: in exercises, and in strikes
-# Deviations of Gaussian filters, in seconds: against a sensor's noise, and those to mend a jerk by.
+# Deviations of Gaussian filters, in seconds: against a sensor's noise, for the movement as a whole,
+# and those to mend a jerk by.
 _NOISE, _SMOOTH, _MENDING = 0.02, 0.1, (0.03, 0.04, 0.055, 0.075, 0.1, 0.13)
-_MARGIN = 0.88  # of the limit, as a file's own points lie further out than the body's
+_MARGIN = 0.88  # of a limit, as a file's own points lie further out than the body's
 
 
 def accelerations(tracks: Array, rate: float, seconds: float = _NOISE) -> Array:
-    """(frames, points) in metres a second squared, of `tracks` (frames, points, 3) with gaps, after
-    a Gaussian filter of that many `seconds`."""
+    """(frames, points) of `tracks` (frames, points, 3) with gaps, filtered over `seconds`."""
     second = np.pad(np.diff(bridge_gaps(tracks), 2, axis=0), ((1, 1), (0, 0), (0, 0)), "edge")
     return np.asarray(np.nan_to_num(length(gaussian_smooth(second, seconds * rate))) * rate**2)
 
 
-def acceleration_limit(
+def peaks(tracks: Array, rate: float, seconds: float = _NOISE) -> Array:
+    each = accelerations(tracks, rate, seconds)
+    return np.array([each.max(), each.mean(1).max()])
+
+
+def limits_of(
     source: Array, rate: float, strength: float, new_movements: Sequence[Array] = ()
-) -> float:
-    """The peak that an edit of the tracks `source` may have. Another movement has accelerations of
-    its own, which only must not be more sudden than the source's."""
-    peak = _HARDER * float(accelerations(source, rate).max())
-    limit = max(peak, _GENTLE) * max(strength, 1)
+) -> Array:
+    """For an edit of the tracks `source`. Another movement has accelerations of its own, which only
+    must not be more sudden than the source's."""
+    allowed = _HARDER * peaks(source, rate)
+    limits = np.maximum(allowed, _GENTLE) * max(strength, 1)
     if len(new_movements):
-        own, *new = (accelerations(each, rate, _SMOOTH).max() for each in (source, *new_movements))
-        limit = max(limit, float(np.clip(peak / (own + TINY), *_SUDDEN) * max(new)))
-    return limit
+        own, *new = (peaks(each, rate, _SMOOTH) for each in (source, *new_movements))
+        limits = np.maximum(limits, np.clip(allowed / (own + TINY), *_SUDDEN) * np.max(new, 0))
+    return np.asarray(limits)
 
 
 def within_limits(
     binding: Binding, clips: Sequence[Clip], strength: float, same_movement: bool, retime: bool
-) -> tuple[list[Clip], Array]:
-    """The edited `clips`, slowed down where that is needed and allowed, and the accelerations
-    (points,) that the body's points may have."""
-    rate = binding.motion.rate
-    new = [] if same_movement else [clip.points for clip in clips]
-    limit = acceleration_limit(binding.worn(), rate, strength, new)
+) -> tuple[list[Clip], tuple[Array, float]]:
+    """The edited `clips`, slowed down where that is needed and allowed, and the limits for the
+    body's points: each one's (points,), and their mean's."""
+    rate, new = binding.motion.rate, [] if same_movement else [clip.points for clip in clips]
+    anywhere = limits_of(binding.worn(), rate, strength, new)[0]
+    overall = limits_of(binding.points, rate, strength, new)[1]
     if same_movement and retime:
-        clips = [_unhurried(clip, limit) for clip in clips]
+        clips = [_unhurried(clip, np.array([anywhere, overall])) for clip in clips]
     # Points that are worked out from markers may shake more than those do.
-    return list(clips), np.maximum(limit, _HARDER * accelerations(binding.points, rate).max(0))
+    own = _HARDER * accelerations(binding.points, rate).max(0)
+    return list(clips), (np.maximum(anywhere, own), overall)
 
 
-def _unhurried(clip: Clip, limit: float) -> Clip:
+def _unhurried(clip: Clip, limits: Array) -> Clip:
     """`clip`, slowed down if its movement as a whole is too brisk for any smoothing to help."""
-    slower = np.sqrt(accelerations(clip.points, clip.rate, _SMOOTH).max() / (_MARGIN**2 * limit))
+    slower = np.sqrt((peaks(clip.points, clip.rate, _SMOOTH) / limits).max()) / _MARGIN
     return replace(clip, points=resample(clip.points, round(len(clip.points) * max(slower, 1))))
 
 
 def without_jerks(
     points: Array,
-    limits: Array | float,
+    limits: tuple[Array | float, float],
     touched: Array,
     rate: float,
     restore: Callable[[Array, Array], Array] = lambda points, frames: points,
 ) -> Array:
     """`points` (frames, points, 3) smoothed as little as will do, in those `touched` (frames,) that
-    come near the `limits` (points,). `restore` mends what that deforms, given which frames."""
+    come near the `limits`. `restore` mends what that deforms, given which frames."""
     for seconds in _MENDING:
-        jerks = (accelerations(points, rate) > _MARGIN * limits).any(1) & touched
+        each = accelerations(points, rate) / _MARGIN
+        jerks = ((each > limits[0]).any(1) | (each.mean(1) > limits[1])) & touched
         if not jerks.any():
             break
         deviation = seconds * rate
@@ -85,15 +96,13 @@ def without_jerks(
     return points
 
 
-def with_steady_markers(binding: Binding, written: Motion, limit: float, touched: Array) -> Motion:
+def with_steady_markers(binding: Binding, written: Motion, limits: Array, touched: Array) -> Motion:
     """A marker may jerk on a body that does not, where its segment's twist is in doubt."""
-    positions, scale = written.positions.copy(), binding.world.scale
-    jerks = np.flatnonzero(scale * accelerations(positions, written.rate).max(0) > _MARGIN * limit)
-    for at in set(jerks.tolist()) & _columns_in(binding, written):
-        positions[:, [at]] = without_jerks(positions[:, [at]], limit / scale, touched, written.rate)
+    names = {binding.motion.names[at] for at in binding.own_columns()}
+    own = [at for at, name in enumerate(written.names) if name in names]
+    positions, (anywhere, overall) = written.positions.copy(), limits / binding.world.scale
+    # Each alone at first, so that the others keep their snap.
+    for group in (*([at] for at in own), own):
+        both = anywhere, overall if group is own else np.inf
+        positions[:, group] = without_jerks(positions[:, group], both, touched, written.rate)
     return replace(written, positions=positions)
-
-
-def _columns_in(binding: Binding, written: Motion) -> set[int]:
-    own = {binding.motion.names[at] for at in binding.own_columns()}
-    return {at for at, name in enumerate(written.names) if name in own}

@@ -31,10 +31,10 @@ def clean_up(
     joined: Joined,
     kept: frozenset[str] = frozenset(),
     unknown_arms: Sequence[str] = (),
-    limits: Array | None = None,
+    limits: tuple[Array, float] | None = None,
 ) -> Posed:
     """The `kept` parts stay as they were, and hands of `unknown_arms` stay on what they touch.
-    Jerks are smoothed where they come near the `limits` (points,) of acceleration."""
+    Jerks are smoothed where they come near the `limits` of acceleration."""
     body, rate = body.showing(binding.seen), binding.motion.rate
     source = sample_at(binding.points, joined.times)
     moved = length(joined.points - source).mean(1)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -34,7 +34,9 @@ class Direction:
         return cls(source, asked, changed, ~(changed & model.names_movement).any(1))
 
     def __getitem__(self, clips: list[int]) -> "Direction":
-        return Direction(*(each[clips] for each in astuple(self)[:-1]), self.inherited)
+        arrays = self.source, self.asked, self.changed, self.same_movement
+        source, asked, changed, same = (each[clips] for each in arrays)
+        return Direction(source, asked, changed, same, self.inherited)
 
     @property
     def target(self) -> Array:

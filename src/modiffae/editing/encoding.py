@@ -9,7 +9,7 @@ import torch
 from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
 from modiffae.cleanup.feet import stand_in_place
-from modiffae.editing.rejecting import out_of_sight, rejection_reason
+from modiffae.editing.rejecting import out_of_sight, rejection_reason, without_gestures
 from modiffae.features.clip import Clip
 from modiffae.features.descriptors import ARM_POINTS
 from modiffae.features.route import Route, split_route
@@ -104,8 +104,9 @@ def encode(model: Trained, binding: Binding, spans: Sequence[Span], window: Span
             chosen[at] = Repetition(spans[at], timeline, route, one), clip
     repetitions, read = [], []
     agreed = _agreeing_on_sides(model, [(one.encoded, clip) for one, clip in chosen.values()])
-    for (repetition, _), one in zip(chosen.values(), agreed, strict=True):
-        verdict = out_of_sight(body, binding, repetition.span, one.verdict)
+    verdicts = without_gestures([one.verdict for one in agreed])
+    for (repetition, _), one, verdict in zip(chosen.values(), agreed, verdicts, strict=True):
+        verdict = out_of_sight(body, binding, repetition.span, verdict)
         repetitions.append(replace(repetition, encoded=replace(one, verdict=verdict)))
         read.append((repetition.span, verdict, one.codes))
     return Recording(binding, repetitions, rejection_reason(model, binding, read, window), window)

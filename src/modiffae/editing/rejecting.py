@@ -22,6 +22,7 @@ Read = tuple[Span, Verdict, Array]  # a repetition, with its codes (attributes,)
 _LEAST_EXPLAINED = 0.5  # of all that moves in a recording, the share in familiar repetitions
 _MOSTLY_UNLIKE = "most of its movement is unlike any that the model was trained on"
 _SWAYING = 0.08  # metres a second
+_SET = 4  # repetitions
 _MOST_GUESSED = 1 / 3  # of a repetition
 _SHOWN_BY = {LEGS: [INDEX[name] for name in LEG_JOINTS]} | {
     name: points[:2] for name, points in ARM_POINTS.items()
@@ -49,6 +50,19 @@ def out_of_sight(body: Body, binding: Binding, span: Span, verdict: Verdict) -> 
         rejection_reason=f"the {body.names[shares.argmax()]} is hidden for {shares.max():.0%} of "
         "the movement, and what is left cannot show it",
     )
+
+
+def without_gestures(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """One movement of other limbs in the middle of a set is a wipe of the brow, whichever exercise
+    it may resemble."""
+    judged = list(verdicts)
+    for at, own in enumerate(verdicts[1:-1] if len(verdicts) >= _SET else (), 1):
+        others = [*verdicts[:at][-_SET:], *verdicts[at + 1 : at + 1 + _SET]]
+        if not own.rejection_reason and not any(
+            set(own.carriers) & set(one.carriers) for one in others
+        ):
+            judged[at] = replace(own, rejection_reason="it is no part of the set around it")
+    return judged
 
 
 def rejection_reason(model: Trained, binding: Binding, read: Sequence[Read], window: Span) -> str:

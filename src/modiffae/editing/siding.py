@@ -14,7 +14,6 @@ from modiffae.model.trained import Trained
 from modiffae.segments.postures import MOMENTS
 
 SIDE = "side"
-_SET = 4  # repetitions of one movement
 
 
 def split_side(model: Trained, targets: Targets) -> tuple[Targets, str | None]:
@@ -62,8 +61,8 @@ def choose_sides(
 ) -> list[bool]:
     """Whether each is to be done on the other side than the usual one.
 
-    Each keeps its own. In a new movement, those that have none all take the recording's commoner
-    one: squats, and a stray gesture within a set.
+    Each keeps its own. In a new movement, those that have none, as squats, all take the
+    recording's commoner one.
     """
     movements = direction.source[:, model.names_movement]
     peers = (movements[:, None] == movements).all(-1)
@@ -72,6 +71,5 @@ def choose_sides(
     if side:
         asked = is_other_side(model, side)
         return list(map(bool, np.where(direction.same_movement & ~sided, mirrored, asked)))
-    sided &= (peers.sum(1) > 1) | (peers.sum(1).max() < _SET)
     commoner = 2 * mirrored[sided].sum() > sided.sum()
     return list(map(bool, np.where(direction.same_movement | sided, mirrored, commoner)))

@@ -71,9 +71,9 @@ def find_sides(
         for values in (np.sign(leaning) * rightness, np.abs(rightness))
     )
     # Where no limb leads, as in a lunge on the spot, people's side in the others decides.
-    leaning *= np.where(np.where(np.abs(votes) > _CLEARLY_MORE, votes, votes.sum()) < 0, -1, 1)[
-        groups
-    ]
+    # If no movement tells, the commoner side passes for the right.
+    votes = np.where(np.abs(votes) > _CLEARLY_MORE, votes, 0)
+    leaning *= np.where(np.where(votes, votes, votes.sum()) < 0, -1, 1)[groups]
     # A limb that clearly does the work says more than a posture, which people's builds blur.
     clear = (working > _FAR_MORE)[groups] & (np.abs(rightness) > _CLEARLY_MORE)
     left = np.where(clear, rightness < 0, leaning < -_LEAST_LEANING)

@@ -24,12 +24,12 @@ def lying_throughout(tracks: Array, links: RigidLinks) -> Fault | None:
 
 def strays(tracks: Array, links: RigidLinks) -> list[Fault]:
     """The fewest markers that explain the changes of distance that skin does not."""
-    true, wrong = links.true_lengths(tracks)
+    true, overruled = links.true_lengths(tracks)
     errors = np.nan_to_num(np.abs(links.lengths(tracks) - true))
     if errors.max() < _SAME_POSE:
         return []
     # What skin does comes back with the pose, and a fault stays.
-    give = _SAME_POSE + (links.give - _SAME_POSE) * ~wrong * _change_of_pose(tracks)[:, None]
+    give = _SAME_POSE + (links.give - _SAME_POSE) * ~overruled * _change_of_pose(tracks)[:, None]
     give = np.maximum(give, _NOISE * np.median(looks(errors).mean(0)))
     seen, low = np.isfinite(tracks[..., 0]), on_the_floor(tracks)
     touches = links.touches.astype(np.float32)
@@ -39,15 +39,15 @@ def strays(tracks: Array, links: RigidLinks) -> list[Fault]:
         broken, excess = (errors > give) @ touches > 0, np.minimum(errors / give, 2) ** 2 @ touches
         # Of two that have drawn apart, it is the one that has left more of its neighbours.
         marker = int((broken * (1 + 3 * low) * excess**2 / counts).sum(0).argmax())
-        own, frames = links.touches[:, marker], np.zeros(len(tracks), bool)
-        for start, end in runs((errors[:, own].max(1) > _BEGINNING) | (low | ~seen)[:, marker]):
-            frames[start:end] = broken[start:end, marker].any()
-        places = tracks[frames & seen[:, marker], marker]
-        lying = (
-            len(places) >= FEWEST_FRAMES
-            and np.median(length(places - np.median(places, 0))) < _AT_REST
-        )
-        fallen = lying and (low[frames, marker].any() or errors[frames][:, own].max() > SLIDING)
+        own, wrong = links.touches[:, marker], broken[:, marker]
+        places = tracks[wrong, marker]
+        lying = len(places) >= FEWEST_FRAMES and np.median(length(places - places[-1])) < _AT_REST
+        fallen = lying and (low[wrong, marker].any() or errors[wrong][:, own].max() > SLIDING)
+        # A fall is sudden, and a drift begins long before it is sure.
+        suspect = wrong if fallen else errors[:, own].max(1) > _BEGINNING
+        frames = np.zeros(len(tracks), bool)
+        for start, end in runs(suspect | (low | ~seen)[:, marker]):
+            frames[start:end] = wrong[start:end].any()
         faults.append(Fault("fallen" if fallen else "drifting", (marker,), frames))
         errors[np.ix_(frames, own)] = 0
     return faults

@@ -126,7 +126,7 @@ def _bind_points(
     tracks[~np.isfinite(tracks.sum(-1))] = np.nan
     legs = rough_legs(sites)
     on_legs = tracks[:, sorted({at for own in legs.values() for at in own})]
-    first, last = _in_view(on_legs)
+    first, last = _in_view(on_legs, tracks)
     check_gaps(on_legs[first:last], motion.source)
     tracks = tracks[first:last]
     if not (here := np.isfinite(tracks[..., 0]).any(0)).all():
@@ -200,9 +200,11 @@ def _guessed(tracks: Array, links: RigidLinks, located: Locator) -> Array | None
     return np.asarray(links.guessed(tracks) @ np.transpose(made_from))
 
 
-def _in_view(legs: Array) -> Span:
-    """From the first frame to the last in which most of `legs` (frames, points, 3) are seen."""
-    frames = np.flatnonzero(np.isfinite(legs[..., 0]).mean(1) > 0.75)
+def _in_view(legs: Array, body: Array) -> Span:
+    """From the first frame to the last in which most of the `legs` are seen, or of the `body`.
+    Both are (frames, points, 3)."""
+    shares = [np.isfinite(each[..., 0]).mean(1) for each in (legs, body)]
+    frames = np.flatnonzero(np.maximum(*shares) > 0.75)
     return (int(frames[0]), int(frames[-1]) + 1) if len(frames) >= FEWEST_FRAMES else (0, len(legs))
 
 
