@@ -216,3 +216,26 @@ def test_a_damaged_table_is_read_or_refused(tmp_path_factory, at, dropped, inser
         assert "labels.csv" in str(error)
     else:
         assert table.rows and all(row.file in FILES for row in table.rows)
+
+
+@pytest.mark.parametrize("slip", ["1o", "l2", "1..5", "12 kgs", "x", "3-"])
+@pytest.mark.parametrize("numbers", [[7], [7, 8], [7, 7, 7], [1, 2] * 20, list(range(30))])
+def test_one_mistyped_number_is_named_in_a_column_of_any_length(tmp_path, numbers, slip):
+    cells = [numbers[0], slip, *numbers[1:]]
+    for at in range(len(cells)):
+        (tmp_path / f"{at}.c3d").touch()
+    with pytest.raises(ModiffaeError, match=f"row 3: x '{slip}' is not a number"):
+        read(tmp_path, "file,x\n" + "".join(f"{at}.c3d,{cell}\n" for at, cell in enumerate(cells)))
+
+
+def test_a_slip_that_was_copied_down_is_still_one(data):
+    with pytest.raises(ModiffaeError, match="row 5: x '17o' is not a number"):
+        column(data, ["165", "165", "17o", "17o"])
+
+
+@pytest.mark.parametrize("cells", [["1", "2", "none", "none"], ["jab", "hook", "cross", "360"]])
+def test_words_that_are_meant_stay_categories(data, cells):
+    assert column(data, cells) == cells
+    table = read_labels(data)
+    write_labels(data, table.attributes, table.rows[:3])
+    assert read_labels(data).attributes[0].kind == "categorical"

@@ -16,6 +16,7 @@ CATEGORY_MARK = " (category)"  # ends the header of a column whose numbers are o
 _MARKED = re.compile(r"\s*[(\[]\s*categor(y|ies|ical)\s*[)\]]$", re.IGNORECASE)
 _NOT_KNOWN = {"n/a", "#n/a", "na", "nan", "null"}
 _NO_NUMBER = {"-", "--", "\N{EN DASH}", "\N{EM DASH}", "?", "."}  # may be labels among words
+_LOOKALIKES = str.maketrans("oOlI", "0011")
 _SPREADSHEET_ERROR = re.compile(r"#(DIV/0|REF|VALUE|NUM|NULL|SPILL|UNCALCULATED)!|#NAME\?")
 _WITH_UNIT = re.compile(r"(.*\d)\s*(%|°|deg|mm|cm|m|kg|ms|s|m/s)")
 _THOUSANDS = r"[+\-\N{{MINUS SIGN}}]?[1-9]\d{{0,2}}([{separators}\s'’]\d{{3}})+([{decimal}]\d*)?"
@@ -57,10 +58,24 @@ def read_column(
 
 
 def are_numbers(cells: Iterable[str]) -> bool:
-    """True also of many numbers and a stray word, which is a slip and not a category."""
-    distinct = set(cells) - _NO_NUMBER
-    numbers = sum(bool(_readings(cell)) for cell in distinct)
-    return numbers > 0 and numbers >= 4 * (len(distinct) - numbers)
+    """True also of numbers with slips among them, however few the numbers are.
+
+    A word is a category and not a slip if it is used again, unless numbers far outnumber words.
+    """
+    counts = Counter(cell for cell in cells if cell not in _NO_NUMBER)
+    words = [cell for cell in counts if not _readings(cell)]
+    numbers = counts.keys() - words
+    if not numbers:
+        return False
+    if all(counts[word] == 1 or _is_misspelt_number(word) for word in words):
+        return len(words) <= sum(counts[number] for number in numbers)
+    return len(numbers) >= 4 * len(words)
+
+
+def _is_misspelt_number(cell: str) -> bool:
+    """With a letter for the digit that it looks like, or with a doubled decimal mark."""
+    mended = re.sub(r"([.,])[.,]+", r"\1", cell.translate(_LOOKALIKES))
+    return any(map(str.isdigit, cell)) and bool(_readings(mended))
 
 
 def _ordered(attribute: Attribute, cells: Cells, problems: Problems) -> Column:
