@@ -52,7 +52,7 @@ def test_a_trained_model_holds_no_name(tmp_path, system, body, mark):
     train(data, tmp_path / "model", replace(SETTINGS, body=body))
     assert_nameless(tmp_path / "model", *PEOPLE, "clinic")
     model = modiffae.load(tmp_path / "model")
-    assert model.training["people"] == 2 and model.training["validation"]["people"] == 1
+    assert model.training["people"] == 2 and model.trained.validation.cross_validated == 2
     expected = generated.SYSTEMS[system](generated.perform(generated.person("a"), "deep_squat"))
     assert set(model.trained.mean_body.names) == {name.split(":")[-1] for name in expected.names}
     assert seen_in(tmp_path / "model", data) == {"Annabel", "Borislav"}
@@ -74,10 +74,10 @@ def test_people_are_told_by_any_of_their_clips_and_not_by_name(cli, tmp_path):
 
 def test_a_fine_tuned_model_knows_the_people_of_both(tmp_path):
     first = write_small(tmp_path / "first")
-    second = write_small(tmp_path / "second", {"Dorothea": "train", "Annabel": "test"})
+    second = write_small(tmp_path / "second", {"Dorothea": "train", "Annabel": "validation"})
     train(first, tmp_path / "base", SETTINGS)
     tuned = train(second, tmp_path / "tuned", Settings(steps=3, base=tmp_path / "base"))
-    assert "validation" not in tuned.training  # its only held-out person is the base's
+    assert tuned.validation.held_out == 0  # its only held-out person is the base's
     assert_nameless(tmp_path / "tuned", *PEOPLE, "Dorothea")
     assert seen_in(tmp_path / "tuned", first) == {"Annabel", "Borislav"}
     assert seen_in(tmp_path / "tuned", second) == {"Annabel", "Dorothea"}

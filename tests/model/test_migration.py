@@ -28,6 +28,7 @@ def test_it_reads_a_clip_as_it_did(name):
     model = modiffae.load(FOLDER / name)
     score = model.score(clip(name))
     assert not model.trained.body.is_human
+    assert model.trained.validation is None and not score.doubts
     assert score.values == RELEASED[name]["values"]
     assert score.confidence == pytest.approx(RELEASED[name]["confidence"], abs=0.002)
     np.testing.assert_allclose(model.encode(clip(name), 2).semantic, RELEASED[name]["z"], atol=2e-3)

@@ -17,7 +17,7 @@ def table(data, write_table):
 
 @pytest.fixture(scope="session")
 def small(table):
-    """Three movements by four people, one of them left-sided, and a fifth to test on."""
+    """Three movements by four people, one of them left-sided, and a fifth to validate on."""
     return table(
         "rehab",
         lambda row: (
@@ -25,4 +25,5 @@ def small(table):
             and row["performer"] in ("s01", "s05", "s07", "s08", "s06")
             and row["file"][-6:-4] in ("03", "05", "07")
         ),
+        lambda row: row | {"split": row["split"].replace("test", "validation")},
     )

@@ -10,6 +10,8 @@ import pytest
 import torch
 
 import modiffae
+from modiffae.model.records import unpack
+from modiffae.model.validation import Finding, Measure, Validation
 from modiffae.training import checkpoint, loop
 from modiffae.training.default_recipe import DefaultRecipe
 from modiffae.training.run import Settings, train
@@ -69,7 +71,11 @@ def test_two_processes_train_as_well_as_one(data, small, tmp_path, undisturbed):
     two = described(tmp_path)
     assert two["training"]["processes"] == 2 and two["training"]["steps"] == STEPS
     assert two["training"]["loss"] == pytest.approx(undisturbed["training"]["loss"], rel=0.1)
-    recalls = (each["training"]["validation"]["recall"]["exercise"] for each in (two, undisturbed))
+    found = (
+        unpack(each["validation"], {}, (Validation, Finding, Measure))
+        for each in (two, undisturbed)
+    )
+    recalls = (each.finding("exercise").heads.figure for each in found)
     assert next(recalls) >= next(recalls) - 0.06
 
 

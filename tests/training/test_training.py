@@ -39,18 +39,18 @@ def model(data, small, tmp_path_factory):
     return trained(data / "rehab", small, folder)[0], folder
 
 
-def test_test_rows_only_validate(model, data):
-    training = model[0].training
+def test_validation_rows_only_validate(model, data):
+    training, validation = model[0].training, model[0].trained.validation
     assert people_of(model[0], data) == {"s01", "s05", "s07", "s08"}
-    assert training["validation"]["people"] == 1
-    assert training["validation"]["recall"]["exercise"] > 0.9
+    assert (validation.cross_validated, validation.held_out) == (4, 1)
+    assert validation.finding("exercise").heads.figure > 0.9
     assert training["chain_error_mm"] < 10
 
 
 def test_all_rows_are_used_when_asked(data, small, tmp_path):
     model, _ = trained(data / "rehab", small, tmp_path, steps=2, use_all=True)
     assert "s06" in people_of(model, data)
-    assert "validation" not in model.training
+    assert (model.trained.validation.cross_validated, model.trained.validation.held_out) == (5, 0)
 
 
 @pytest.mark.parametrize(("person", "working", "idle"), [("s06", "R", "L"), ("s10", "L", "R")])

@@ -30,6 +30,8 @@ def command(
                 f"  {count:3}  {one.start:6.1f} to {one.end:6.1f} s  {describe(one)}"
                 for count, one in enumerate(score.repetitions, 1)
             ]
-        return "\n".join(lines), {"summary": str(score), **asdict(score)}
+        lines += [f"  warning: {doubt}" for doubt in score.doubts]
+        record = {"summary": str(score), **asdict(score), "reliable": not score.doubts}
+        return "\n".join(lines), record
 
     Batch(as_json).run(clips, rate, lambda motions: loaded.score_many(motions, **selection), report)

@@ -62,6 +62,7 @@ def command(
     from modiffae.data.orders import parse_orders
     from modiffae.model.description import model_folder
     from modiffae.training.run import Settings, train
+    from modiffae.training.validation.report import validation_lines
 
     sizes = options.assignments(size, "--size")
     if not all(value.isdecimal() and int(value) for value in sizes.values()):
@@ -91,10 +92,5 @@ def command(
     if model is None:
         return
     show(f"{output}: trained for {model.training['steps']} steps in {model.training['seconds']} s")
-    if checked := model.training.get("validation"):
-        figures = [f"{name} recall {value:.2f}" for name, value in checked["recall"].items()]
-        figures += [
-            f"{name} error {value:.2f} of its scale" for name, value in checked["error"].items()
-        ]
-        figures.append(f"{checked['unfamiliar']:.0%} unfamiliar")
-        show(f"on {checked['people']} held-out performers: {', '.join(figures)}")
+    for line in validation_lines(model):
+        show(line)

@@ -48,6 +48,11 @@ class Row:
     labels: Mapping[str, Label]  # by attribute name; None where the cell is blank
     number: int = 0  # the row in the sheet
 
+    @property
+    def names_performer(self) -> bool:
+        """False for a clip that stands for its own performer, as nothing says who that is."""
+        return self.performer != self.file
+
 
 @dataclass(frozen=True)
 class LabelTable:

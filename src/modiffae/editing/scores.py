@@ -1,12 +1,16 @@
 """A recording's attributes, as users get them."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from modiffae.data.attributes import name_key
 from modiffae.editing.encoding import Recording, Repetition
 from modiffae.model.trained import Trained
+from modiffae.motion import Array
+from modiffae.shares import percent
 
 Values = dict[str, str | float]
 
@@ -31,6 +35,7 @@ class Score:
     values: Values
     confidence: dict[str, float]
     repetitions: tuple[Reading, ...]
+    doubts: tuple[str, ...] = ()  # sentences on those of the values that cannot be relied on
 
     def __getitem__(self, attribute: str) -> str | float:
         return self.values[attribute] if self.familiar else "unfamiliar"
@@ -42,7 +47,7 @@ class Score:
 def describe(read: Score | Reading) -> str:
     def one(name: str, value: Any) -> str:
         said = f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value}"
-        return said + (f" ({read.confidence[name]:.0%})" if name in read.confidence else "")
+        return said + (f" ({percent(read.confidence[name])})" if name in read.confidence else "")
 
     listed = ", ".join(one(name, value) for name, value in read.values.items())
     return (listed or "familiar") if read.familiar else "unfamiliar"
@@ -64,7 +69,21 @@ def score_of(model: Trained, recording: Recording) -> Score:
         )
         for one in recording.repetitions
     )
-    return Score(bool(familiar), recording.rejection_reason, *_summarise(model, familiar), readings)
+    values, confidence = _summarise(model, familiar)
+    doubts = doubts_about(model, values, [one.encoded.codes for one in familiar])
+    return Score(bool(familiar), recording.rejection_reason, values, confidence, readings, doubts)
+
+
+def doubts_about(model: Trained, names: Iterable[str], codes: Sequence[Array]) -> tuple[str, ...]:
+    """Sentences on those of the attributes `names` that the model cannot be relied on to read,
+    as a whole or in a value that one of the `codes` (attributes,) has."""
+    asked = set(map(name_key, names))
+    concerned = {
+        attribute.name: {attribute.label(own[at]) for own in codes if np.isfinite(own[at])}
+        for at, attribute in enumerate(model.public_attributes)
+        if name_key(attribute.name) in asked
+    }
+    return model.validation.doubts(concerned) if model.validation else ()
 
 
 def _summarise(model: Trained, repetitions: list[Repetition]) -> tuple[Values, dict[str, float]]:

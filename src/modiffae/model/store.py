@@ -27,17 +27,19 @@ from modiffae.model.regression import LabelRegression
 from modiffae.model.statistics import FeatureStatistics, LatentPrior, ResidualShrinkage
 from modiffae.model.trained import Trained
 from modiffae.model.transformer import PaperAutoencoder
+from modiffae.model.validation import Finding, Measure, Validation
 from modiffae.motion import Array, Joint, Motion, Rig
 from modiffae.segments.repetitions import Templates
 
 _RECORDS = (
     *("body", "names_movement", "labels", "prior", "statistics"),
-    *("novelty", "templates", "durations", "mean_body"),
+    *("novelty", "templates", "durations", "mean_body", "validation"),
 )
 _CLASSES = (
     *BODY_CLASSES,
     *(LabelRegression, LatentPrior, FeatureStatistics, ResidualShrinkage),
     *(NoveltyDetector, PartNovelty, Templates, Motion, Rig, Joint),
+    *(Validation, Finding, Measure),
 )
 _NETWORKS: dict[str, type[Autoencoder]] = {
     kind.recipe: kind for kind in (CompactAutoencoder, PaperAutoencoder)
@@ -80,6 +82,7 @@ def load_model(folder: Path) -> Trained:
 
 
 def _build(description: dict[str, Any], arrays: dict[str, Array]) -> Trained:
+    description = {"validation": None} | description
     records = {name: unpack(description[name], arrays, _CLASSES) for name in _RECORDS}
     attributes = tuple(Attribute.from_json(one) for one in description["attributes"])
     kind = _NETWORKS[description["recipe"]]

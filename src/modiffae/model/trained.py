@@ -11,6 +11,7 @@ from modiffae.model.autoencoder import Autoencoder
 from modiffae.model.novelty import NoveltyDetector
 from modiffae.model.regression import LabelRegression
 from modiffae.model.statistics import FeatureStatistics, LatentPrior
+from modiffae.model.validation import Validation
 from modiffae.motion import Array, Motion
 from modiffae.segments.repetitions import Templates
 
@@ -33,6 +34,7 @@ class Trained:
     mean_body: Motion  # one frame of it, for generated clips
     training: Mapping[str, Any]  # how it was trained
     seen: Seen
+    validation: Validation | None = None  # a model of format 1 has none
 
     @property
     def public_attributes(self) -> tuple[Attribute, ...]:

@@ -34,7 +34,8 @@ from modiffae.training.mean_body import mean_body
 from modiffae.training.novelty import fit_novelty, fit_templates
 from modiffae.training.paper_recipe import PaperRecipe
 from modiffae.training.recipe import Recipe
-from modiffae.training.summary import chain_error, fit_prior, names_movement, validate
+from modiffae.training.summary import chain_error, fit_prior, names_movement
+from modiffae.training.validation.run import validate
 
 RECIPES: dict[str, type[Recipe]] = {"default": DefaultRecipe, "paper": PaperRecipe}
 _SUMMARISED = 6000  # examples that statistics are taken from, so that memory stays bounded
@@ -123,12 +124,10 @@ def _train(
         "chain_error_mm": round(error, 1),
     }
     others = [row for row in table.rows if row.performer not in performers]
-    known = model.seen.people_among(others, settings.rate)
-    unseen = [row for row in others if row.performer not in known]
-    held_out = [row for row in unseen if row.split == "validation"] or unseen
-    if held_out and (checked := load_corpus(held_out, corpus.body, settings.rate)).rows:
-        training["validation"] = validate(model, checked)
-    model = replace(model, training={**training, "seconds": round(time.monotonic() - began)})
+    steps = position.step, recipe.steps
+    validation = validate(model, recipe.examples, others, settings.rate, base, steps)
+    training["seconds"] = round(time.monotonic() - began)
+    model = replace(model, training=training, validation=validation)
     save_model(model, folder)
     (folder / checkpoint.FILE_NAME).unlink(missing_ok=True)
     return model

@@ -1,18 +1,14 @@
 """What is measured once the networks are trained: the rest of the model, and figures."""
 
-from typing import Any
-
 import numpy as np
 import torch
 
 from modiffae.body.geometry import length
-from modiffae.editing.encoding import encode_clips
 from modiffae.model.autoencoder import Autoencoder
 from modiffae.model.statistics import LatentPrior
-from modiffae.model.trained import Trained
 from modiffae.motion import Array
 from modiffae.training.corpus import Corpus, evenly
-from modiffae.training.examples import Examples, codes_of
+from modiffae.training.examples import Examples
 
 _BATCH = 64
 
@@ -57,29 +53,3 @@ def chain_error(corpus: Corpus) -> float:
         rebuilt = pose.embody(directions, pose.anatomy(directions, lengths).mean(0))
         errors.append(length(rebuilt - clip.points).mean())
     return 1000 * float(np.mean(errors))
-
-
-def validate(model: Trained, corpus: Corpus) -> dict[str, Any]:
-    """How well the heads read the clips of `corpus`: unweighted recall, or mean absolute error."""
-    sample = evenly(len(corpus.rows), 2000)
-    batches = np.array_split(sample, 1 + len(sample) // _BATCH)
-    read = [
-        one for batch in batches for one in encode_clips(model, [corpus.clip(at) for at in batch])
-    ]
-    attributes = model.public_attributes
-    truth = codes_of([corpus.rows[at] for at in sample], attributes)
-    figures: dict[str, dict[str, float]] = {"recall": {}, "error": {}}
-    for at, attribute in enumerate(attributes):
-        known = np.isfinite(truth[:, at])
-        said, right = np.array([one.codes[at] for one in read])[known], truth[known, at]
-        if known.any() and attribute.kind == "categorical":
-            recalls = [np.mean(said[right == value] == value) for value in set(right)]
-            figures["recall"][attribute.name] = round(float(np.mean(recalls)), 3)
-        elif known.any():
-            figures["error"][attribute.name] = round(float(np.abs(said - right).mean()), 3)
-    return {
-        "people": len({row.performer for row in corpus.rows}),
-        "clips": len(sample),
-        "unfamiliar": round(float(np.mean([bool(one.rejection_reason) for one in read])), 3),
-        **figures,
-    }

@@ -8,6 +8,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from modiffae.motion import Motion
+from modiffae.shares import percent
 
 if TYPE_CHECKING:
     from modiffae.editing.outcome import Edit
@@ -40,13 +41,16 @@ def report(name: str, motion: Motion, score: Score | None, edit: Edit | None) ->
 def _attributes(score: Score, edit: Edit | None) -> str:
     scores = [score, edit.after] if edit else [score]
     rows = ([escape(name), *(_reading(each, name) for each in scores)] for name in score.values)
-    return _table("Reads as", ["original", "edit"] if edit else [], rows)
+    doubts = [each for each in score.doubts if not edit or each not in edit.notes]
+    table = _table("Reads as", ["original", "edit"] if edit else [], rows)
+    return table + "".join(f"<p>{escape(doubt)}.</p>" for doubt in doubts)
 
 
 def _reading(score: Score, name: str) -> str:
     if name not in score.values:
         return "unfamiliar"
-    sure = f"<small>{score.confidence[name]:.0%} sure</small>" if name in score.confidence else ""
+    chance = score.confidence.get(name)
+    sure = f"<small>{percent(chance)} sure</small>" if chance is not None else ""
     return f"<b>{_value(score.values[name])}</b>{sure}"
 
 
