@@ -15,6 +15,7 @@ from modiffae.motion import Array
 
 _PHASES = 4
 _RIDGE = 0.1
+_STRAYS = 0.15  # of a class's clips, that may be on the other side than the one it names
 _LEAST_SPREAD = 1e-3  # metres, so that a point that never moves is not magnified
 
 
@@ -84,6 +85,9 @@ def _tells_sides(
     labels = LabelRegression.of(attributes, codes)
     groups = labels.members(codes).argmax(1)
     sides = find_sides(body, sketches.points[:, :: MOMENTS // KEYFRAMES], groups, 0 * groups)
-    twinned = np.flatnonzero(sides.twins >= 0)
+    left = np.bincount(groups, sides.left) / np.bincount(groups)
+    # A class that people do on either side names no side, whichever other it happens to mirror.
+    keeps_side = np.minimum(left, 1 - left) <= _STRAYS
+    twinned = np.flatnonzero((sides.twins >= 0) & keeps_side & keeps_side[sides.twins])
     differs = labels.usual[twinned] != labels.usual[sides.twins[twinned]]
     return np.asarray(labels.categorical & (2 * differs.sum(0) > len(twinned)))
