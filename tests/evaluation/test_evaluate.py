@@ -4,18 +4,26 @@ from dataclasses import replace
 from html import escape
 from importlib.util import find_spec
 
+import generated
 import numpy as np
 import pytest
 
 from modiffae.api import Model
+from modiffae.body.bind import bind
+from modiffae.cleanup.checks import Check
+from modiffae.data.attributes import Attribute
 from modiffae.data.labels import read_labels
 from modiffae.errors import ModiffaeError
 from modiffae.evaluation.cohorts import choose_cohorts
 from modiffae.evaluation.generation import measure_generation
+from modiffae.evaluation.judge import Judge
 from modiffae.evaluation.plan import plan_edits
 from modiffae.evaluation.run import Options, evaluate
 from modiffae.evaluation.sketches import Sketches, foot_slide
 from modiffae.evaluation.study import open_study
+from modiffae.features.route import clip_of
+from modiffae.training.corpus import load_corpus
+from modiffae.training.examples import codes_of
 
 MARKUP = '<script>$\\frac$ & "跳"'
 MOVES = {"deep_squat": MARKUP, "hurdle_step": "step", "shoulder_abduction": "_arm"}
@@ -164,6 +172,75 @@ def test_failed_edits_count_only_when_forced(trained, rehab, table, tmp_path, mo
     report = evaluate(rehab, Failing(trained[0].trained), tmp_path, options)
     reached = values(report, "<move>", "reached")
     assert reached["model"] == 0 < reached["forced"]
+
+
+class Impossible(Model):
+    """Its own heads like every result."""
+
+    def edit_many(self, *arguments, **options):
+        sunk = (Check("under the floor", "mm", 195, 20),)
+        edits = super().edit_many(*arguments, **options)
+        return (replace(edit, reached=True, checks=sunk) for edit in edits)
+
+
+class Boasting(Model):
+    """It changes nothing, and reports success."""
+
+    def edit_many(self, motions, targets, **options):
+        return (replace(edit, reached=True) for edit in super().edit_many(motions, targets, 0))
+
+
+@pytest.mark.parametrize(
+    ("model", "kind", "why"),
+    [(Impossible, "physical", "physical check: under the floor"), (Boasting, "judge", "the judge")],
+)
+def test_failures_rest_on_independent_evidence(trained, rehab, table, tmp_path, model, kind, why):
+    options = Options(table, **QUICK | {"edits": 18})
+    report = evaluate(rehab, model(trained[0].trained), tmp_path, options)
+    edits = report["edits"]["<move>"]
+    failures, edited = edits["failures"], edits["edits"] - edits["refused"]
+    assert failures["count"] == edits["edits"] and values(report, "<move>", "reached")["model"] == 0
+    assert failures["by_kind"][kind] == edited > 0 == failures["by_kind"]["model"]
+    assert any(reason.startswith(why) for one in failures["by_class"] for reason in one["why"])
+    page = (tmp_path / "report.html").read_text()
+    assert "Failed edits" in page and why in page
+    assert f"0 of {edits['edits']} edits worked (0%)" in page.partition("<nav")[0]
+
+
+def test_failures_are_listed_by_class_and_add_up(report):
+    for name, edits in report["edits"].items():
+        classes, missed = report["attributes"][name]["classes"], np.array(edits["tried"])
+        for one in edits["failures"]["by_class"]:
+            missed[classes.index(one["source"]), classes.index(one["target"])] -= one["failed"]
+            assert sum(one["why"].values()) >= one["failed"]
+        assert missed.tolist() == edits["reached"]
+
+
+def test_the_page_opens_with_a_summary(report, folder):
+    opening = (folder / "report.html").read_text().partition("<table")[0]
+    assert report["summary"].keys() == report["attributes"].keys()
+    assert all(escape(line) in opening for own in report["summary"].values() for line in own)
+    assert "where chance is 33%" in report["summary"]["<move>"][0]
+
+
+@pytest.mark.parametrize(("usual", "either_side"), [(3, True), (4, False)])
+def test_labels_name_a_side_only_if_people_keep_to_it(study, usual, either_side):
+    body, sides = study.corpus.body, ["right"] * usual + ["left"] * 4 + ["right"] * (4 - usual)
+    people = map(generated.person, "abcdabcd")
+    takes = (generated.perform(a, "leg_raise", side=b) for a, b in zip(people, sides, strict=True))
+    motions = map(generated.SYSTEMS["Plug-in Gait"], takes)
+    sketches = Sketches.of(clip_of(body, bind(body, motion)) for motion in motions)
+    attribute, codes = Attribute("move", "categorical", ("a", "b")), np.arange(2.0).repeat(4)
+    assert Judge(body, [attribute], sketches, codes[:, None]).either_side == either_side
+
+
+def test_real_lunges_on_either_side_name_no_side(shared, packaged):
+    body, table = packaged.trained.body, read_labels(shared / "rehab")
+    rows = [row for row in table.rows if row.split == "train" and "lunge" in row.labels["exercise"]]
+    corpus = load_corpus(rows, body)
+    sketches = Sketches.of(map(corpus.clip, range(len(corpus.rows))))
+    codes = codes_of(corpus.rows, table.attributes)
+    assert Judge(body, table.attributes, sketches, codes).either_side
 
 
 @pytest.mark.parametrize("budget", [0, 1, 7, 60, 5000])

@@ -16,17 +16,6 @@ _BLANK_COLOUR = "#c5cbd3"
 NOTHING = "–"
 
 
-def with_interval(figure: Mapping[str, Any] | None, style: str) -> Html:
-    """An estimate above its interval, each in the format `style`."""
-    if figure is None:
-        return tag("td", NOTHING)
-    interval = "no interval"
-    if figure["low"] is not None:
-        interval = f"{figure['low']:{style}} to {figure['high']:{style}}"
-        interval += " †" * (figure["over"] == "clips")
-    return tag("td", format(figure["value"], style), tag("small", interval))
-
-
 def matrix(
     names: Sequence[str],
     counts: Sequence[Sequence[int]],

@@ -46,6 +46,11 @@ def choose_cohorts(
     notes = []
     if chosen != "test":
         notes.append(f"The unseen people's clips are {chosen} rows, not test rows.")
+    if not all(row.names_performer for row in unseen):
+        notes.append(
+            "The table has no performer column, so each clip counts as a person. If the “unseen” "
+            "clips are of people in training, the figures here are too kind."
+        )
     if not own:
         notes.append(
             "The model was trained on other data. “Training” here means this table's train rows, "

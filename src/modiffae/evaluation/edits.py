@@ -12,6 +12,7 @@ from modiffae.evaluation.attempts import Attempts
 from modiffae.evaluation.baselines import template_and_mean_shift
 from modiffae.evaluation.classes import agree, class_codes
 from modiffae.evaluation.distances import KernelDistance
+from modiffae.evaluation.failures import list_failures
 from modiffae.evaluation.intervals import Estimate, estimate, mean_of, share_of
 from modiffae.evaluation.plan import Plan
 from modiffae.evaluation.sketches import Sketches, foot_slide
@@ -82,6 +83,7 @@ class EditFigures:
             "possible": self._plan.possible,
             "refused": int(attempts.refused.sum()),
             "failed": int(attempts.failed.sum()),
+            "failures": list_failures(self._study, self._plan, attempts, verdicts["model"][0] == 1),
             "methods": {name: self._figures(methods[name], *verdicts[name]) for name in methods},
             "tried": tried.tolist(),
             "reached": reached.tolist(),

@@ -1,12 +1,16 @@
 """report.html: the figures of report.json and the strips, in one file that needs no network."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from importlib.resources import files
+from operator import neg, pos
 from typing import Any
 
-from modiffae.evaluation.charts import NOTHING, matrix, picture, scatter, with_interval
+from modiffae.evaluation.charts import NOTHING, matrix, picture, scatter
+from modiffae.evaluation.estimate_tables import Column, estimates, with_interval
 from modiffae.evaluation.markup import Html, join, table, tag
 from modiffae.evaluation.strips import Strip
+from modiffae.shares import fraction, percent
 
 Figures = Mapping[str, Any]
 
@@ -27,25 +31,25 @@ _METHODS = {
     "real": "Real recordings",
 }
 _SETS = {"generated": "Generated", "unseen": "Unseen people", "training": "Training (to another)"}
-# A column's key, with its heading and number format.
+_PRECISE_SHARE, _MILLIMETRES = partial(fraction, decimals=3), "{:.0f}".format
 _ACCURACY = {
-    "recall": ("Unweighted recall", ".3f"),
-    "error": ("Mean absolute error, of the scale", ".3f"),
-    "error_in_levels": ("In levels", ".2f"),
-    "error_in_units": ("In its own units", ".4g"),
+    "recall": Column("Unweighted recall", _PRECISE_SHARE, neg),
+    "error": Column("Mean absolute error, of the scale", _PRECISE_SHARE, pos),
+    "error_in_levels": Column("In levels", "{:.2f}".format, pos),
+    "error_in_units": Column("In its own units", "{:.4g}".format, pos),
 }
 _EDITS = {
-    "reached": ("Reached ↑", ".0%"),
-    "kept": ("Rest kept ↑", ".0%"),
-    "distance_mm": ("To real target, mm ↓", ".0f"),
-    "variety": ("Variety", ".2f"),
-    "slide_mm": ("Foot slide, mm ↓", ".0f"),
-    "kernel_distance": ("Kernel distance ↓", ".3f"),
+    "reached": Column("Reached ↑", percent, neg),
+    "kept": Column("Rest kept ↑", percent, neg),
+    "distance_mm": Column("To real target, mm ↓", _MILLIMETRES, pos),
+    "variety": Column("Variety → 1", "{:.2f}".format, lambda variety: abs(variety - 1)),
+    "slide_mm": Column("Foot slide, mm ↓", _MILLIMETRES, pos),
+    "kernel_distance": Column("Kernel distance ↓", "{:.3f}".format, pos),
 }
 _NOVELTY = {
-    "nearest_mm": ("To the nearest training clip, mm", ".0f"),
-    "copies": ("Copies", ".1%"),
-    "slide_mm": ("Foot slide, mm", ".0f"),
+    "nearest_mm": Column("To the nearest training clip, mm", _MILLIMETRES),
+    "copies": Column("Copies", percent),
+    "slide_mm": Column("Foot slide, mm", _MILLIMETRES),
 }
 _GLOSSARY = {
     "Reached, rest kept": "The judge reads the target, and every other attribute as it was "
@@ -54,7 +58,9 @@ _GLOSSARY = {
     "Variety": "How far apart two repetitions stay: 1 is as far as they were, 0 is one template.",
     "Foot slide": "How far a foot point travels along the floor while down.",
     "Kernel distance": "Unbiased squared MMD to the training people's clips of the target.",
-    "Forced": "With the results of refused and failed edits. Otherwise they count as not "
+    "Failed": "The model refuses the clip, the result fails the physical check, or the judge or "
+    "the model does not read the target in it. Only the model's first row is held to all that.",
+    "Forced": "With the results that the model would not write. Otherwise they count as not "
     "reached, and are measured as the unedited clip.",
     "Linear editor": "The same pipeline with label statistics in place of the decoder, forced.",
     "Template, mean shift": "The training people's mean of the target; and the clip plus the "
@@ -92,13 +98,19 @@ def report_page(
 def _opening(report: Figures) -> Iterator[Html]:
     model, unseen = report["model"], report["cohorts"]["unseen"]
     yield tag("h1", f"Evaluation on {_people(unseen['people'], 'unseen')}")
+    summary = (
+        join([tag("h4", name), tag("ul", *(tag("li", sentence) for sentence in sentences))])
+        for name, sentences in report["summary"].items()
+    )
+    yield tag("div", *summary, class_="summary")
     yield tag(
         "p",
-        f"A model of the {model['recipe']} recipe, trained on {model['clips']} clips for "
+        f"This is a model of the {model['recipe']} recipe, trained on {model['clips']} clips for "
         f"{model['steps']} steps of {model['batch']}, and tested on {unseen['clips']} clips. "
-        f"modiffae {report['modiffae']}, seed {report['seed']}. Under each figure is its 95% "
-        "interval, which counts people, not clips, as the samples. One marked † is over clips: it "
-        "says nothing about how another person would fare.",
+        "The judge is a separate classifier, and a template is the training people's mean of the "
+        f"target. modiffae {report['modiffae']}, seed {report['seed']}. Under each figure is its "
+        "95% interval, which counts people, not clips, as the samples. One marked † is over clips: "
+        "it says nothing about how another person would fare.",
     )
     warnings = {
         1: "One person was tested. The figures describe that person, and may not hold for others.",
@@ -125,7 +137,7 @@ def _reading(report: Figures) -> Iterator[Html]:
         yield tag(
             "p",
             f"{reading['clips']} real clips of {people}. The model calls "
-            f"{reading['unfamiliar']['value']:.1%} unfamiliar; its reading of those counts too.",
+            f"{percent(reading['unfamiliar']['value'])} unfamiliar; any such count too.",
         )
         for name, figures in reading["attributes"].items():
             readers = figures["readers"]
@@ -133,7 +145,7 @@ def _reading(report: Figures) -> Iterator[Html]:
             caption = "Rows are labels; columns are what the model read"
             yield tag("h4", f"{name}, on {cohort} people")
             yield _beside(
-                _estimates(readers, _READERS, columns),
+                estimates(readers, _READERS, columns),
                 matrix(report["attributes"][name]["classes"], figures["confusion"], None, caption),
             )
 
@@ -149,10 +161,13 @@ def _edits(report: Figures, strips: Mapping[str, Sequence[Strip]]) -> Iterator[H
         yield tag("h3", f"Changing {name}")
         yield tag(
             "p",
-            f"{edits['edits']} of {edits['possible']} possible edits. The model refused "
-            f"{edits['refused']}, and found that {edits['failed']} had failed.",
+            f"{edits['edits']} of {edits['possible']} possible edits, of which "
+            f"{edits['failures']['count']} failed. The best method in each column is bold.",
         )
-        yield _estimates(edits["methods"], _METHODS, _EDITS)
+        yield estimates(edits["methods"], _METHODS, _EDITS)
+        if failed := edits["failures"]["by_class"]:
+            yield tag("h4", "Failed edits")
+            yield _failures(failed)
         caption = "Reached, of those tried. Rows are sources; columns are targets"
         yield matrix(classes, edits["reached"], edits["tried"], caption)
         if fid := edits["fid"]:
@@ -168,6 +183,19 @@ def _edits(report: Figures, strips: Mapping[str, Sequence[Strip]]) -> Iterator[H
         if strips[name]:
             yield tag("h4", "Edits drawn at random")
             yield from map(picture, strips[name])
+
+
+def _failures(changes: Sequence[Figures]) -> Html:
+    rows = (
+        [
+            one["source"],
+            one["target"],
+            f"{one['failed']} of {one['tried']}",
+            "; ".join(f"{why} ({count})" for why, count in one["why"].items()),
+        ]
+        for one in changes
+    )
+    return table(["From", "To", "Failed", "Why"], rows, kind="failures")
 
 
 def _fid(report: Figures, name: str, stages: Figures) -> Html:
@@ -195,10 +223,10 @@ def _generation(figures: Figures, strips: Sequence[Strip]) -> Iterator[Html]:
         "training clip than 95% of training clips are to their nearest other"
         + ("." if limit is None else f": within {limit:.0f} mm."),
     )
-    judged = [[name, with_interval(one, ".1%")] for name, one in figures["judged"].items()]
+    judged = [[name, with_interval(one, percent)] for name, one in figures["judged"].items()]
     yield _beside(
         table(["", "The judge agrees"], judged) if judged else Html(),
-        _estimates(figures["novelty"]["clips"], _SETS, _NOVELTY),
+        estimates(figures["novelty"]["clips"], _SETS, _NOVELTY),
     )
     yield from map(picture, strips)
 
@@ -236,20 +264,6 @@ def _representation(figures: Figures) -> Iterator[Html]:
         for key, name in names.items()
     ]
     yield table(["", "mm"], rows)
-
-
-def _estimates(
-    rows: Figures, names: Mapping[str, str], columns: Mapping[str, tuple[str, str]]
-) -> Html:
-    return table(
-        ["", *(heading for heading, _ in columns.values())],
-        (
-            [name, *(with_interval(rows[row][key], style) for key, (_, style) in columns.items())]
-            for row, name in names.items()
-            if row in rows
-        ),
-        kind="estimates",
-    )
 
 
 def _beside(*figures: Html) -> Html:

@@ -27,6 +27,7 @@ from modiffae.evaluation.projection import project_study
 from modiffae.evaluation.sample import MOST_CLIPS, label_codes
 from modiffae.evaluation.strips import Strip, draw, edit_strips, trials_to_show
 from modiffae.evaluation.study import Study, open_study
+from modiffae.evaluation.summary import summarise
 from modiffae.features.paper_pose import representation_figures
 from modiffae.files import write_atomically
 from modiffae.outputs.rule import check_outputs
@@ -103,6 +104,7 @@ def evaluate(
         "projection": project_study(study, options.umap, options.seed % 2**32),
     }
     plain: dict[str, Any] = _plain(report)
+    plain["summary"] = summarise(plain)
     # One strip each, or the viewer would draw the first behind the others for comparison.
     generated = [strip for title, motion in shown.items() for strip in draw({title: motion})]
     page = report_page(plain, strips, generated)
@@ -156,7 +158,10 @@ def _count(study: Study, cohort: str) -> dict[str, Any]:
 
 
 def _notes(study: Study, generation: dict[str, Any]) -> list[str]:
-    notes = []
+    notes, validation = [], study.model.trained.validation
+    if validation:
+        doubts = validation.doubts({one.name: one.values for one in study.attributes})
+        notes += [f"From training: {doubt}." for doubt in doubts]
     if skipped := len(study.corpus.skipped):
         notes.append(f"Clips that could not be used: {skipped}. The command names them.")
     if any(len(places) > MOST_CLIPS for places in study.places.values()):

@@ -1,18 +1,92 @@
-"""A report's main figures in a few lines of text."""
+"""A report's main figures in plain words, for the top of its page and for the terminal."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from modiffae.evaluation.failures import KINDS
+from modiffae.shares import fraction, percent
 
-def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
+Figures = Mapping[str, Any]
+_RIVALS = {"no_edit": "no edit at all", "template": "a template", "mean_shift": "a mean shift"}
+_POOR_JUDGE = 0.5  # of the way from chance to perfect
+
+
+def summarise(report: Figures) -> dict[str, list[str]]:
+    """Sentences for each attribute that the unseen people's clips are labelled with."""
+    summary = {}
+    for name, reading in report["reading"]["unseen"]["attributes"].items():
+        summary[name] = list(_reading(reading, report["attributes"][name]["classes"]))
+        if edits := report["edits"].get(name):
+            summary[name] += [_edits(edits), *_against_baselines(edits["methods"])]
+        if judged := report["generation"]["judged"].get(name):
+            summary[name].append(
+                f"The judge agrees with {percent(judged['value'])} of {judged['count']} "
+                "generated clips."
+            )
+    return summary
+
+
+def summary_lines(report: Figures) -> Iterator[str]:
     unseen = report["cohorts"]["unseen"]
     yield f"unseen performers: {unseen['people']}, with {unseen['clips']} clips"
-    for name, reading in report["reading"]["unseen"]["attributes"].items():
-        key, figure = next(iter(reading["readers"]["model"].items()))
-        parts = [f"{key} {figure['value']:.3f}"] if figure else []
-        if edits := report["edits"].get(name):
-            reached = edits["methods"]["model"]["reached"]["value"]
-            parts.append(f"{reached:.0%} of {edits['edits']} edits reached")
-        if judged := report["generation"]["judged"].get(name):
-            parts.append(f"{judged['value']:.0%} of {judged['count']} generated clips judged right")
-        yield f"{name}: {', '.join(parts)}"
+    for name, sentences in report["summary"].items():
+        yield "\n  ".join([f"{name}:", *sentences])
+
+
+def _reading(reading: Figures, classes: list[str]) -> Iterator[str]:
+    key = next(iter(reading["readers"]["model"]))
+    figures = {name: one[key]["value"] for name, one in reading["readers"].items() if one[key]}
+    if key == "recall":
+        chance, counts = 1 / len(classes), dict(zip(classes, reading["confusion"], strict=True))
+        found = {
+            name: row[at] / sum(row) for at, (name, row) in enumerate(counts.items()) if any(row)
+        }
+        worst = min(found, key=found.__getitem__)
+        yield (
+            f"The model finds a value in {percent(figures['model'])} of its real clips on average, "
+            f"where chance is {percent(chance)}"
+            + f"; the hardest is {worst}, at {percent(found[worst])}" * (found[worst] < 1)
+            + "."
+        )
+        if absent := [name for name in classes if name not in found]:
+            yield f"No unseen clip has {' or '.join(absent)}, so that was not tested."
+        poor = figures.get("judge", 0) - chance < _POOR_JUDGE * (1 - chance)
+    elif "constant" in figures:
+        yield (
+            f"On real clips the model is off by {fraction(figures['model'])} of the scale, "
+            f"and always guessing the mean by {fraction(figures['constant'])}."
+        )
+        poor = figures["judge"] > (1 - _POOR_JUDGE) * figures["constant"]
+    else:
+        return
+    if poor:
+        yield "The judge itself reads this attribute poorly, so its verdicts say little."
+
+
+def _edits(edits: Figures) -> str:
+    total, failures = edits["edits"], edits["failures"]
+    worked = total - failures["count"]
+    said = f"{worked} of {total} edits worked ({percent(worked / total)})"
+    kinds = [f"{count} {KINDS[kind]}" for kind, count in failures["by_kind"].items() if count]
+    if not kinds:
+        return f"{said}: they pass the physical check, and the judge reads the target."
+    return f"{said}, and {failures['count']} did not: {'; '.join(kinds)}."
+
+
+def _against_baselines(methods: Figures) -> Iterator[str]:
+    own = methods["model"]
+    if own["distance_mm"]:
+        apart = {
+            name: round(one["distance_mm"]["value"])
+            for name, one in methods.items()
+            if name in _RIVALS
+        }
+        best, ours = min(apart, key=apart.__getitem__), round(own["distance_mm"]["value"])
+        how = "nearer" if apart[best] < ours else "as near" if apart[best] == ours else "further"
+        yield (
+            f"Edits end {ours} mm from the person's real recording of the target. "
+            f"The nearest baseline, {_RIVALS[best]}, is {how}, at {apart[best]} mm."
+        )
+    if own["variety"]:
+        kept = percent(own["variety"]["value"])
+        yield f"Edited repetitions keep {kept} of their variety; a template keeps none."
