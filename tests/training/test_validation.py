@@ -64,7 +64,7 @@ def test_a_rare_value_counts_though_the_held_out_person_lacks_it(found):
     assert found.finding("pain").stand_in.figure < 0.6
     assert found.finding("pain").heads is None  # reading only "no" proves nothing
     [doubt] = found.doubts({"pain": ["no"]})
-    assert "cannot be read reliably" in doubt and "yes is found in only" in doubt
+    assert "cannot be read reliably" in doubt and "yes is never found" in doubt
 
 
 def test_a_label_that_names_the_person_gets_no_figure(found):

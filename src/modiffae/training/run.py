@@ -94,8 +94,9 @@ def _train(
         position, saved = _starting_point(recipe, settings, folder, say)
     corpus = recipe.examples.corpus
     performers, error = {row.performer for row in corpus.rows}, chain_error(corpus)
+    count = len(performers) if all(row.names_performer for row in corpus.rows) else "unnamed"
     say(
-        f"{len(corpus.rows)} clips of {len(performers)} performers, on {fabric.device.type}; "
+        f"{len(corpus.rows)} clips of {count} performers, on {fabric.device.type}; "
         f"{'the human body' if corpus.body.is_human else 'their own body'}, a chain through "
         f"{corpus.body.size} points, rebuilds them within {error:.1f} mm"
     )

@@ -58,7 +58,7 @@ class Answers:
         recall, mistaken = taken[own].mean(), taken[others].mean()
         measure = self._measure(recall, 1 / len(np.unique(self.taught)), own)
         if recall < _LEAST_RECALL:
-            fault = f"it is found in only {percent(recall)} of its clips"
+            fault = f"it is {_found(recall)}"
             return Evidence(measure, fault, _surely_negative(taken[own] - _LEAST_RECALL))
         if recall - mistaken < _LEAST_LEAD:
             fault = f"{percent(mistaken)} of the clips with another value are taken for it"
@@ -70,7 +70,7 @@ class Answers:
         return _unless_lucky(measure, stats.fisher_exact(table, "greater").pvalue, personal)
 
     def _of_all(self, values: dict[str, Evidence]) -> Evidence:
-        rarest, worst = min(values.items(), key=lambda each: each[1].measure.figure)
+        hardest, worst = min(values.items(), key=lambda each: each[1].measure.figure)
         recall = float(np.mean([one.measure.figure for one in values.values()]))
         chance = worst.measure.chance
         measure = self._measure(recall, chance, self.real)
@@ -80,8 +80,7 @@ class Answers:
             how = "no better than chance" if at_chance else "poorly"
             fault = f"it is read {how} (recall {fraction(recall)}, chance {fraction(chance)})"
             if worst.measure.figure < chance / 2:
-                found = percent(worst.measure.figure)
-                fault += f", and {rarest} is found in only {found} of its clips"
+                fault += f", and {hardest} is {_found(worst.measure.figure)}"
             return Evidence(measure, fault, all(one.certain for one in values.values()))
         too_few = [one.too_few for one in values.values() if not one.fault]
         return Evidence(measure, too_few=too_few[0] if all(too_few) else "")
@@ -109,6 +108,10 @@ class Answers:
             return np.asarray(values[counted])
         people = np.unique(self.people[counted], return_inverse=True)[1]
         return np.asarray(np.bincount(people, values[counted]) / np.bincount(people))
+
+
+def _found(recall: float) -> str:
+    return f"found in only {percent(recall)} of its clips" if recall else "never found"
 
 
 def _unless_lucky(measure: Measure, luck: float, personal: bool) -> Evidence:
