@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from modiffae.body.binding import FEWEST_FRAMES
 from modiffae.body.faults.fault import Fault
 from modiffae.body.faults.links import SLIDING, RigidLinks, first_frames, medians, on_the_floor
 from modiffae.body.geometry import length, smoothstep
@@ -13,6 +14,12 @@ _OTHER_POSE = 0.12  # metres that a limb has gone towards the body's middle, or 
 _BEGINNING = 0.012  # metres at which a fault that goes on to grow is taken to begin
 _NOISE = 10  # times the usual link's mean error, for markers that are estimated from video
 _AT_REST = 0.01  # metres
+
+
+def lying_throughout(tracks: Array, links: RigidLinks) -> Fault | None:
+    """One that fell before the recording began, so that no distance tells of a change."""
+    lying = np.flatnonzero(on_the_floor(looks(tracks)).all(0) & ~links.low).tolist()
+    return Fault("fallen", (lying[0],), np.ones(len(tracks), bool)) if lying else None
 
 
 def strays(tracks: Array, links: RigidLinks) -> list[Fault]:
@@ -33,10 +40,13 @@ def strays(tracks: Array, links: RigidLinks) -> list[Fault]:
         # Of two that have drawn apart, it is the one that has left more of its neighbours.
         marker = int((broken * (1 + 3 * low) * excess**2 / counts).sum(0).argmax())
         own, frames = links.touches[:, marker], np.zeros(len(tracks), bool)
-        for start, end in runs((errors[:, own].max(1) > _BEGINNING) | ~seen[:, marker]):
+        for start, end in runs((errors[:, own].max(1) > _BEGINNING) | (low | ~seen)[:, marker]):
             frames[start:end] = broken[start:end, marker].any()
         places = tracks[frames & seen[:, marker], marker]
-        lying = np.median(length(places - np.median(places, 0))) < _AT_REST
+        lying = (
+            len(places) >= FEWEST_FRAMES
+            and np.median(length(places - np.median(places, 0))) < _AT_REST
+        )
         fallen = lying and (low[frames, marker].any() or errors[frames][:, own].max() > SLIDING)
         faults.append(Fault("fallen" if fallen else "drifting", (marker,), frames))
         errors[np.ix_(frames, own)] = 0
