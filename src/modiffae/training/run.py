@@ -34,7 +34,8 @@ from modiffae.training.mean_body import mean_body
 from modiffae.training.novelty import fit_novelty, fit_templates
 from modiffae.training.paper_recipe import PaperRecipe
 from modiffae.training.recipe import Recipe
-from modiffae.training.summary import chain_error, fit_prior, names_movement, validate
+from modiffae.training.summary import chain_error, fit_prior, names_movement
+from modiffae.training.validation.run import validate
 
 RECIPES: dict[str, type[Recipe]] = {"default": DefaultRecipe, "paper": PaperRecipe}
 _SUMMARISED = 6000  # examples that statistics are taken from, so that memory stays bounded
@@ -93,8 +94,9 @@ def _train(
         position, saved = _starting_point(recipe, settings, folder, say)
     corpus = recipe.examples.corpus
     performers, error = {row.performer for row in corpus.rows}, chain_error(corpus)
+    count = len(performers) if all(row.names_performer for row in corpus.rows) else "unnamed"
     say(
-        f"{len(corpus.rows)} clips of {len(performers)} performers, on {fabric.device.type}; "
+        f"{len(corpus.rows)} clips of {count} performers, on {fabric.device.type}; "
         f"{'the human body' if corpus.body.is_human else 'their own body'}, a chain through "
         f"{corpus.body.size} points, rebuilds them within {error:.1f} mm"
     )
@@ -123,12 +125,10 @@ def _train(
         "chain_error_mm": round(error, 1),
     }
     others = [row for row in table.rows if row.performer not in performers]
-    known = model.seen.people_among(others, settings.rate)
-    unseen = [row for row in others if row.performer not in known]
-    held_out = [row for row in unseen if row.split == "validation"] or unseen
-    if held_out and (checked := load_corpus(held_out, corpus.body, settings.rate)).rows:
-        training["validation"] = validate(model, checked)
-    model = replace(model, training={**training, "seconds": round(time.monotonic() - began)})
+    steps = position.step, recipe.steps
+    validation = validate(model, recipe.examples, others, settings.rate, base, steps)
+    training["seconds"] = round(time.monotonic() - began)
+    model = replace(model, training=training, validation=validation)
     save_model(model, folder)
     (folder / checkpoint.FILE_NAME).unlink(missing_ok=True)
     return model
