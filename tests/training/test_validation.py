@@ -95,6 +95,21 @@ def test_score_says_what_cannot_be_relied_on(cli, clips, folder):
     assert "warning: coin cannot be read reliably" in cli(*arguments).out
 
 
+@pytest.mark.parametrize("strength", [0, 1])
+def test_an_edit_of_an_unreliable_label_is_no_plain_success(cli, clips, folder, tmp_path, strength):
+    def edit(target, *options):
+        given = "--model", folder, "--set", target, f"--strength={strength}", "--force"
+        options += ("--overwrite",)
+        return cli("edit", clips / "ann_deep_squat_1.c3d", "-o", tmp_path, *given, *options)
+
+    said, [record] = edit("COIN=heads"), json.loads(edit("coin=heads", "--json").out)
+    [doubt] = record["doubts"]
+    assert "no better than chance" in doubt and doubt in record["notes"] and not record["reliable"]
+    assert doubt in said.err and "unconfirmed" in said.out
+    [record] = json.loads(edit("move=leg_raise", "--json").out)
+    assert record["reliable"] and not record["doubts"]
+
+
 def test_the_packaged_model_has_no_doubts(packaged, example):
     assert packaged.score(example).doubts == ()
 

@@ -108,6 +108,7 @@ def describe(heading: str, edit: "Edit") -> str:
             heading + (f" ({count} repetitions)" if count > 1 else ""),
             f"before: {edit.before}",
             f"after:  {edit.after}",
+            *["unconfirmed: the model cannot be relied on to read this"] * bool(edit.doubts),
             *(str(change) for change in edit.changes if change.size > 0),
         ]
     )
@@ -118,6 +119,8 @@ def _record(edit: "Edit") -> dict[str, Any]:
 
     return {
         "reached": edit.reached,
+        "reliable": not edit.doubts,
+        "doubts": edit.doubts,
         "before": asdict(edit.before),
         "after": asdict(edit.after),
         "possible": edit.possible,

@@ -12,7 +12,7 @@ from modiffae.editing.encoding import Recording
 from modiffae.editing.left_alone import Stretch, in_words, stretches_left_alone
 from modiffae.editing.plan import Plan
 from modiffae.editing.request import Request
-from modiffae.editing.scores import Score, score_of
+from modiffae.editing.scores import Score, doubts_about, score_of
 from modiffae.errors import EditFailed
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
@@ -47,6 +47,7 @@ class Edit:
     _model: Trained
     _plan: Plan
     _recordings: tuple[Recording, Recording]  # before and after
+    doubts: tuple[str, ...] = ()  # those of the notes that say why `reached` proves nothing
 
     @property
     def possible(self) -> bool:
@@ -82,16 +83,30 @@ def _missed(plan: Plan, before: Recording, after: Recording) -> list[int]:
     ]
 
 
-def unchanged(model: Trained, source: Motion, before: Recording, plan: Plan) -> Edit:
+def mostly_missed(plan: Plan, before: Recording, made: Attempt) -> bool:
+    """A weak edit, or one of a part, does not promise to go all the way."""
+    promised, asked = (
+        made.strength >= 1 and not plan.kept - {TIMING},
+        plan.repetitions + plan.already,
+    )
+    return promised and len(_missed(plan, before, made.after)) > _MOST_MISSED * len(asked)
+
+
+def _doubts(model: Trained, plan: Plan, request: Request) -> tuple[str, ...]:
+    """On the attributes that are set, from and to the values concerned."""
+    read = [one.encoded.codes for one in plan.repetitions + plan.already]
+    return doubts_about(model, request.targets, [*read, *plan.direction.asked])
+
+
+def unchanged(
+    model: Trained, source: Motion, before: Recording, plan: Plan, request: Request
+) -> Edit:
     score, reached = score_of(model, before), not _missed(plan, before, before)
     note = "it already reads as asked, so nothing was changed; --force edits it anyway"
-    left, notes = (
-        stretches_left_alone(model.body, before, plan),
-        () if plan.repetitions else (note,),
-    )
-    return Edit(
-        source, source, score, score, reached, (), left, notes, model, plan, (before, before)
-    )
+    left = stretches_left_alone(model.body, before, plan)
+    doubts, both = _doubts(model, plan, request), (before, before)
+    notes = doubts if plan.repetitions else (*doubts, note)
+    return Edit(source, source, score, score, reached, (), left, notes, model, plan, both, doubts)
 
 
 def conclude(
@@ -107,20 +122,19 @@ def conclude(
             "try a lower --strength, or keep it anyway with --force",
             figures,
         )
-    # A weak edit, or one of a part, does not promise to go all the way.
-    promised = request.strength >= 1 and not plan.kept - {TIMING} and not request.force
-    if promised and len(missed) > _MOST_MISSED * len(plan.repetitions + plan.already):
+    if mostly_missed(plan, before, made) and not request.force:
         raise EditFailed(
             f"{source.source}: the edit failed: the result reads as {score}; "
-            "try a higher --strength, or keep it anyway with --force",
+            "try another --strength, or keep it anyway with --force",
             figures,
         )
     left = stretches_left_alone(model.body, before, plan)
     notes = [*_dropped(source), *in_words(left), *before.binding.faults, *before.binding.notes]
+    notes += (doubts := _doubts(model, plan, request))
     if faults:
         notes.append(f"the result fails the physical check ({faults})")
     if made.strength != request.strength:
-        notes.append(f"lowered the strength to {made.strength:g}, as a body cannot go further")
+        notes.append(f"lowered the strength to {made.strength:g}, as more made the edit fail")
     if missed:
         which = f" in repetition {', '.join(map(str, missed))}" * (len(score.repetitions) > 1)
         notes.append(f"the target was not reached{which}")
@@ -142,6 +156,7 @@ def conclude(
         model,
         plan,
         (before, made.after),
+        doubts,
     )
 
 

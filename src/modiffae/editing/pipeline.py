@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 
 from modiffae.body.bind import bind
 from modiffae.cleanup.checks import Intent, Replacement, checked
@@ -11,7 +10,7 @@ from modiffae.cleanup.keeping import TIMING
 from modiffae.cleanup.repair import clean_up
 from modiffae.editing.editors import choose_editor
 from modiffae.editing.encoding import Recording, encode
-from modiffae.editing.outcome import Attempt, Edit, conclude, unchanged
+from modiffae.editing.outcome import Attempt, Edit, conclude, mostly_missed, unchanged
 from modiffae.editing.plan import Plan, plan_edit
 from modiffae.editing.request import Request, Selection
 from modiffae.editing.segmenting import segmentations, window_of
@@ -38,18 +37,20 @@ def edit(model: Trained, motion: Motion, request: Request) -> Edit:
     before = read(model, motion, request.selection)
     plan = plan_edit(model, before, request)
     if request.strength == 0 or not plan.repetitions:
-        return unchanged(model, motion, before, plan)
-    attempts = (
-        attempt(model, before, each, request, strength) for each, strength in _tries(plan, request)
-    )
-    first = next(attempts)
-    made = next((each for each in chain([first], attempts) if not each.faults), first)
+        return unchanged(model, motion, before, plan, request)
+    failed = []
+    for each, strength in _tries(plan, request):
+        made = attempt(model, before, each, request, strength)
+        if not made.faults and not mostly_missed(plan, before, made):
+            return conclude(model, motion, before, plan, made, request)
+        failed.append(made)
+    made = min(failed, key=lambda each: bool(each.faults))
     return conclude(model, motion, before, plan, made, request)
 
 
 def _tries(plan: Plan, request: Request) -> Iterator[tuple[Plan, float]]:
-    """Plans and strengths, until one is physically possible: ever less exaggerated, and then with
-    ever less of the old movement's habits."""
+    """Plans and strengths, until one succeeds: ever less exaggerated, and then with ever less
+    of the old movement's habits."""
     strength = request.strength
     yield plan, strength
     while strength > 1 and not request.force:

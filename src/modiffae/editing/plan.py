@@ -15,7 +15,7 @@ from modiffae.motion import Array
 
 _OTHER_ARM = {"left arm": "right arm", "right arm": "left arm"}
 # The chance from which a repetition is taken to have a value already: for how a movement is done,
-# where one in a hundred of those is misread, and for which movement it is.
+# where a few in a hundred are misread, and for which movement it is.
 _SURELY = (0.95, 0.8)
 
 
