@@ -43,7 +43,7 @@ def stand_in_place(body: Body, points: Array, source: Array) -> Array:
 def lower_feet(body: Body, points: Array, typical: Array, amount: float) -> Array:
     """Bring down each foot of `points` (frames, points, 3) that hangs above the other one while
     the `typical` performance (frames, points, 3) of that movement stands on it."""
-    sides = _each_foot(body)
+    sides = each_foot(body)
     if len(sides) < 2:
         return points
 
@@ -101,7 +101,7 @@ def plant_feet(
     shifts = np.zeros((len(points), len(feet), 3))
     shifts[..., :2] = _hold_still(points[:, feet, :2], down, amount, rate)
     common = shifts.mean(1, keepdims=True)
-    for foot in _each_foot(body):
+    for foot in each_foot(body):
         above = (points[:, feet, 2] - heights)[:, foot].min(1)
         sink = gaussian_smooth(above * np.where(above < 0, 1, down[:, foot].max(1)), 0.04 * rate)
         shifts[:, foot, 2] = -(amount * np.minimum(sink, above + 0.003))[:, None]
@@ -111,12 +111,12 @@ def plant_feet(
 def lift_for_sunk_feet(body: Body, points: Array, heights: Array, amount: Array) -> Array:
     """(frames, points): how far to raise `points` so that no foot is below its `heights`."""
     sunk = amount[:, None] * np.maximum(heights - _SUNK - points[:, list(body.feet), 2], 0)
-    for foot in _each_foot(body):
+    for foot in each_foot(body):
         sunk[:, foot] = sunk[:, foot].max(1, keepdims=True)
     return np.asarray(sunk @ _leg_shares(body).T)
 
 
-def _each_foot(body: Body) -> list[Array]:
+def each_foot(body: Body) -> list[Array]:
     """For the left foot and the right, which (feet,) of the foot points are on it."""
     left = body.reference[list(body.feet), 0] > 0
     return [each for each in (left, ~left) if each.any()]

@@ -10,12 +10,14 @@ from modiffae.body.geometry import frame_from, length
 from modiffae.body.landmarks import locate
 from modiffae.body.sites import SIDES
 from modiffae.body.timing import gaussian_smooth, runs
+from modiffae.cleanup.feet import each_foot
 from modiffae.motion import Array
 from modiffae.segments.postures import departures
 
 # Its base (frames, 3), its axes (frames, 3, 3) up, left and back, and its height (frames,).
 Trunk = tuple[Array, Array, Array]
-_DOWN = 0.02  # metres above its standing height, within which a foot is on the floor
+_DOWN, _LIFTED = 0.02, 0.05  # metres above a foot's standing height
+_MOVING = 0.2  # metres a second
 # Half the width and half the depth, in metres, of a core that is inside any trunk.
 TRUNK = np.array([0.11, 0.075])
 _AWAY, _BACK = 0.6, 0.25  # shares of a repetition's furthest departure
@@ -23,15 +25,19 @@ _AWAY, _BACK = 0.6, 0.25  # shares of a repetition's furthest departure
 
 def skating(body: Body, points: Array, heights: Array, rate: float) -> float:
     """Metres a second along the floor that feet exceed for a quarter of the time that they are
-    down. For less than that, real feet skim the floor as they lift off and land."""
+    down. A foot that skims the floor on its way into the air or back is not down."""
     feet = gaussian_smooth(points[:, list(body.feet)], 0.05 * rate)
-    down = feet[1:, :, 2] < heights + _DOWN
-    speeds = length(np.diff(feet[..., :2], axis=0)) * rate
-    left = body.reference[list(body.feet), 0] > 0
-    # A foot that rolls or pivots still has one point at rest.
-    stillest = np.array([np.where(down & side, speeds, np.inf).min(1) for side in (left, ~left)])
-    stillest = np.sort(stillest[np.isfinite(stillest)])
-    return float(stillest[3 * len(stillest) // 4]) if len(stillest) else 0.0
+    above, speeds = feet[1:, :, 2] - heights, length(np.diff(feet[..., :2], axis=0)) * rate
+    samples = []
+    for foot in each_foot(body):
+        # A foot that rolls or pivots still has one point at rest.
+        lowest, speed = above[:, foot].min(1), speeds[:, foot].min(1)
+        down = lowest < _DOWN
+        for start, end in runs(speed > _MOVING):
+            down[start:end] &= lowest[start:end].max() < _LIFTED
+        samples.append(speed[down])
+    ordered = np.sort(np.concatenate(samples))
+    return float(ordered[3 * len(ordered) // 4]) if len(ordered) else 0.0
 
 
 def bone_lengths(body: Body, points: Array, seen: Array) -> Array:
