@@ -62,7 +62,9 @@ class DiffusionEditor(LinearEditor):
             typical = model.labels.design_matrix(direction.target) @ statistics.typical
             options = _shrunk_residuals(network.dct, vectors, typical)
             vectors = _first_sure(network, options, masked, categories)
-            if direction.same_movement.any() and not asked[:, ~model.labels.categorical].any():
+            # A camera's resting posture is much of what tells forms apart, and a scale's may be.
+            steady = not statistics.noisy and not asked[:, ~model.labels.categorical].any()
+            if steady and direction.same_movement.any():
                 options = _nearer_own_rest(network.dct, vectors, clips, direction.same_movement)
                 vectors = _first_sure(network, options, masked, categories)
         refined, features = vectors.double().numpy(), network.dct
