@@ -16,7 +16,7 @@ from modiffae.features.descriptors import ARM_POINTS, LEGS, WHOLE
 from modiffae.model.novelty import CLEARLY, Verdict
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
-from modiffae.segments.events import overlaps
+from modiffae.segments.events import overlapping
 
 Read = tuple[Span, Verdict, Array]  # a repetition, with its codes (attributes,)
 _LEAST_EXPLAINED = 0.5  # of all that moves in a recording, the share in familiar repetitions
@@ -76,7 +76,7 @@ def rejection_reason(model: Trained, binding: Binding, read: Sequence[Read], win
     if 2 * len(familiar) < len(read):
         return _MOSTLY_UNLIKE
     marked = [(window[0] + start, window[0] + end) for start, end in marks_of(binding, window)]
-    if marked and all(any(overlaps(each, span) for span in spans) for each in marked):
+    if marked and all(overlapping(spans, each) for each in marked):
         return ""
     rate = binding.motion.rate
     stride = max(1, round(rate / 10))

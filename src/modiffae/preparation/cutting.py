@@ -7,7 +7,7 @@ from modiffae.body.body import Body
 from modiffae.motion import Array
 from modiffae.preparation.settings import Settings
 from modiffae.preparation.t_pose import without_t_poses
-from modiffae.segments.events import marked_repetitions, overlaps
+from modiffae.segments.events import marked_repetitions, overlapping
 from modiffae.segments.holds import Clock
 from modiffae.segments.postures import movement_of
 from modiffae.segments.repetitions import Templates, find_repetitions
@@ -54,7 +54,7 @@ def repetitions_in(body: Body, points: Array, rate: float, marked: list[Span]) -
         if usual := _usual_repetition(body, [points[slice(*span)] for span in spans], rate):
             return find_repetitions(body, points, rate, usual.seconds, usual, marked) or spans
     # With no set of like movements to go by, nothing speaks against the events.
-    unmarked = [span for span in found if not any(overlaps(span, each) for each in marked)]
+    unmarked = [span for span in found if not overlapping(marked, span)]
     return sorted(marked + unmarked * (len(found) > 1))
 
 

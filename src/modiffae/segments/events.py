@@ -1,6 +1,7 @@
 """The repetitions that a file's events suggest. Only the motion can confirm them."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 
 from modiffae.body.binding import FEWEST_FRAMES, Span
@@ -31,10 +32,18 @@ def marked_repetitions(events: Sequence[Event], rate: float, window: Span) -> li
     return [(start, end) for start, end in spans if end - start >= FEWEST_FRAMES]
 
 
-def overlaps(first: Span, second: Span) -> bool:
-    """By more than the rest at a repetition's end."""
-    shared = min(first[1], second[1]) - max(first[0], second[0])
-    return 4 * shared > min(end - start for start, end in (first, second))
+def overlapping(spans: Sequence[Span], other: Span) -> list[Span]:
+    """Those of `spans`, which follow each other, that share more than a rest with the `other`."""
+    return [
+        (start, end)
+        for start, end in touching(spans, other)
+        if 4 * (min(end, other[1]) - max(start, other[0])) > min(end - start, other[1] - other[0])
+    ]
+
+
+def touching(spans: Sequence[Span], other: Span) -> Sequence[Span]:
+    first = bisect_right(spans, other[0], key=lambda span: span[1])
+    return spans[first : bisect_left(spans, other[1], key=lambda span: span[0])]
 
 
 def reconcile(
@@ -45,13 +54,13 @@ def reconcile(
     confirmed = [
         span
         for span in marked
-        if likeness(span)
-        >= _AS_GOOD * max((likeness(each) for each in found if overlaps(each, span)), default=0)
+        if likeness(span) >= _AS_GOOD * max(map(likeness, overlapping(found, span)), default=0)
     ]
     others = []
-    for start, end in found:
-        if not any(overlaps((start, end), span) for span in confirmed):
-            start = max([start, *(last for first, last in confirmed if first <= start)])
-            end = min([end, *(first for first, _ in confirmed if first > start)])
+    for span in found:
+        if not overlapping(confirmed, span):
+            start, end = span
+            for first, last in touching(confirmed, span):
+                start, end = (last, end) if first <= span[0] else (start, min(end, first))
             others.append((start, end))
     return sorted(confirmed + others)

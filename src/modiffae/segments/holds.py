@@ -12,6 +12,7 @@ from modiffae.body.body import Body
 from modiffae.body.geometry import length
 from modiffae.body.timing import gaussian_smooth, runs, sample_at
 from modiffae.motion import Array
+from modiffae.segments.events import touching
 from modiffae.segments.postures import postures
 
 _LOOKS = 10  # a second
@@ -80,7 +81,7 @@ def still_stretches(body: Body, points: Array, rate: float) -> list[Span]:
 def without_rests(body: Body, points: Array, span: Span, holds: list[Span], longest: int) -> Span:
     """`span` less any of the `holds` of over `longest` frames that it begins or ends in."""
     start, end = span
-    for first, last in holds:
+    for first, last in touching(holds, span):
         first, last = max(first, span[0]), min(last, span[1])
         if last - first > longest:
             poses = postures(body, points[slice(*span)])

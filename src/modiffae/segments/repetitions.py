@@ -11,7 +11,7 @@ from modiffae.body.body import Body
 from modiffae.body.geometry import length
 from modiffae.features.seated import RISE
 from modiffae.motion import Array
-from modiffae.segments.events import overlaps, reconcile
+from modiffae.segments.events import overlapping, reconcile
 from modiffae.segments.holds import Clock, without_rests
 from modiffae.segments.partial import with_partial_ends
 from modiffae.segments.postures import MOMENTS, movement, postures
@@ -93,7 +93,7 @@ def find_repetitions(
     spans = [clock.to_frames(span) for span in _search(body, hurried, rate, seconds, known, rests)]
     # Where events mark only starts, the last repetition has no end.
     last = [(end, len(points)) for _, end in marked[-1:] if end < len(points)]
-    last = [span for span in last if any(overlaps(span, each) for each in spans)]
+    last = [span for span in last if overlapping(spans, span)]
     spans = reconcile(spans, [*marked, *last], likeness)
     spans = with_partial_ends(body, points, spans, cut_off)
     spans = [without_rests(body, points, span, clock.holds, joined) for span in spans]
