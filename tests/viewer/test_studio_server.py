@@ -47,7 +47,9 @@ class StandIn:
     def score(self, motion, **_):
         self.scored.append(weakref.ref(motion))
         read = {"familiar": True, "values": {HOSTILE: HOSTILE}, "confidence": {HOSTILE: 0.9}}
-        return SimpleNamespace(**read, repetitions=[SimpleNamespace(**read, start=0, end=1)])
+        return SimpleNamespace(
+            **read, doubts=(), repetitions=[SimpleNamespace(**read, start=0, end=1)]
+        )
 
     def edit_and_report(self, motion, targets, strength, **options):
         if targets.get("form") == "bad":

@@ -80,7 +80,8 @@ def checked(
     written = source.apply(posed)
     checks = physical_checks(body, source, written, intent)
     jerks = [check for check in checks if check.name in _ACCELERATIONS]
-    if written.rig or all(check.passed for check in jerks):
+    failed = {check.name for check in checks if not check.passed}
+    if written.rig or not failed or failed - set(_ACCELERATIONS):
         return written, checks
     limits = np.array([check.limit for check in jerks])
     written = with_steady_markers(source, written, limits, posed.touched)

@@ -58,7 +58,10 @@ def clean_up(
     points = keep_touching(
         _arms_clear(body, points, source, amount, rate), source, unknown_arms, rate
     )
+    parts = kept - {TIMING}
     if limits is not None:
+        # A kept part rides on an edited one, which may shake it.
+        points = keep_parts(body, points, source, kept) if parts else points
         smooth = without_jerks(
             points,
             limits,
@@ -69,7 +72,7 @@ def clean_up(
         # Smoothing cuts corners, also through a joint's limit or the trunk.
         if smooth is not points:
             points = _arms_clear(body, straighten(body, smooth, source), source, amount, rate)
-    if kept - {TIMING}:
+    if parts:
         points = keep_touching(keep_parts(body, points, source, kept), source, unknown_arms, rate)
     return Posed(points, joined.times, settled, moved > 1e-7, held_segments(body, kept))
 

@@ -25,6 +25,7 @@ from modiffae.body.gaps import fill_from_neighbours
 from modiffae.body.geometry import length, smoothstep, swing, unit
 from modiffae.body.human import from_rig
 from modiffae.body.human.anatomy import FEET, INDEX, LEG, LEG_JOINTS, POINTS, SEGMENTS, both_sides
+from modiffae.body.human.ankles import MarkerBinding
 from modiffae.body.human.completion import UP, Joints, complete
 from modiffae.body.human.from_points import Locator, lacking_legs, rough_legs
 from modiffae.body.human.plausibility import Implausible, check, faces_backwards, leg_length
@@ -137,9 +138,12 @@ def _bind_points(
         positions = binding.motion.positions.copy()
         positions[:, np.array(places)[~here]] = motion.positions[:, np.array(places)[~here]]
         return replace(binding, motion=replace(motion, positions=positions))
+    sample = looks(bridge_gaps(tracks))
+    world = _world(_means(sample, legs), up)
     whole = np.isfinite(on_legs[first:last, :, 0]).all(1)
-    sample = looks(bridge_gaps(tracks)[whole if whole.sum() >= FEWEST_FRAMES else slice(None)])
-    world = _world({name: sample[:, list(own)].mean(1) for name, own in legs.items()}, up)
+    if FEWEST_FRAMES <= whole.sum() < len(whole):
+        # A marker that is held through its gap may make a knee seem to bend backwards.
+        world = replace(world, axes=_world(_means(looks(tracks[whole]), legs), up).axes)
     on_skin = is_on_skin(grouped[chosen])
     if up is None and not on_skin:
         world = _levelled(world, sample, sites, legs)
@@ -167,7 +171,8 @@ def _bind_points(
         for name in POINTS
         if name in joints
     }
-    return PointBinding(
+    made_from = {name: tuple(places[at] for at in own) for name, own in located.sources.items()}
+    return (partial(MarkerBinding, made_from=made_from) if on_skin else PointBinding)(
         guessed=None if guessed is None else np.pad(guessed, outside[:2]),
         motion=motion,
         world=replace(world, scale=world.scale * resized),
@@ -189,6 +194,10 @@ def _bind_points(
         },
         foreign=frozenset(at for name in bodies if name != chosen for at in people[name]),
     )
+
+
+def _means(tracks: Array, sites: Sites) -> Joints:
+    return {name: tracks[:, list(own)].mean(1) for name, own in sites.items()}
 
 
 def _guessed(tracks: Array, links: RigidLinks, located: Locator) -> Array | None:
