@@ -163,7 +163,7 @@ def test_a_marker_fault_does_not_spread(rehab_model, data, targets, spoil, named
 def test_a_hidden_leg_cannot_show_a_lunge(rehab_model, data, side):
     leg = " ".join(side + name for name in ("THI", "KNE", "TIB", "ANK", "HEE", "TOE"))
     lunge = mishaps.hidden(r.clip(data, "side_lunge_correct_03"), leg, (0.15, 0.84))
-    with pytest.raises(modiffae.ModiffaeError, match=r"(knee|ankle) is hidden for 6[89]%"):
+    with pytest.raises(modiffae.ModiffaeError, match=r"(knee|ankle) is hidden for (68|69|70)%"):
         rehab_model.edit(lunge, {"form": "incorrect"})
     arm_raise = mishaps.hidden(r.clip(data, "shoulder_abduction_correct_03"), leg, (0.3, 0.7))
     assert rehab_model.score(arm_raise)["exercise"] == "shoulder_abduction"

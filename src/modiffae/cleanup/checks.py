@@ -170,11 +170,10 @@ def _bones(body: Body, before: Array, after: Array, seen: Array) -> list[Check]:
 
 
 def _joints(body: Body, before: Array, after: Array) -> Check:
-    (was_back, was_folded), (back, folded) = (hinge_ranges(body, each) for each in (before, after))
-    beyond = max(
-        back.max() - max(was_back.max(), _BENT_BACK), folded.max() - max(was_folded.max(), _FOLDED)
-    )
-    return Check("past a joint's limit", "°", round(max(float(beyond), 0), 1), _BENT_BACK)
+    beyond = np.max(hinge_ranges(body, after), 1) - [_BENT_BACK, _FOLDED]
+    if beyond.max() > 0:
+        beyond -= (np.max(hinge_ranges(body, before), 1) - [_BENT_BACK, _FOLDED]).clip(0)
+    return Check("past a joint's limit", "°", round(max(float(beyond.max()), 0), 1), _BENT_BACK)
 
 
 def _accelerations(

@@ -6,6 +6,7 @@ the body, which a small jolt of all points shows in.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
@@ -102,7 +103,8 @@ def with_steady_markers(binding: Binding, written: Motion, limits: Array, touche
     own = [at for at, name in enumerate(written.names) if name in names]
     positions, (anywhere, overall) = written.positions.copy(), limits / binding.world.scale
     # Each alone at first, so that the others keep their snap.
-    for group in (*([at] for at in own), own):
+    jerking = accelerations(positions[:, own], written.rate).max(0) > _MARGIN * anywhere
+    for group in (*([at] for at in compress(own, jerking)), own):
         both = anywhere, overall if group is own else np.inf
         positions[:, group] = without_jerks(positions[:, group], both, touched, written.rate)
     return replace(written, positions=positions)
