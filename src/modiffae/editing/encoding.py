@@ -118,15 +118,14 @@ def _agreeing_on_sides(model: Trained, read: list[tuple[EncodedClip, Clip]]) -> 
     agreed = [one for one, _ in read]
     movements = np.array([one.codes[model.names_movement] for one in agreed])
     mirrored = np.array([one.verdict.mirrored for one in agreed])
-    for at, (one, clip) in enumerate(read if mirrored.any() else ()):
-        peers = np.flatnonzero((movements == movements[at]).all(1))
-        if (mirrored[peers] == mirrored[at]).mean() < _FEW:
-            limbs = working_side(
-                model.body, np.array([keyframes(read[n][1].points) for n in peers])
-            )
+    if mirrored.all() or not mirrored.any():
+        return agreed
+    limbs = working_side(model.body, np.array([keyframes(clip.points) for _, clip in read]))
+    for at, (one, clip) in enumerate(read):
+        peers = (movements == movements[at]).all(1)
+        if (mirrored[peers] == mirrored[at]).mean() < _FEW and limbs[at] * limbs[peers].sum() >= 0:
             [again] = encode_clips(model, [clip], not one.verdict.mirrored)
-            if not again.rejection_reason and limbs[peers == at] * limbs.sum() >= 0:
-                agreed[at] = again
+            agreed[at] = one if again.rejection_reason else again
     return agreed
 
 
