@@ -10,6 +10,7 @@ from torch import Tensor
 from modiffae.editing.direction import Direction
 from modiffae.editing.encoding import EncodedClip
 from modiffae.editing.linear_editor import LinearEditor
+from modiffae.features.clip import NOISY_SENSOR
 from modiffae.features.dct import DctFeatures
 from modiffae.model.autoencoder import Features
 from modiffae.model.compact import CompactAutoencoder
@@ -63,7 +64,10 @@ class DiffusionEditor(LinearEditor):
             options = _shrunk_residuals(network.dct, vectors, typical)
             vectors = _first_sure(network, options, masked, categories)
             # A camera's resting posture is much of what tells forms apart, and a scale's may be.
-            steady = not statistics.noisy and not asked[:, ~model.labels.categorical].any()
+            steady = (
+                clips[0].clip.sensor != NOISY_SENSOR
+                and not asked[:, ~model.labels.categorical].any()
+            )
             if steady and direction.same_movement.any():
                 options = _nearer_own_rest(network.dct, vectors, clips, direction.same_movement)
                 vectors = _first_sure(network, options, masked, categories)

@@ -83,10 +83,10 @@ def _missed(plan: Plan, before: Recording, after: Recording) -> list[int]:
     ]
 
 
-def mostly_missed(plan: Plan, before: Recording, made: Attempt) -> bool:
+def mostly_missed(plan: Plan, before: Recording, made: Attempt, request: Request) -> bool:
     """A weak edit, or one of a part, does not promise to go all the way."""
     promised, asked = (
-        made.strength >= 1 and not plan.kept - {TIMING},
+        request.strength >= 1 and not plan.kept - {TIMING},
         plan.repetitions + plan.already,
     )
     return promised and len(_missed(plan, before, made.after)) > _MOST_MISSED * len(asked)
@@ -122,7 +122,7 @@ def conclude(
             "try a lower --strength, or keep it anyway with --force",
             figures,
         )
-    if mostly_missed(plan, before, made) and not request.force:
+    if mostly_missed(plan, before, made, request) and not request.force:
         raise EditFailed(
             f"{source.source}: the edit failed: the result reads as {score}; "
             "try another --strength, or keep it anyway with --force",

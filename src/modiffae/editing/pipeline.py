@@ -19,7 +19,7 @@ from modiffae.motion import Motion
 from modiffae.segments.joining import join
 
 _WELL = 0.8  # the share of a recording, in familiar repetitions, at which no other cut is tried
-_WEAKER, _INHERITED = 0.8, (0.6, 0.2)
+_WEAKER, _LESS, _SMALLER = 0.8, (0.6, 0.2), (0.7, 0.5)
 
 
 def read(model: Trained, motion: Motion, selection: Selection) -> Recording:
@@ -41,7 +41,7 @@ def edit(model: Trained, motion: Motion, request: Request) -> Edit:
     failed = []
     for each, strength in _tries(plan, request):
         made = attempt(model, before, each, request, strength)
-        if not made.faults and not mostly_missed(plan, before, made):
+        if not made.faults and not mostly_missed(plan, before, made, request):
             return conclude(model, motion, before, plan, made, request)
         failed.append(made)
     made = min(failed, key=lambda each: bool(each.faults))
@@ -49,15 +49,18 @@ def edit(model: Trained, motion: Motion, request: Request) -> Edit:
 
 
 def _tries(plan: Plan, request: Request) -> Iterator[tuple[Plan, float]]:
-    """Plans and strengths, until one succeeds: ever less exaggerated, and then with ever less
-    of the old movement's habits."""
+    """Plans and strengths, until one succeeds. They are ever less exaggerated. Then a new movement
+    keeps less of the old one's habits, and a change of form gets smaller."""
     strength = request.strength
     yield plan, strength
     while strength > 1 and not request.force:
         strength = max(1.0, round(_WEAKER * strength, 2))
         yield plan, strength
-    for inherited in _INHERITED * (not plan.direction.same_movement.all()):
-        yield replace(plan, direction=replace(plan.direction, inherited=inherited)), strength
+    if not plan.direction.same_movement.all():
+        for share in _LESS:
+            yield replace(plan, direction=replace(plan.direction, inherited=share)), strength
+    elif not request.force:
+        yield from ((plan, round(share * strength, 2)) for share in _SMALLER)
 
 
 def attempt(

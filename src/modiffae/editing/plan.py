@@ -15,8 +15,8 @@ from modiffae.motion import Array
 
 _OTHER_ARM = {"left arm": "right arm", "right arm": "left arm"}
 # The chance from which a repetition is taken to have a value already: for how a movement is done,
-# where a few in a hundred are misread, and for which movement it is.
-_SURELY = (0.95, 0.8)
+# where about one in a hundred is misread, and for which movement it is.
+_SURELY = (0.98, 0.8)
 
 
 @dataclass(frozen=True, eq=False)
