@@ -22,7 +22,7 @@ _GENTLE = np.array([3.0, 0.6])  # no jerk, however calm the source
 _SUDDEN = (2.5, 6.0)  # a peak over what smoothing leaves of it: in exercises, and in strikes
 # Deviations of Gaussian filters, in seconds: against a sensor's noise, for the movement as a whole,
 # and those to mend a jerk by.
-_NOISE, _SMOOTH, _MENDING = 0.01, 0.1, (0.02, 0.035, 0.055, 0.075, 0.1, 0.13)
+_NOISE, _SMOOTH, _MENDING = 0.005, 0.1, (0.02, 0.035, 0.055, 0.075, 0.1, 0.13)
 _MARGIN = 0.88  # of a limit, as a file's own points lie further out than the body's
 
 
