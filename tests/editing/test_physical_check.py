@@ -159,6 +159,15 @@ def test_a_marker_fault_does_not_spread(rehab_model, data, targets, spoil, named
     assert r.apart(rehab_model.edit(sound, targets).positions, edit.motion.positions) < most
 
 
+def test_a_marker_that_is_wrong_throughout_stays_in_the_file(rehab_model, data):
+    source = shifted(mishaps.fallen(r.clip(data), "LANK", 0, rolled=400), "RFIN", [0, 0, 110])
+    edit = rehab_model.edit_and_report(source, {"exercise": "side_lunge"})
+    assert sum("throughout, and is ignored" in note for note in edit.notes) == 2
+    assert np.isfinite(edit.motion.positions).all()
+    assert np.abs(r.track(edit.motion, "LANK") - r.track(source, "LANK")[0]).max() < 0.01
+    assert r.distance(edit.motion, "RFIN", "RWRA").max() < 250
+
+
 @pytest.mark.parametrize("side", "LR")
 def test_a_hidden_leg_cannot_show_a_lunge(rehab_model, data, side):
     leg = " ".join(side + name for name in ("THI", "KNE", "TIB", "ANK", "HEE", "TOE"))

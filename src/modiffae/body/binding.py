@@ -49,6 +49,7 @@ class Binding(ABC):
     in_company: bool = False  # the file holds someone else too
     notes: tuple[str, ...] = ()  # what was inferred or set aside
     faults: tuple[str, ...] = ()  # of its markers, and what was done about them
+    ignored: frozenset[str] = frozenset()  # markers that are never where their names say
     # Makes the points that the file lacks anew from the others, as they were made at first.
     complete: Callable[[Array], Array] = lambda points: points
     # (frames, 3), where the file holds the root in place: the shifts that stood it on a floor.

@@ -5,7 +5,7 @@ does is never held against the edit.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -93,6 +93,9 @@ def physical_checks(
 ) -> tuple[Check, ...]:
     """Of the motion `written` in place of `source`."""
     replaced, strength, side = intent.replaced, intent.strength, intent.side
+    if source.ignored:
+        ignored = np.isin(written.names, list(source.ignored))[:, None]
+        written = replace(written, positions=np.where(ignored, np.nan, written.positions))
     try:
         result = bind(body, written, source.subject or None, intent.mapping, mending=False)
     except ModiffaeError:

@@ -1,10 +1,11 @@
 """A recording without its markers' faults."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from modiffae.body.binding import Binding
 from modiffae.body.faults.fault import Fault
 from modiffae.body.faults.links import RigidLinks
 from modiffae.body.faults.strays import lying_throughout, strays
@@ -33,11 +34,15 @@ def find_faults(tracks: Array, links: RigidLinks) -> list[Fault]:
     return faults + strays(tracks, links)
 
 
-def mend(
-    motion: Motion, columns: Sequence[int], first: int, faults: Sequence[Fault]
-) -> tuple[Motion, tuple[str, ...]]:
-    """`motion` without the `faults` that were found in its `columns` from frame `first` on, and
-    those in words. A marker that the file lacks has the column -1."""
+def bind_mended(
+    motion: Motion,
+    columns: Sequence[int],
+    first: int,
+    faults: Sequence[Fault],
+    bind: Callable[[Motion], Binding],
+) -> Binding:
+    """`motion` bound without the `faults` that were found in its `columns` from frame `first` on.
+    A marker that the file lacks has the column -1."""
     positions, there = motion.positions.astype(float), np.array(columns) >= 0
     stretch = positions[first : first + len(faults[0].frames)]
     tracks = stretch[:, columns]
@@ -51,4 +56,14 @@ def mend(
     stretch[:, np.array(columns)[there]] = tracks[:, there]
     names = [without_subject(motion.names[at]) for at in columns]
     notes = (one.describe(names, motion.rate, first) for one in told.values() if one.frames.any())
-    return replace(motion, positions=positions), tuple(notes)
+    binding = bind(replace(motion, positions=positions))
+    # One that is never in its place stays in the file, as any marker without a name would.
+    never = np.array(columns)[there & np.isnan(tracks[..., 0]).all(0)].tolist()
+    positions = binding.motion.positions.copy()
+    positions[:, never] = motion.positions[:, never]
+    return replace(
+        binding,
+        motion=replace(motion, positions=positions),
+        faults=tuple(notes),
+        ignored=frozenset(motion.names[at] for at in never),
+    )

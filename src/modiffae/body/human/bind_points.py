@@ -16,7 +16,7 @@ from modiffae.body.binding import (
 )
 from modiffae.body.faults.anatomy import rigid_links
 from modiffae.body.faults.links import RigidLinks
-from modiffae.body.faults.mending import find_faults, mend
+from modiffae.body.faults.mending import bind_mended, find_faults
 from modiffae.body.gaps import fill_from_neighbours
 from modiffae.body.geometry import length, smoothstep, swing, unit
 from modiffae.body.human.anatomy import INDEX, LEG, LEG_JOINTS, POINTS, SEGMENTS
@@ -87,8 +87,8 @@ def bind_points(
         world = _levelled(world, sample, sites, legs)
     tracks, links = world.apply(tracks), rigid_links(tuple(named.values()))
     if mending and on_skin and (broken := find_faults(tracks, links)):
-        mended, told = mend(motion, places, first, broken)
-        return replace(bind_points(mended, subject, mapping, up, False), faults=told)
+        again = partial(bind_points, subject=subject, mapping=mapping, up=up, mending=False)
+        return bind_mended(motion, places, first, broken, again)
     outside = ((first, motion.frames - last), (0, 0), (0, 0))
     check_together(np.pad(tracks, outside), motion)
     located = Locator(fill_from_neighbours(tracks, links.neighbours), sites, on_skin)

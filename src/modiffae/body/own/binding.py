@@ -1,7 +1,7 @@
 """From a file's points to an own body: upright, of the reference size, with no gaps."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from modiffae.body.axes import SIGNED_AXES, guess_up, to_z_up
 from modiffae.body.binding import Binding, check_gaps, check_recording, check_together
 from modiffae.body.body import Body
 from modiffae.body.faults.anatomy import rigid_links
-from modiffae.body.faults.mending import find_faults, mend
+from modiffae.body.faults.mending import bind_mended, find_faults
 from modiffae.body.floor import floor_height
 from modiffae.body.geometry import kabsch, length
 from modiffae.body.names import without_subject
@@ -42,8 +42,8 @@ def bind_own(
     sites = tuple(sites_of(body.names))
     mending &= not layout.skeleton and is_on_skin(group_sites(sites, places))
     if mending and (faults := find_faults(tracks, rigid_links(sites))):
-        mended, told = mend(motion, places, 0, faults)
-        return replace(bind_own(body, layout, mended, subject, mapping, False), faults=told)
+        again = partial(bind_own, body, layout, subject=subject, mapping=mapping, mending=False)
+        return bind_mended(motion, places, 0, faults, again)
     points = layout.prior.fill(tracks, body.steadiness)
     check_together(points, motion)
     shared: dict[str, Any] = {
