@@ -84,6 +84,21 @@ def gaussian_smooth(tracks: Array, deviation: float) -> Array:
     return np.asarray(gaussian_filter1d(tracks, deviation, 0, 0, float, "nearest", radius=reach))
 
 
+def smooth_trend(tracks: Array, deviation: float) -> Array:
+    """`gaussian_smooth` with `tracks` continued through their ends, which stay where they are."""
+    reach = min(gaussian_radius(deviation), len(tracks) - 1)
+    widths = [(reach, reach)] + [(0, 0)] * (tracks.ndim - 1)
+    padded = np.pad(tracks, widths, "reflect", reflect_type="odd")
+    return gaussian_smooth(padded, deviation)[reach : reach + len(tracks)]
+
+
+def harmonics(phases: Array, terms: int) -> Array:
+    """(..., terms): 1, and then each harmonic's cosine and sine, with a mean square of 1."""
+    order = np.arange(terms)
+    angles = 2 * np.pi * phases[..., None] * ((order + 1) // 2)
+    return np.where(order, 2**0.5 * np.cos(angles - np.pi / 2 * (1 - order % 2)), 1)
+
+
 def cosines(phases: Array, terms: int) -> Array:
     """(..., terms): the first cosines of `phases` in 0..1, each with a mean square of 1."""
     order = np.arange(terms)
@@ -94,6 +109,12 @@ def cosines(phases: Array, terms: int) -> Array:
 def cosine_basis(frames: int, terms: int) -> Array:
     """(frames, terms): tracks are `basis @ terms`, and terms are `basis.T @ tracks / frames`."""
     return cosines((np.arange(frames) + 0.5) / frames, terms) * (np.arange(terms) < frames)
+
+
+@lru_cache(maxsize=64)
+def harmonic_basis(frames: int, terms: int) -> Array:
+    """As `cosine_basis`, for tracks whose first frame follows their last."""
+    return harmonics((np.arange(frames) + 0.5) / frames, terms)
 
 
 def dct(tracks: Array, terms: int) -> Array:

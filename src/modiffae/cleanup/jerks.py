@@ -13,7 +13,13 @@ from scipy.ndimage import maximum_filter1d
 
 from modiffae.body.binding import Binding
 from modiffae.body.geometry import TINY, length
-from modiffae.body.timing import bridge_gaps, gaussian_radius, gaussian_smooth, resample
+from modiffae.body.timing import (
+    bridge_gaps,
+    gaussian_radius,
+    gaussian_smooth,
+    resample,
+    smooth_trend,
+)
 from modiffae.features.clip import Clip
 from modiffae.motion import Array, Motion
 
@@ -88,10 +94,7 @@ def without_jerks(
         deviation = seconds * rate
         near = maximum_filter1d(jerks, 4 * gaussian_radius(deviation) + 1)
         weights = gaussian_smooth(near.astype(float), 1.5 * deviation) * touched
-        # Continued through its ends, so that those stay where they are.
-        reach = min(gaussian_radius(deviation), len(points) - 1)
-        padded = np.pad(points, ((reach, reach), (0, 0), (0, 0)), "reflect", reflect_type="odd")
-        change = np.nan_to_num(gaussian_smooth(padded, deviation)[reach:-reach] - points)
+        change = np.nan_to_num(smooth_trend(points, deviation) - points)
         points = points + weights[:, None, None] * change
         points[weights > 0] = restore(points[weights > 0], weights > 0)
     return points

@@ -48,7 +48,8 @@ class DiffusionEditor(LinearEditor):
         direction: Direction,
         moved: Array,
     ) -> Array:
-        network, asked = model.network, np.isfinite(direction.asked)
+        # A speed is measured, so the heads have no say in it.
+        network, asked = model.network, np.isfinite(direction.asked) & ~model.is_speed
         assert isinstance(network, CompactAutoencoder)
         # Another movement replaces the parts that were held in an unknown way.
         hidden = np.array([~one.clip.seen for one in clips])
@@ -66,6 +67,7 @@ class DiffusionEditor(LinearEditor):
             # A camera's resting posture is much of what tells forms apart, and a scale's may be.
             steady = (
                 clips[0].clip.sensor != NOISY_SENSOR
+                and not model.walks
                 and not asked[:, ~model.labels.categorical].any()
             )
             if steady and direction.same_movement.any():

@@ -7,7 +7,7 @@ import numpy as np
 
 from modiffae.body.body import Body
 from modiffae.body.geometry import length, unit
-from modiffae.body.timing import dct, idct, resample
+from modiffae.body.timing import resample
 from modiffae.cleanup.feet import lower_feet
 from modiffae.editing.direction import Direction
 from modiffae.editing.editor import Editor
@@ -83,6 +83,10 @@ class LinearEditor(Editor):
                 details[at],
                 direction.same_movement[at],
             )
+            if features.cyclic:
+                rate = one.clip.rate / _slowing(features, changes[at])
+                edited.append(replace(one.clip, points=points, rate=rate))
+                continue
             if changed[at].any() and not (unfamiliar[at] or statistics.noisy):
                 usual_pose = features.directions(typical[at], len(points))
                 usual_pose = body.pose.join(usual_pose, body.pose.usual_lengths)
@@ -146,6 +150,10 @@ def features_of(model: Trained) -> DctFeatures:
     return model.network.dct
 
 
+def _slowing(features: DctFeatures, change: Array) -> float:
+    return float(np.clip(features.seconds(change), *_RETIMING))
+
+
 def _apply(
     body: Body,
     features: DctFeatures,
@@ -158,14 +166,14 @@ def _apply(
     (points,) of what the features leave out."""
     directions, lengths = body.pose.split(points)
     before = len(points)
-    frames = max(4, round(before * np.clip(features.seconds(change), *_RETIMING)))
+    frames = before if features.cyclic else max(4, round(before * _slowing(features, change)))
     # In a shorter clip the detail is also made smaller, or noise would turn into jitter.
     lost = 1 - detail * min(1, frames / before) ** 2
     anatomy = body.pose.anatomy(directions, lengths)
     # Slow changes of length belong to the movement, as a sensor sees it.
-    lasting = idct(dct(anatomy, features.terms), before) if same_movement else anatomy.mean(0)
+    lasting = features.smoothed(anatomy) if same_movement else anatomy.mean(0)
     anatomy -= lost * (anatomy - lasting)
-    quick = directions - idct(dct(directions, features.terms), before)
+    quick = directions - features.smoothed(directions)
     directions = resample(directions - lost[:, None] * quick, frames)
     directions += features.directions(change, frames)
     return body.pose.embody(directions, resample(anatomy, frames))

@@ -1,4 +1,4 @@
-"""One repetition as models see it."""
+"""One repetition or stride as models see it."""
 
 from dataclasses import dataclass, replace
 
@@ -21,6 +21,8 @@ class Clip:
     absent: Array | None = None  # (points,): True for those that only stand in for absent ones
     sensor: str = ""  # as its binding says
     travel: float = 0.0  # metres of route that were taken out of it
+    cyclic: bool = False  # a stride, sampled evenly: its first frame follows its last
+    metres: float = 1.0  # real ones per reference metre, for a stride
 
     @property
     def seconds(self) -> float:
@@ -33,4 +35,6 @@ class Clip:
 
     def mirrored(self, body: Body) -> "Clip":
         absent = ~self.seen[other_side(body.size, body.pairs)]
-        return replace(self, points=mirror(self.points, body.pairs), absent=absent)
+        # A stride begins with the left foot's swing.
+        points = np.roll(self.points, self.cyclic * (len(self.points) // 2), 0)
+        return replace(self, points=mirror(points, body.pairs), absent=absent)

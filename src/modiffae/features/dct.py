@@ -1,5 +1,6 @@
 """A whole clip as one vector: the DCT of its link directions, and its duration.
 
+A stride has Fourier terms in their place, so that whatever is made of them closes on itself.
 Each link is weighted by how far it moves the body, so distances between vectors are about metres.
 Only this module knows where in the vector a block lies.
 """
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from modiffae.body.pose import LinkPose
-from modiffae.body.timing import cosines, dct, idct
+from modiffae.body.timing import cosine_basis, cosines, harmonic_basis, harmonics
 from modiffae.features.clip import Clip
 from modiffae.motion import Array
 
@@ -22,6 +23,27 @@ DURATION_WEIGHT = 0.1  # metres that count as much as a change of duration by a 
 class DctFeatures:
     pose: LinkPose
     terms: int
+    cyclic: bool = False
+
+    def waves(self, phases: Array) -> Array:
+        """(..., terms) at `phases` (...), which run from 0 to 1 over a clip."""
+        return (harmonics if self.cyclic else cosines)(phases, self.terms)
+
+    def basis(self, frames: int) -> Array:
+        """(frames, terms): tracks are `basis @ terms`, and terms are `basis.T @ tracks / frames`."""
+        return (harmonic_basis if self.cyclic else cosine_basis)(frames, self.terms)
+
+    def smoothed(self, tracks: Array) -> Array:
+        """What the terms hold of `tracks` (frames, ...)."""
+        return self._tracks(self._terms(tracks), len(tracks))
+
+    def _terms(self, tracks: Array) -> Array:
+        flat = self.basis(len(tracks)).T @ tracks.reshape(len(tracks), -1) / len(tracks)
+        return np.asarray(flat.reshape(self.terms, *tracks.shape[1:]))
+
+    def _tracks(self, terms: Array, frames: int) -> Array:
+        flat = self.basis(frames) @ terms.reshape(self.terms, -1)
+        return np.asarray(flat.reshape(frames, *terms.shape[1:]))
 
     @property
     def width(self) -> int:
@@ -46,8 +68,11 @@ class DctFeatures:
 
     @property
     def ends(self) -> Array:
-        """(terms,): what each term adds to the mean of a clip's first and last pose."""
-        return np.asarray(cosines(np.array([0.0, 1.0]), self.terms).mean(0))
+        """(terms,): what each term adds to the mean of a clip's first and last pose. A stride
+        has no rest, so its mean posture stands for that."""
+        if self.cyclic:
+            return np.eye(self.terms)[0]
+        return np.asarray(self.waves(np.array([0.0, 1.0])).mean(0))
 
     def rest(self, vectors: Array) -> Array:
         """(..., points, 3): the resting posture, in which the clip starts and ends."""
@@ -61,12 +86,12 @@ class DctFeatures:
 
     def of(self, clip: Clip) -> Array:
         """(width,)"""
-        weighted = dct(self.pose.split(clip.points)[0], self.terms) * self.pose.reach[:, None]
+        weighted = self._terms(self.pose.split(clip.points)[0]) * self.pose.reach[:, None]
         return self.join(weighted, DURATION_WEIGHT * np.log(clip.seconds))
 
     def directions(self, vector: Array, frames: int) -> Array:
         """(frames, points, 3): linear in `vector`, so it also serves for a change of one."""
-        return idct(self.links(vector) / self.pose.reach[:, None], frames)
+        return self._tracks(self.links(vector) / self.pose.reach[:, None], frames)
 
     def seconds(self, vector: Array) -> float:
         """Of a change, this is the factor on the duration."""

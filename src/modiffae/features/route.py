@@ -6,11 +6,13 @@ import numpy as np
 
 from modiffae.body.binding import Binding
 from modiffae.body.body import Body
-from modiffae.body.geometry import length, smoothstep
+from modiffae.body.geometry import TINY, length, smoothstep
+from modiffae.body.human.anatomy import places
 from modiffae.body.placement import Placement
 from modiffae.features.clip import Clip
 from modiffae.motion import Array, about_axis
 
+_LEFT, _RIGHT = (list(places(f"{side} hip, {side} shoulder")) for side in ("left", "right"))
 _END_SECONDS = 0.1  # a clip's first and last place are those of this long a stretch
 _SWAY = np.radians(20)  # a turn up to this is sway and belongs to the pose; twice as much is route
 
@@ -60,6 +62,17 @@ def split_route(
         route = Route(start, stretch * (there - about_axis(2, angle) @ here), float(angle))
     clip = Clip(route.remove(points), rate, travel=float(length(route.travel)))
     return replace(clip, absent=~binding.seen, sensor=binding.sensor) if binding else clip, route
+
+
+def on_floor(points: Array) -> Array:
+    """(...): the places of `points` (..., 3) on the floor, as complex numbers."""
+    return np.asarray(points[..., 0] + 1j * points[..., 1])
+
+
+def facing(points: Array) -> Array:
+    """(frames,): the way that human `points` (frames, points, 3) face, as complex units."""
+    left = on_floor(points[:, _LEFT] - points[:, _RIGHT]).sum(1)
+    return np.asarray(-1j * left / (np.abs(left) + TINY))
 
 
 def clip_of(body: Body, binding: Binding) -> Clip:

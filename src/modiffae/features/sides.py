@@ -13,6 +13,7 @@ from modiffae.body.geometry import length
 from modiffae.body.names import pairs_by_name
 from modiffae.body.placement import mirror
 from modiffae.body.timing import resample
+from modiffae.features.clip import Clip
 from modiffae.motion import Array
 
 KEYFRAMES = 8
@@ -21,6 +22,7 @@ _LEAST_LEANING = 0.2  # of the group's usual; a clip nearer to symmetry shows no
 # How much farther a working limb travels than any on the other side: usually, and at least.
 _FAR_MORE, _CLEARLY_MORE = np.log(2), np.log(1.5)
 _RESTING = 0.02  # metres that a point at rest travels
+_SHARED = 0.25  # of a gait's squared asymmetry: so much in common belongs to that gait
 _TWIN = 0.6  # a mirror image this much nearer to another group than to its own belongs to that
 
 
@@ -89,6 +91,31 @@ def find_sides(
     twinned = one_sided & (nearest[nearest] == np.arange(count))
     twinned &= apart.min(1) < _TWIN * apart.diagonal()
     return Sides(left, one_sided, np.where(twinned, nearest, -1))
+
+
+def outline(body: Body, stride: Clip) -> Array:
+    """(KEYFRAMES, points, 3): a stride on the usual proportions. Distances between two flat ones
+    are about metres."""
+    points = stride.points.reshape(KEYFRAMES, -1, body.size, 3).mean(1)
+    usual = body.pose.join(body.pose.split(points)[0], body.pose.usual_lengths)
+    return np.asarray(usual / np.sqrt(KEYFRAMES * body.size))
+
+
+def asymmetry(body: Body, stride: Clip) -> Array:
+    """(width,): a stride's `outline` less its mirror image's."""
+    return np.ravel(outline(body, stride) - outline(body, stride.mirrored(body)))
+
+
+def find_limps(asymmetries: Array, groups: Array, performers: Array) -> tuple[Array, Array, Array]:
+    """From strides' `asymmetries` (clips, width): the limps on the rarer side (clips,), the groups
+    that limp, and those whose asymmetry is only each person's own (groups,)."""
+    members = groups == np.arange(groups.max() + 1)[:, None]
+    leaning = _leaning(asymmetries, members, np.ones(len(groups), bool))
+    leaning *= _same_side(leaning, groups, performers)[groups]
+    limping = members @ np.abs(leaning) > 0
+    shared = ((members @ asymmetries) ** 2).sum(1) / members.sum(1)
+    even = shared < _SHARED * (members @ (asymmetries**2).sum(1))
+    return leaning < -_LEAST_LEANING, limping, even & ~limping
 
 
 def working_side(body: Body, clips: Array) -> Array:

@@ -53,7 +53,7 @@ class CompactAutoencoder(Autoencoder):
     def __init__(self, body: Body, attributes: Sequence[Attribute], config: Mapping[str, Any]):
         super().__init__(body, attributes, config)
         components, width, latent = config["components"], config["width"], config["latent"]
-        self.dct = DctFeatures(body.pose, config["terms"])
+        self.dct = DctFeatures(body.pose, config["terms"], config.get("cyclic", False))
         self.register_buffer("centre", torch.zeros(self.dct.width))
         self.register_buffer("axes", torch.zeros(components, self.dct.width))
         self.register_buffer("reach", torch.tensor(body.pose.reach.repeat(3), dtype=torch.float32))
@@ -107,11 +107,12 @@ class CompactAutoencoder(Autoencoder):
         vectors, pose = (self.centre + self.lift(features.values)).cpu().numpy(), self.body.pose
         clips = []
         for vector, model in zip(vectors, like, strict=True):
-            frames = max(2, round(self.dct.seconds(vector) * model.rate))
+            seconds = self.dct.seconds(vector)
+            frames = len(model.points) if model.cyclic else max(2, round(seconds * model.rate))
             anatomy = pose.anatomy(*pose.split(model.points)).mean(0)
-            clips.append(
-                replace(model, points=pose.embody(self.dct.directions(vector, frames), anatomy))
-            )
+            points = pose.embody(self.dct.directions(vector, frames), anatomy)
+            rate = frames / seconds if model.cyclic else model.rate
+            clips.append(replace(model, points=points, rate=rate))
         return clips
 
     def encode(self, features: Features) -> Tensor:

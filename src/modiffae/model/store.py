@@ -25,6 +25,7 @@ from modiffae.model.novelty import NoveltyDetector, PartNovelty
 from modiffae.model.records import pack, unpack
 from modiffae.model.regression import LabelRegression
 from modiffae.model.statistics import FeatureStatistics, LatentPrior, ResidualShrinkage
+from modiffae.model.stride_novelty import StrideNovelty
 from modiffae.model.trained import Trained
 from modiffae.model.transformer import PaperAutoencoder
 from modiffae.model.validation import Finding, Measure, Validation
@@ -33,12 +34,12 @@ from modiffae.segments.repetitions import Templates
 
 _RECORDS = (
     *("body", "names_movement", "labels", "prior", "statistics"),
-    *("novelty", "templates", "durations", "mean_body", "validation"),
+    *("novelty", "templates", "durations", "mean_body", "validation", "speeds"),
 )
 _CLASSES = (
     *BODY_CLASSES,
     *(LabelRegression, LatentPrior, FeatureStatistics, ResidualShrinkage),
-    *(NoveltyDetector, PartNovelty, Templates, Motion, Rig, Joint),
+    *(NoveltyDetector, PartNovelty, StrideNovelty, Templates, Motion, Rig, Joint),
     *(Validation, Finding, Measure),
 )
 _NETWORKS: dict[str, type[Autoencoder]] = {
@@ -82,7 +83,7 @@ def load_model(folder: Path) -> Trained:
 
 
 def _build(description: dict[str, Any], arrays: dict[str, Array]) -> Trained:
-    description = {"validation": None} | description
+    description = {"validation": None, "speeds": {"fields": {}}} | description
     records = {name: unpack(description[name], arrays, _CLASSES) for name in _RECORDS}
     attributes = tuple(Attribute.from_json(one) for one in description["attributes"])
     kind = _NETWORKS[description["recipe"]]

@@ -5,7 +5,6 @@ import torch
 from torch import Tensor, nn
 
 from modiffae.body.body import Body
-from modiffae.body.timing import cosine_basis, cosines
 from modiffae.features.dct import DURATION_WEIGHT, DctFeatures
 from modiffae.model.compact import join_tensors
 
@@ -14,6 +13,7 @@ AMPLITUDE = 0.08
 TEMPO = 0.1  # of the log duration
 WARP = 0.05  # of the shift in phase
 BORROWED = 0.5  # the chance that a part of the body is blended with another clip's
+_STRIDE_WARP = 0.15  # of that, as strides are cut by their phase
 _WARPS = 256
 
 
@@ -28,8 +28,9 @@ class Augmentation(nn.Module):
         self.dct, terms = dct, dct.terms
         phases = (np.arange(4 * terms) + 0.5) / (4 * terms)
         waves = np.sin(np.pi * phases * np.arange(1, 4)[:, None]) / np.arange(1, 4)[:, None]
+        waves = _STRIDE_WARP * dct.waves(phases)[:, :3].T if dct.cyclic else waves
         shifts = WARP * np.random.default_rng(0).normal(size=(_WARPS, 3)) @ waves
-        warps = cosine_basis(len(phases), terms).T @ cosines(phases + shifts, terms) / len(phases)
+        warps = dct.basis(len(phases)).T @ dct.waves(phases + shifts) / len(phases)
         posture = POSTURE * body.pose.reach
         posture[body.chain.root] /= 4
         # Legs carry the trunk, so the two are borrowed together; each arm and the head are free.

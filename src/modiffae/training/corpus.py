@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,13 +27,16 @@ from modiffae.files import write_atomically
 from modiffae.formats import read
 from modiffae.model.records import pack
 from modiffae.motion import Array, Motion
+from modiffae.segments.strides import NO_STRIDES, even_cuts, find_walks, is_locomotion
 from modiffae.training.cache import Cache
 from modiffae.training.prefixes import without_prefix
 
 _SURVEYED = 400  # clips from which the body is worked out
 _SURVEYED_FRAMES = 400_000
 LONGEST_SECONDS = 30.0
-_CACHE_LAYOUT = 2  # raised whenever what is cached of a clip changes
+_VOTING = 40  # clips that say whether a set is one of walks
+_AVERAGED = 3  # strides in one clip, at most
+_CACHE_LAYOUT = 3  # raised whenever what is cached of a clip changes
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,7 @@ class Corpus:
     starts: Array  # (rows + 1,): where each clip's frames begin
     details: tuple[dict[str, Any], ...]  # each clip's checksum, and its fields but for its points
     cache: Cache
+    strides: bool = False  # each clip is a mean stride, and a long walk has several rows
 
     @property
     def checksums(self) -> frozenset[str]:
@@ -51,9 +56,8 @@ class Corpus:
 
     def clip(self, index: int) -> Clip:
         points, own = self.frames[self.starts[index] : self.starts[index + 1]], self.details[index]
-        return Clip(
-            points.astype(float), own["rate"], np.array(own["absent"]), own["sensor"], own["travel"]
-        )
+        fields = {name: own[name] for name in ("rate", "sensor", "travel", "cyclic", "metres")}
+        return Clip(points.astype(float), absent=np.array(own["absent"]), **fields)
 
 
 def evenly(count: int, most: int) -> Array:
@@ -118,49 +122,83 @@ def find_own_body(sample: Sequence[tuple[Row, Motion]]) -> Body:
     )
 
 
-def load_corpus(rows: Sequence[Row], body: Body, rate: float | None = None) -> Corpus:
+def shows_walks(body: Body, sample: Sequence[tuple[Row, Motion]]) -> bool:
+    """Whether most of the clips are locomotion."""
+    votes = []
+    for _, motion in sample[:_VOTING]:
+        with suppress(ModiffaeError):
+            votes.append(is_locomotion(body, bind(body, motion)))
+    return 2 * sum(votes) > len(votes)
+
+
+def clips_in(body: Body, motion: Motion, strides: bool, whole: bool = False) -> list[Clip]:
+    """One repetition, or the mean strides of a walk: if `whole`, only that of its longest bout."""
+    if not strides:
+        check_one_repetition(motion)
+        return [clip_of(body, bind(body, motion))]
+    binding = bind(body, motion)
+    walks = find_walks(body, binding, binding.in_view)
+    if not walks:
+        raise ModiffaeError(f"{motion.source}: {NO_STRIDES}")
+    if whole:
+        longest = max(walks, key=lambda walk: walk.count)
+        return longest.clips([0, longest.count])
+    return [clip for walk in walks for clip in walk.clips(even_cuts(0, walk.count, _AVERAGED))]
+
+
+def load_corpus(
+    rows: Sequence[Row],
+    body: Body,
+    rate: float | None = None,
+    strides: bool = False,
+    whole: bool = False,
+) -> Corpus:
+    """For `strides` and `whole`, see `clips_in`."""
     arrays: dict[str, Array] = {}
-    settings = _CACHE_LAYOUT, rate, pack(body, "body", arrays), arrays
+    settings = _CACHE_LAYOUT, rate, strides, whole and strides, pack(body, "body", arrays), arrays
     cache = Cache([row.path for row in rows], *settings)
     index_file = cache.folder / "clips.json"
 
     def place_all() -> Iterator[Array]:
-        outcomes: list[str | tuple[int, dict[str, Any]]] = []
-        for row in rows:
+        outcomes: list[str | tuple[int, int, dict[str, Any]]] = []
+        for number, row in enumerate(rows):
             try:
                 motion = _read_clip(row.path, rate)
-                clip = clip_of(body, bind(body, motion))
+                clips = clips_in(body, motion, strides, whole)
             except ModiffaeError as error:
                 outcomes.append(str(error))
                 continue
-            details = vars(clip) | {
-                "absent": (~clip.seen).tolist(),
-                "checksum": clip_checksum(motion),
-            }
-            outcomes.append((len(details.pop("points")), details))
-            yield clip.points
+            checksum = clip_checksum(motion)
+            for clip in clips:
+                details = vars(clip) | {"absent": (~clip.seen).tolist(), "checksum": checksum}
+                outcomes.append((number, len(details.pop("points")), details))
+                yield clip.points
         write_atomically(index_file, json.dumps(outcomes))
 
     frames = cache.rows("clips", (body.size, 3), place_all)
     outcomes = json.loads(index_file.read_text())
-    usable = [at for at, outcome in enumerate(outcomes) if not isinstance(outcome, str)]
+    usable = [outcome for outcome in outcomes if not isinstance(outcome, str)]
     return Corpus(
         body=body,
-        rows=tuple(rows[at] for at in usable),
+        rows=tuple(rows[number] for number, _, _ in usable),
         skipped=tuple(outcome for outcome in outcomes if isinstance(outcome, str)),
         frames=frames,
-        starts=np.cumsum([0, *(outcomes[at][0] for at in usable)]),
-        details=tuple(outcomes[at][1] for at in usable),
+        starts=np.cumsum([0, *(count for _, count, _ in usable)]),
+        details=tuple(details for _, _, details in usable),
         cache=cache,
+        strides=strides,
     )
 
 
 def _read_clip(path: Path, rate: float | None) -> Motion:
     motion = read(path, rate=rate)
     check_recording(motion)
+    return motion
+
+
+def check_one_repetition(motion: Motion) -> None:
     if motion.seconds > LONGEST_SECONDS:
         raise ModiffaeError(
-            f"{path}: lasts {motion.seconds:.0f} s, over the {LONGEST_SECONDS:.0f} s of a "
+            f"{motion.source}: lasts {motion.seconds:.0f} s, over the {LONGEST_SECONDS:.0f} s of a "
             "repetition; cut it with `modiffae prepare`"
         )
-    return motion

@@ -10,7 +10,7 @@ from torch import Tensor
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
 from modiffae.body.pose import reconstruct
-from modiffae.body.timing import cosine_basis, dct, idct, resample
+from modiffae.body.timing import dct, idct, resample
 from modiffae.features.clip import Clip
 from modiffae.features.contacts import foot_contacts
 from modiffae.features.descriptors import ARM_POINTS
@@ -33,6 +33,7 @@ _STEPS = (2500, 20_000)  # the fewest and the most
 _STEPS_PER_CLIP = 1.5
 _FOOT_MOMENTS = 16
 _DETAIL_LOST = 0.008  # metres that the cosine terms may leave out, on average
+_HARMONICS = 8  # of a stride: enough for a foot to roll
 _PRINCIPAL_SAMPLE = 12_000
 
 
@@ -46,6 +47,7 @@ class DefaultRecipe(Recipe):
     @classmethod
     def fresh(cls, examples: Examples, sizes: Mapping[str, int]) -> "DefaultRecipe":
         config = resized({**SIZES, "terms": choose_terms(examples)}, sizes)
+        config |= {"cyclic": True} if examples.corpus.strides else {}
         most = most_components(examples.body, config["terms"])
         config["components"] = min(config["components"], most)
         return cls(examples, CompactAutoencoder(examples.body, examples.attributes, config), 0)
@@ -157,7 +159,7 @@ class DefaultRecipe(Recipe):
         feet = positions[:, :, list(body.feet) or [0]].reshape(len(vectors), terms, -1)
         steps = (
             np.diff(
-                cosine_basis(4 * terms, terms)[
+                network.dct.basis(4 * terms)[
                     np.linspace(0, 4 * terms - 1, _FOOT_MOMENTS + 1).astype(int)
                 ],
                 axis=0,
@@ -174,6 +176,8 @@ def most_components(body: Body, terms: int) -> int:
 
 def choose_terms(examples: Examples) -> int:
     """Enough cosine terms for the movements: few for slow ones, more for kicks."""
+    if examples.corpus.strides:
+        return 1 + 2 * _HARMONICS
     clips = [examples.clip(index).points for index in evenly(len(examples), 100)]
     for terms in (16, 20, 24, 28):
         lost = [length(clip - idct(dct(clip, terms), len(clip))).mean() for clip in clips]
@@ -185,14 +189,15 @@ def choose_terms(examples: Examples) -> int:
 def _carrying_arms(examples: Examples) -> Array:
     """(examples, points): the elbows and wrists of the arms that carry each one's movement."""
     carrying = np.zeros((len(examples), examples.body.size), bool)
-    for name in examples.carriers.keys() & ARM_POINTS:
+    # Gait laboratories often record no arms.
+    for name in () if examples.corpus.strides else examples.carriers.keys() & ARM_POINTS:
         carrying[:, ARM_POINTS[name][:2]] = examples.carriers[name][examples.groups, None]
     return carrying
 
 
 def _contacts(body: Body, clip: Clip) -> np.ndarray:
     """(moments, feet): how firmly each foot stands between evenly spaced moments."""
-    if not body.feet:
-        return np.zeros((_FOOT_MOMENTS, 1))
+    if not body.feet or clip.cyclic:  # seen from its route, no foot of a stride stands still
+        return np.zeros((_FOOT_MOMENTS, max(1, len(body.feet))))
     down = resample(foot_contacts(body, clip.points, clip.rate), _FOOT_MOMENTS + 1).clip(0, 1)
     return np.asarray(np.minimum(down[1:], down[:-1]))

@@ -12,7 +12,7 @@ from modiffae.data.labels import Row
 from modiffae.features.clip import Clip
 from modiffae.features.dct import DctFeatures
 from modiffae.features.descriptors import describe, extent_of
-from modiffae.features.sides import KEYFRAMES, find_sides, keyframes
+from modiffae.features.sides import KEYFRAMES, asymmetry, find_limps, find_sides, keyframes, outline
 from modiffae.model.regression import LabelRegression
 from modiffae.model.trained import HIDDEN_SIDE
 from modiffae.motion import Array
@@ -127,6 +127,8 @@ def turned_to_one_side(recorded: Examples) -> Examples:
     """Clips on the rarer side are mirrored, and symmetric movements are shown both ways. A body
     that cannot be mirrored gets a hidden attribute for the side."""
     body, codes, groups, people = recorded.body, recorded.codes, recorded.groups, recorded.people
+    if recorded.corpus.strides:
+        return _limping_on_one_side(recorded)
     sides = find_sides(body, recorded.keyframes, groups, people)
     one_sided = sides.one_sided[groups]
     other = one_sided & (sides.left != (2 * sides.left.sum() > one_sided.sum()))
@@ -150,6 +152,25 @@ def turned_to_one_side(recorded: Examples) -> Examples:
             np.flatnonzero(~one_sided),
         )
         copies = codes[doubled]
+    return _with_images(recorded, mirrored, doubled, copies, one_sided & (not sides.labelled))
+
+
+def _limping_on_one_side(recorded: Examples) -> Examples:
+    body, groups = recorded.body, recorded.groups
+    asymmetries = recorded.cached(
+        "asymmetries", (outline(body, recorded.clip(0)).size,), lambda clip: asymmetry(body, clip)
+    )
+    other, limping, even = find_limps(asymmetries, groups, recorded.people)
+    doubled = np.flatnonzero(even[groups])
+    return _with_images(recorded, other, doubled, recorded.codes[doubled], limping[groups])
+
+
+def _with_images(
+    recorded: Examples, mirrored: Array, doubled: Array, copies: Array, one_sided: Array
+) -> Examples:
+    """Those that are `mirrored` (examples,) turned round, and the images of the indices `doubled`
+    added, with the codes `copies`."""
+    codes, people = recorded.codes, recorded.people
     return replace(
         recorded,
         clips=np.append(recorded.clips, recorded.clips[doubled]),
@@ -157,5 +178,5 @@ def turned_to_one_side(recorded: Examples) -> Examples:
         codes=np.vstack([codes, copies]),
         performers=np.append(people, people[doubled] + people.max() + 1),
         people=np.append(people, people[doubled]),
-        one_sided=np.append(one_sided, one_sided[doubled]) & (not sides.labelled),
+        one_sided=np.append(one_sided, one_sided[doubled]),
     )

@@ -13,6 +13,7 @@ from modiffae.data.attributes import Attribute
 from modiffae.editing.generating import sample_clips
 from modiffae.features.clip import Clip
 from modiffae.model.compact import CompactAutoencoder
+from modiffae.model.novelty import NoveltyDetector
 from modiffae.model.statistics import FeatureStatistics, ResidualShrinkage
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
@@ -33,9 +34,8 @@ def with_rehearsal(recorded: Examples, base: Trained, seed: int) -> Examples:
     codes[:, scales] = np.clip(
         codes[:, scales] + random.normal(0, 0.2, codes[:, scales].shape), 0, 1
     )
-    like = Clip(
-        np.stack([base.body.reference] * 2), base.mean_body.rate, None, base.statistics[0].sensor
-    )
+    poses = np.stack([base.body.reference] * 2)
+    like = Clip(poses, base.mean_body.rate, None, base.statistics[0].sensor, cyclic=base.walks)
     # Opposite draws, so that the mean of each combination stays where it was.
     clips = sample_clips(base, codes, like, random, opposites=True)
     people = recorded.people.max() + 1 + np.arange(len(clips)) % _REHEARSED
@@ -97,10 +97,14 @@ def continuing_recipe(examples: Examples, base: Trained) -> DefaultRecipe:
 def inherit(model: Trained, base: Trained, examples: Examples, sample: Array) -> Trained:
     """`model` with what only real people could teach `base`: how far new ones may differ."""
     real = sample[examples.clips[sample] < len(examples.corpus.rows)]
+    novelty = model.novelty
+    if isinstance(novelty, NoveltyDetector) and isinstance(base.novelty, NoveltyDetector):
+        novelty = extend(base.novelty, novelty, examples, real)
     shortest, longest = zip(base.templates.seconds, model.templates.seconds, strict=True)
     return replace(
         model,
-        novelty=extend(base.novelty, model.novelty, examples, real),
+        novelty=novelty,
+        speeds={**base.speeds, **model.speeds},
         templates=replace(model.templates, seconds=(min(shortest), max(longest))),
         statistics=tuple(_with_weights_of(base, model, each) for each in model.statistics),
     )

@@ -24,7 +24,14 @@ from modiffae.outputs.locks import claimed
 from modiffae.training import checkpoint, fine_tuning
 from modiffae.training.cache import digest
 from modiffae.training.checkpoint import Position
-from modiffae.training.corpus import evenly, find_human, find_own_body, load_corpus, survey
+from modiffae.training.corpus import (
+    evenly,
+    find_human,
+    find_own_body,
+    load_corpus,
+    shows_walks,
+    survey,
+)
 from modiffae.training.default_recipe import DefaultRecipe
 from modiffae.training.devices import choose_fabric, launching
 from modiffae.training.examples import as_recorded, turned_to_one_side
@@ -34,6 +41,7 @@ from modiffae.training.mean_body import mean_body
 from modiffae.training.novelty import fit_novelty, fit_templates
 from modiffae.training.paper_recipe import PaperRecipe
 from modiffae.training.recipe import Recipe
+from modiffae.training.strides import find_speeds, fit_stride_novelty
 from modiffae.training.summary import chain_error, fit_prior, names_movement
 from modiffae.training.validation.run import validate
 
@@ -94,9 +102,10 @@ def _train(
         position, saved = _starting_point(recipe, settings, folder, say)
     corpus = recipe.examples.corpus
     performers, error = {row.performer for row in corpus.rows}, chain_error(corpus)
+    files = len({row.path for row in corpus.rows})
     count = len(performers) if all(row.names_performer for row in corpus.rows) else "unnamed"
     say(
-        f"{len(corpus.rows)} clips of {count} performers, on {fabric.device.type}; "
+        f"{files} {'walks or runs' if corpus.strides else 'clips'} of {count} performers, on {fabric.device.type}; "
         f"{'the human body' if corpus.body.is_human else 'their own body'}, a chain through "
         f"{corpus.body.size} points, rebuilds them within {error:.1f} mm"
     )
@@ -114,7 +123,7 @@ def _train(
     model = _summarise(recipe, average, base, seen.adding(corpus.checksums))
     training = {
         "modiffae": __version__,
-        "clips": len(corpus.rows),
+        "clips": files,
         "people": len(performers),
         "fine_tuned": base is not None,
         "steps": position.step,
@@ -189,12 +198,13 @@ def _set_up(
     if not rows:
         raise ModiffaeError(f"{table.path}: has no train rows; --all trains on every row")
     if base:
-        body, average = base.body, base.mean_body
+        body, average, strides = base.body, base.mean_body, base.walks
     else:
         sample = survey(rows, settings.rate)
         body = _find_body(sample, settings)
         average = mean_body(body, [motion for _, motion in sample])
-    corpus = load_corpus(rows, body, settings.rate)
+        strides = shows_walks(body, sample)
+    corpus = load_corpus(rows, body, settings.rate, strides)
     for reason in corpus.skipped:
         say(f"skipped {reason}")
     if len(corpus.rows) < 2:
@@ -242,11 +252,12 @@ def _summarise(recipe: Recipe, average: Motion, base: Trained | None, seen: Seen
         labels=examples.labels,
         prior=fit_prior(network, examples, sample),
         statistics=recipe.statistics(sample, naming),
-        novelty=fit_novelty(examples, sample),
+        novelty=(fit_stride_novelty if examples.corpus.strides else fit_novelty)(examples, sample),
         templates=templates,
         durations=durations,
         mean_body=average,
         training={},
         seen=seen,
+        speeds=find_speeds(examples),
     )
     return fine_tuning.inherit(model, base, examples, sample) if base else model

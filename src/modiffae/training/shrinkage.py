@@ -19,9 +19,11 @@ VARIETY = (0.86, 0.69)
 POOLED = 0.3  # the share of each variance that is taken from all movements together
 QUIET = 0.5  # the quantile of movements whose repetitions' variation any movement may have
 SATURATION = 2.2  # times a link's usual departure in the target
+OWN_GAIT = 0.5  # of a stride's departure from its gait's typical one
 _ORDINARY = 0.05  # a link this far from the usual direction counts fully towards the median
 _SENSORS = ("markers", "rig", "keypoints", "")  # the most faithful first
 _BUILD = places("head, face, chest front, ? shoulder")
+_RIGGING = (*_BUILD, *places("pelvis front, ? hip, ? heel, ? toe"))  # as a skeleton was drawn up
 _LIMBS = places("pelvis, chest, neck, ? elbow, ? wrist, ? hand, ? thumb, ? knee, ? ankle")
 _FEWEST_PEOPLE = 3  # for a sensor to have weights of its own
 
@@ -61,6 +63,8 @@ def fit_statistics(
             name == NOISY_SENSOR,
             _BUILD if human else (),
         )
+        if dct.cyclic:
+            shrinkage = _for_strides(shrinkage)
         # A human's short links differ between skeletons by more than between movements.
         saturates = np.isin(np.arange(examples.body.size), _LIMBS) | (not human)
         shrinkage = replace(shrinkage, saturation=np.where(saturates, shrinkage.saturation, np.inf))
@@ -69,6 +73,13 @@ def fit_statistics(
         build = np.array([builds.mean(0), builds.std(0) + 0.02])
         statistics.append(FeatureStatistics(name, build, typical[name], spread, shrinkage))
     return tuple(statistics)
+
+
+def _for_strides(fitted: ResidualShrinkage) -> ResidualShrinkage:
+    """Few sets have one person in two gaits, so every link keeps the same share."""
+    links = np.full_like(fitted.links, OWN_GAIT)
+    links[:, :, 0, _RIGGING] = 1
+    return replace(fitted, links=links, duration=np.full_like(fitted.duration, OWN_GAIT))
 
 
 def fit_shrinkage(

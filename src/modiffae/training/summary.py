@@ -32,6 +32,8 @@ def fit_prior(network: Autoencoder, examples: Examples, sample: Array) -> Latent
 def names_movement(examples: Examples, sample: Array) -> Array:
     """(attributes,): the categorical ones whose values lie further apart than two performances of
     one value do. Those say which movement it is; the others say how it is done."""
+    if examples.corpus.strides:  # every gait is a movement of its own
+        return examples.labels.categorical
     labels, clips = examples.labels, examples.keyframes[sample].reshape(len(sample), -1)
     members = labels.members(examples.codes[sample])
     means = members.T @ clips / members.sum(0)[:, None]

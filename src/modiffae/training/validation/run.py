@@ -62,10 +62,13 @@ def validate(
     named = np.array([at < len(rows) and rows[at].names_performer for at in sample])
 
     described = describe_clips(model.body, map(examples.clip, sample))
-    crossed = _Reading(
-        read_across_people(described, attributes, truth, people), truth, people, real
+    crossed, recited = (
+        _Reading(model.with_speeds(said, map(examples.clip, sample)), truth, people, real)
+        for said in (
+            read_across_people(described, attributes, truth, people),
+            _recite(model, examples, sample),
+        )
     )
-    recited = _Reading(_recite(model, examples, sample), truth, people, real)
     held_out, unfamiliar = _read_held_out(model, others, rate)
 
     performers = len(np.unique(people[named]))
@@ -126,7 +129,7 @@ def _read_held_out(
     rows = [row for row in others if row.split == "validation" and row.names_performer]
     known = model.seen.people_among(rows, rate)
     rows = [row for row in rows if row.performer not in known]
-    if not rows or not (corpus := load_corpus(rows, model.body, rate)).rows:
+    if not rows or not (corpus := load_corpus(rows, model.body, rate, model.walks)).rows:
         return None, None
     truth = codes_of(corpus.rows, model.public_attributes)
     sample = _sample(truth, model.public_attributes)

@@ -4,6 +4,7 @@ Retraining those without each person would take as many times as long as there a
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import inv, solve
@@ -24,7 +25,7 @@ def describe_clips(body: Body, clips: Iterable[Clip]) -> Array:
     """(clips, width): what the default encoder sees, in two halves that weigh the same. They are
     the slow DCT terms, and the log of how much each link moves along each axis."""
     dct = DctFeatures(body.pose, _TERMS)
-    vectors = np.array([dct.of(clip) for clip in clips])
+    vectors = np.array([replace(dct, cyclic=clip.cyclic).of(clip) for clip in clips])
     squares = (dct.movement(vectors) ** 2).sum(1) / body.pose.reach[:, None] ** 2
     activity = np.log(squares + _LINK_NOISE**2).reshape(len(vectors), -1)
     return np.hstack([each / (np.sqrt(each.var(0).sum()) or 1) for each in (vectors, activity)])

@@ -1,0 +1,67 @@
+"""When each foot of a stride stands, and how fast the floor sweeps back under it.
+
+Strides are (..., phases, points, 3), seen from their route, so a standing foot moves along +Y.
+"""
+
+import numpy as np
+
+from modiffae.body.body import Body
+from modiffae.body.geometry import TINY, length, smoothstep
+from modiffae.motion import Array
+
+_LOW = (0.04, 0.09)  # metres above a point's lowest: it may be down, and is surely up
+_SLOW = (0.2, 0.55)  # of the body's own speed: surely standing, surely moving
+_TOUCHING = (0.5, 1.2)  # the same for a foot that bears any weight, as a force plate tells
+_SWEEP_ROUNDS = 4
+
+
+def feet_of(body: Body) -> Array:
+    """(2, points of a foot): the left foot's points, ankle first, and the right's."""
+    pairs = np.array([pair for pair in body.pairs if set(pair) <= set(body.feet)])
+    return np.asarray(pairs.T)
+
+
+def sweep_of(body: Body, strides: Array) -> Array:
+    """(..., 3): how far the floor moves back in each stride, to judge by the legs alone."""
+    feet = strides[..., feet_of(body), :]
+    velocity, low = _velocity(feet), _low(feet)
+    # All of a rolling foot moves forwards, but for the point that it rolls on.
+    pivots = velocity[..., 1].argmax(-1)[..., None]
+    velocity = np.take_along_axis(velocity, pivots[..., None], -2)[..., 0, :]
+    low = np.take_along_axis(low, pivots, -1)[..., 0]
+    weights = low * velocity[..., 1].clip(0)
+    for _ in range(_SWEEP_ROUNDS):
+        sweep = (weights[..., None] * velocity).sum((-3, -2), keepdims=True) * [1, 1, 0]
+        sweep /= weights.sum((-2, -1))[..., None, None, None] + TINY
+        apart = length(velocity - sweep) / (_SLOW[0] * length(sweep) + TINY)
+        weights = low / (1 + apart**2) ** 3
+    return np.asarray(sweep[..., 0, 0, :])
+
+
+def contacts_of(
+    body: Body, stride: Array, travel: float, slow: tuple[float, float] = _SLOW
+) -> Array:
+    """(phases, 2, points of a foot): how firmly each stands, from 0 to 1, in one stride that goes
+    `travel` metres."""
+    feet = stride[:, feet_of(body)]
+    speed = length(_velocity(feet) / (travel + TINY) - [0, 1, 0])
+    return np.asarray(_low(feet) * (1 - smoothstep((speed - slow[0]) / (slow[1] - slow[0]))))
+
+
+def stances_of(body: Body, stride: Array, travel: float) -> tuple[Array, Array]:
+    """(2,) each: the phase in the middle of the left foot's stance and of the right's, which are
+    near a half and near 1, and the share of the stride that each lasts."""
+    down = contacts_of(body, stride, travel, _TOUCHING).max(-1)
+    usual, phases = np.array([0.5, 1]), (np.arange(len(down)) + 0.5) / len(down)
+    turns = (down * np.exp(2j * np.pi * (phases[:, None] - usual))).sum(0)
+    return usual + np.angle(turns) / (2 * np.pi), down.mean(0)
+
+
+def _velocity(feet: Array) -> Array:
+    """Metres a stride, of `feet` (..., phases, 2, points, 3)."""
+    return np.asarray((np.roll(feet, -1, -4) - np.roll(feet, 1, -4)) * feet.shape[-4] / 2)
+
+
+def _low(feet: Array) -> Array:
+    above = feet[..., 2] - feet[..., 2].min(-3, keepdims=True)
+    return np.asarray(1 - smoothstep((above - _LOW[0]) / np.diff(_LOW)))

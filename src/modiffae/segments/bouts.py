@@ -1,0 +1,191 @@
+"""Where someone walks or runs, and the phase of their stride there.
+
+The *lead* is how far the left ankle is ahead of the right. Each step takes it from one extreme to
+the other, and the phase rises by one each time the left ankle passes the right.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import median_filter
+
+from modiffae.body.binding import Binding, Span
+from modiffae.body.human.anatomy import INDEX
+from modiffae.body.timing import gaussian_smooth, runs, smooth_trend
+from modiffae.features.route import facing, on_floor
+from modiffae.motion import Array
+from modiffae.segments.gait_events import stride_seconds
+
+_SHORTEST_STRIDE = 0.15  # metres that the lead swings by
+_STRIDE_SECONDS = (0.35, 3.2)
+_NEIGHBOURS = 7  # steps that say what is usual
+_SMALLER, _SLOWER = 0.4, 1.5  # than usual: a step that starts, stops or hesitates
+_ADVANCING = 0.2  # of the lead's swing, by which the pelvis gets on; about 0.5 in a walk
+_LIFT = 0.005  # metres by which a swinging foot is above the other, on average
+_ON_THE_SPOT = np.radians(15)  # the most that a step on a treadmill turns by
+_STAIRS = 0.3  # the slope
+_ALIKE = 0.25  # of the lead's swing, between one stride and the next
+_LOOP = 0.012  # metres between the two ends of a clip that loops
+
+
+@dataclass(frozen=True, eq=False)
+class Bout:
+    """A stretch of steady steps."""
+
+    span: Span
+    phase: Array  # (frames of the span,): strides
+    under_way: tuple[bool, bool]  # as the recording begins, and as it ends
+    in_place: bool  # as on a treadmill
+    # If the recording loops: the frames after which it repeats, with or without its last one.
+    loop: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class _Steps:
+    """All are (steps,), and in frames where they are moments."""
+
+    starts: Array
+    ends: Array
+    passing: Array  # when the ankles pass each other
+    swing: Array  # metres: of the lead, so positive for a left step
+
+
+def find_bouts(binding: Binding, window: Span) -> list[Bout]:
+    """Within the `window` of frames of a bound human."""
+    points, rate = binding.points[slice(*window)], binding.motion.rate
+    ahead = np.exp(1j * gaussian_smooth(np.unwrap(np.angle(facing(points))), 0.25 * rate))
+    apart = points[:, INDEX["left ankle"]] - points[:, INDEX["right ankle"]]
+    lead = gaussian_smooth((on_floor(apart) * ahead.conj()).real, 0.04 * rate)
+    steps = _steps(lead)
+    if len(steps.passing) < 2:
+        return []
+    advancing, treading = _progress(points[:, 0], lead, apart[:, 2], ahead, steps)
+    at_edge = [ours == theirs for ours, theirs in zip(window, binding.in_view, strict=True)]
+    loop = _loop(points) if window == (0, binding.motion.frames) else 0
+    bouts = []
+    for first, last in runs((advancing | treading) & _regular(steps, rate)):
+        passing, size = steps.passing[first:last], np.median(np.abs(steps.swing[first:last]))
+        if len(passing) < 2:
+            continue
+        period = 2 * (passing[-1] - passing[0]) / (len(passing) - 1)
+        if len(passing) == 2:
+            period = loop or stride_seconds(binding.motion.events) * rate or period
+        begun = at_edge[0] and _under_way(lead / size, passing[0], period)
+        going = at_edge[1] and _under_way(lead[::-1] / size, len(lead) - 1 - passing[-1], period)
+        start = 0 if begun else int(steps.starts[first])
+        end = len(lead) if going else int(steps.ends[last - 1]) + 1
+        looped = loop if begun and going else 0
+        phase = _phase(passing - start, period, end - start, looped) + (steps.swing[first] < 0) / 2
+        if np.ptp(phase) >= (0.9 if looped else 1 if begun and going else 1.4):
+            in_place = 2 * advancing[first:last].sum() < last - first
+            span = window[0] + start, window[0] + end
+            bouts.append(Bout(span, phase, (begun, going), bool(in_place), looped))
+    return bouts
+
+
+def _steps(lead: Array) -> _Steps:
+    """Those in which the recording shows the ankles pass."""
+    extremes = _extremes(lead)
+    starts, ends = extremes[:-1], extremes[1:]
+    middles, swing = (lead[starts] + lead[ends]) / 2, lead[ends] - lead[starts]
+    # The first and the last may be cut off, so their neighbours say where their middles are.
+    if len(middles) > 2:
+        middles[[0, -1]] = middles[[1, -2]]
+        swing[[0, -1]] = -swing[[1, -2]]
+    elif len(middles) == 2:
+        middles[:] = middles[np.abs(swing).argmax()]
+    passing = np.full(len(starts), np.nan)
+    for at, (start, end) in enumerate(zip(starts, ends, strict=True)):
+        rise = np.maximum.accumulate(np.sign(swing[at]) * (lead[start : end + 1] - middles[at]))
+        passing[at] = np.interp(0, rise, np.arange(start, end + 1), np.nan, np.nan)
+    shown = np.isfinite(passing)
+    return _Steps(starts[shown], ends[shown], passing[shown], swing[shown])
+
+
+def _extremes(lead: Array) -> Array:
+    """The frames of the alternating peaks and troughs that lie a stride apart, or more."""
+    turns = np.flatnonzero(np.diff(np.sign(np.diff(lead)))) + 1
+    found, rising, low, high = [], None, 0, 0
+    for at in [*turns.tolist(), len(lead) - 1]:
+        low, high = min(low, at, key=lead.item), max(high, at, key=lead.item)
+        if rising is not True and lead[at] - lead[low] > _SHORTEST_STRIDE:
+            found.append(low)
+            rising, high = True, at
+        elif rising is not False and lead[high] - lead[at] > _SHORTEST_STRIDE:
+            found.append(high)
+            rising, low = False, at
+    return np.array([*found, high if rising else low])
+
+
+def _progress(pelvis: Array, lead: Array, higher: Array, ahead: Array, steps: _Steps) -> tuple[Array, Array]:
+    """(steps,) each: whether it takes the body forwards on the level, and whether it would if the
+    floor stood still. `higher` (frames,) is how far the left ankle is above the right."""
+
+    def over_steps(values: Array) -> Array:
+        return np.asarray(values[steps.ends] - values[steps.starts])
+
+    forwards = (np.diff(on_floor(pelvis), prepend=on_floor(pelvis[0])) * ahead.conj()).real
+    advance = over_steps(forwards.cumsum())
+    swing = np.abs(over_steps(lead))
+    level = np.abs(over_steps(pelvis[:, 2])) < _STAIRS * np.maximum(advance, swing / 2) + 0.05
+    lift = np.sign(steps.swing) * over_steps(higher.cumsum()) / (steps.ends - steps.starts)
+    straight = np.abs(over_steps(np.unwrap(np.angle(ahead)))) < _ON_THE_SPOT
+    advancing = advance > _ADVANCING * swing
+    treading = (np.abs(advance) < _ADVANCING * swing) & straight & (lift > _LIFT)
+    return advancing & level, treading & level
+
+
+def _regular(steps: _Steps, rate: float) -> Array:
+    """(steps,): those that are like their neighbours in size and time."""
+    size, gaps = np.abs(steps.swing), np.diff(steps.passing) / rate
+    # A limp's two steps differ, so each is timed with the one before it or after it.
+    seconds = gaps[1:] + gaps[:-1] if len(gaps) > 1 else 2 * gaps
+    usual = median_filter(seconds, _NEIGHBOURS, mode="mirror")
+    timely = (seconds > _STRIDE_SECONDS[0]) & (seconds < np.minimum(_STRIDE_SECONDS[1], _SLOWER * usual))
+    in_time = np.convolve(timely, np.ones(3))[: len(size)] > 0
+    # A pause between two timely strides parts them.
+    in_time[1:-2] &= timely[:-1] | timely[1:]
+    large = size > _SMALLER * median_filter(size, _NEIGHBOURS, mode="mirror")
+    alternating = np.append(True, steps.swing[1:] * steps.swing[:-1] < 0)
+    return np.asarray(in_time & large & alternating)
+
+
+def _under_way(lead: Array, passing: float, period: float) -> bool:
+    """Whether `lead` (frames,), in swings, begins as it goes on a stride later. `passing` and
+    `period` are frames."""
+    frames = np.arange(round(period / 4))
+    frames = frames[frames + period < len(lead)]
+    later = np.interp(frames + period, np.arange(len(lead)), lead)
+    return bool(passing < period and (not len(frames) or np.abs(lead[frames] - later).mean() < _ALIKE))
+
+
+def _loop(points: Array) -> int:
+    """The frames after which `points` (frames, points, 3) would repeat, or 0."""
+    ends = points[[0, -3, -2, -1]] - points[[0, -3, -2, -1], :1] * [1, 1, 0]
+    flat = on_floor(ends) * facing(ends).conj()[:, None]
+    first, *last = np.stack([flat.real, flat.imag, ends[..., 2]], -1)
+    following = last[0] - 3 * last[1] + 3 * last[2]
+    apart = np.linalg.norm([last[2], following] - first, axis=-1).mean(1)
+    return len(points) - 1 + int(apart.argmin()) if apart.min() < _LOOP else 0
+
+
+def _phase(passing: Array, period: float, frames: int, loop: int) -> Array:
+    """(frames,): 0 at about the first of the frames `passing`, and a half more at each.
+
+    It is pinned midway between two of them, so that a limp does not make it speed up and slow down.
+    """
+    if loop:
+        passing = passing[passing < passing[0] + loop - period / 4]
+        steps = len(passing) + len(passing) % 2
+        turns = np.repeat([-1, 0, 1], len(passing))
+        numbers = np.tile(np.arange(len(passing)), 3) + steps * turns
+        passing = np.tile(passing, 3) + loop * turns
+    else:
+        numbers = np.arange(len(passing))
+    knots, phases = (passing[1:] + passing[:-1]) / 2, (numbers[1:] + numbers[:-1]) / 4
+    before, after = 2 * np.diff(knots)[[0, -1]] if len(knots) > 1 else (period, period)
+    knots = np.concatenate([[knots[0] - 4 * before], knots, [knots[-1] + 4 * after]])
+    phases = np.concatenate([[phases[0] - 4], phases, [phases[-1] + 4]])
+    margin = round(period)
+    phase = smooth_trend(np.interp(np.arange(-margin, frames + margin), knots, phases), period / 8)
+    return phase[margin:-margin]

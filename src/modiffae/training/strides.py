@@ -1,0 +1,46 @@
+"""What only a model of strides learns of its examples."""
+
+import numpy as np
+
+from modiffae.features.gait import speed_of
+from modiffae.features.sides import outline
+from modiffae.features.stance import stances_of
+from modiffae.model.stride_novelty import RUNNING, StrideNovelty
+from modiffae.motion import Array
+from modiffae.training.examples import Examples
+
+_SPEED_UNITS = np.array([1, 3.6, 2.237, 100, 60])  # m/s, km/h, mph, cm/s and m/min
+_SAME_SPEED = 0.06  # by which a label and the measured speed may differ, as a rule
+
+
+def fit_stride_novelty(examples: Examples, sample: Array) -> StrideNovelty:
+    """From the examples at the indices `sample`."""
+    body, members = examples.body, examples.labels.members(examples.codes[sample]).T
+    clips = [examples.clip(at) for at in sample]
+    outlines = np.tensordot(members / members.sum(1)[:, None], [outline(body, c) for c in clips], 1)
+    shares = np.array([stances_of(body.showing(c.seen), c.points, c.travel)[1] for c in clips])
+    usual = np.array([np.median(shares[own], 0) for own in members])
+    # People stand for less time on the leg that ails.
+    left, right = usual[examples.mirrors].sum(0)
+    running = usual.mean(1) < RUNNING
+    return StrideNovelty(
+        outlines.astype(np.float32),
+        examples.mirrors,
+        bool(right <= left),
+        bool(not running.all()),
+        bool(running.any()),
+    )
+
+
+def find_speeds(examples: Examples) -> dict[str, float]:
+    """The numeric attributes whose labels agree with the walks' speeds, and their units in 1 m/s."""
+    corpus, found = examples.corpus, {}
+    for one in examples.attributes if corpus.strides else ():
+        if one.kind == "numeric":
+            labels = np.array([one.label(one.code(row.labels.get(one.name))) for row in corpus.rows])
+            known = np.flatnonzero(np.isfinite(labels))
+            ratios = labels[known] / [speed_of(corpus.clip(at)) for at in known]
+            errors = np.abs(ratios / _SPEED_UNITS[:, None] - 1)
+            if len(known) and (usual := np.median(errors, 1)).min() < _SAME_SPEED:
+                found[one.name] = float(_SPEED_UNITS[usual.argmin()])
+    return found
