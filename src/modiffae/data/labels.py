@@ -119,10 +119,13 @@ def write_labels(folder: Path, attributes: Sequence[Attribute], rows: Iterable[R
         [row.file, row.performer, row.split, *(spell(row.labels.get(a.name)) for a in attributes)]
         for row in rows
     ]
+    lines = [header, *body]
+    if not any(row.names_performer or "/" in row.file for row in rows):
+        lines = [[file, *rest] for file, _, *rest in lines]  # it reads back the same without
     path = folder / TABLE_NAME
     if orders := format_orders(attributes):
         write_atomically(order_file(path), orders)
-    write_atomically(path, format_sheet([header, *body]))
+    write_atomically(path, format_sheet(lines))
     if not orders:
         order_file(path).unlink(missing_ok=True)  # it described the table just replaced
     return path

@@ -15,7 +15,7 @@ _BEGINNINGS = {
     ".png": rb"\x89PNG\r\n\x1a\n",
     ".gif": rb"GIF8[79]a",
     ".svg": rb"(?:\s|<[?!][^>]*>)*<svg\b",
-    ".txt": rb"Clips: \d+ \(\d+ train, \d+ validation, \d+ test\)\. Performers: \d+\.\n",
+    ".txt": rb"Clips: \d+ \(\d+ train, \d+ validation, \d+ test\)\. Performers: \w+\.\n",
     ".html": rb"<!doctype html>\s*<html lang=\"en\">.*(?:"
     rb"<title>Evaluation \xc2\xb7 modiffae</title>"
     rb"|<title>Prepared data</title>.*<h1>Prepared data, at \S+ Hz</h1>"

@@ -25,7 +25,8 @@ class Report:
         """With `examples`, at most that many names are listed under each reason."""
         splits = [row.split for row in self.rows]
         counts = ", ".join(f"{splits.count(s)} {s}" for s in ("train", "validation", "test"))
-        people = len({row.performer for row in self.rows})
+        named = all(row.names_performer for row in self.rows)
+        people = len({row.performer for row in self.rows}) if named else "unnamed"
         lines = [f"Clips: {len(self.rows)} ({counts}). Performers: {people}."] if splits else []
         for title, groups in (("Skipped", self.skipped), ("Note", self.notes)):
             for reason, names in groups.items():
