@@ -80,6 +80,7 @@ def test_known_faults_are_put_right_and_reported(imported):
         assert f"is known to be misnamed, and was imported as {trial}" in report.notes
         assert sum(trial in row.file for row in table.rows) == 2
     assert (table.folder / "import-report.txt").read_text() == report.text() + "\n"
+    assert (table.folder / "data-licence.txt").read_text("utf-8").startswith("licence: CC0\n")
 
 
 def test_splits_are_the_papers(imported):

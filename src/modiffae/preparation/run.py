@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from modiffae.body.body import Body
 from modiffae.data.destination import open_destination
 from modiffae.data.labels import LabelTable, Row, read_labels, write_labels
+from modiffae.data.licence_files import LICENCE_NAME, read_licences, write_licences
 from modiffae.errors import ModiffaeError
 from modiffae.files import write_atomically
 from modiffae.formats import to_bytes
@@ -41,12 +42,13 @@ def prepare(
     """
     settings, folder = settings or Settings(), Path(output)
     table = read_labels(Path(data), Path(labels) if labels else None)
+    licences = read_licences(table.folder)
     own_table = Path(decisions) if decisions else None
     replayed = read_decisions(own_table, table) if own_table else {}
     inputs = [table.path, own_table, *(row.path for row in table.rows)]
     with open_destination(folder, table.folder, inputs, overwrite) as destination:
         record, ready = Record(destination, table, own_table), destination.ready
-        record.check(_likely_names(table))
+        record.check([*_likely_names(table), *[LICENCE_NAME] * bool(licences)])
         # Held-out rows must not shape what is trained on.
         usual = [row for row in table.rows if row.split == "train"] or table.rows
         body = body_of(usual, settings.rate)
@@ -77,6 +79,7 @@ def prepare(
             raise ModiffaeError(f"{table.path}: no clip is left; for example, {example}")
         places = folder / REPORT_NAME, folder / record.decisions_name
         outcome = Outcome(tuple(done), tuple(rows), tuple(notes), *places)
+        write_licences(ready, licences)
         write_labels(ready, table.attributes, rows)
         write_atomically(ready / outcome.table.name, format_decisions(done))
         write_atomically(ready / REPORT_NAME, report_html(outcome, settings))

@@ -1,4 +1,4 @@
-"""What every importer writes: clips, their table and a report."""
+"""What every importer writes: clips, their table, their licence and a report."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +12,7 @@ from modiffae.data.destination import ORDERS_NAME, Destination, open_destination
 from modiffae.data.importers.markers import MARKERS
 from modiffae.data.importers.report import REPORT_NAME, Report
 from modiffae.data.labels import TABLE_NAME, Row, write_labels
+from modiffae.data.licence_files import Licence, write_licences
 from modiffae.errors import ModiffaeError
 from modiffae.files import write_atomically
 from modiffae.motion import Array, Motion
@@ -40,15 +41,20 @@ def put_aside(destination: Destination, positions: Array, rate: float) -> Path:
 
 
 def finish(
-    destination: Destination, attributes: Sequence[Attribute], rows: Sequence[Row], report: Report
+    destination: Destination,
+    attributes: Sequence[Attribute],
+    rows: Sequence[Row],
+    report: Report,
+    licence: Licence,
 ) -> None:
-    """Move each row's clip from its `path` to its `file`, and write the table and the report."""
+    """Move each row's clip from its `path` to its `file`, and write what describes them."""
     ready = destination.ready
     for row in rows:
         (ready / row.file).parent.mkdir(parents=True, exist_ok=True)
         row.path.replace(ready / row.file)
     report.rows = [replace(row, path=destination.folder / row.file) for row in rows]
     write_atomically(ready / REPORT_NAME, report.text().encode(errors="replace") + b"\n")
+    write_licences(ready, [licence])
     write_labels(ready, attributes, report.rows)
     destination.check([*destination.staged(), ORDERS_NAME])
     destination.move_in(stale=[ORDERS_NAME])

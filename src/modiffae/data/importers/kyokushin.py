@@ -16,10 +16,12 @@ from modiffae.data.importers.kyokushin_grades import GRADE, read_grades
 from modiffae.data.importers.report import Report
 from modiffae.data.importers.source import SourceFile, check_source, source_files
 from modiffae.data.labels import Row
+from modiffae.data.licence_files import Licence
 from modiffae.data.splits import Split, shuffled
 from modiffae.errors import ModiffaeError
 from modiffae.motion import Array
 
+LICENCE = Licence("CC0", "Kyokushin karate", "Szczęsna, Błaszczyszyn and Pawlyta, 2021")
 URL = "https://ndownloader.figshare.com/files/24601187"
 ZIP_NAME = "Karate.zip"
 TEST_ATHLETES = ("B0372", "B0401")  # the paper's authors use either
@@ -70,9 +72,8 @@ def import_kyokushin(
         for athlete in sorted({row.performer for row in rows} - set(grades)):
             report.note(athlete, "has no grade in the table of participants; left blank")
         techniques = tuple(sorted({clip.technique for clip in kept}))
-        finish(
-            destination, [Attribute("technique", "categorical", techniques), GRADE], rows, report
-        )
+        attributes = [Attribute("technique", "categorical", techniques), GRADE]
+        finish(destination, attributes, rows, report, LICENCE)
     return report
 
 

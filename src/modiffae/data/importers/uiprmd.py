@@ -12,10 +12,12 @@ from modiffae.data.importers.markers import MARKERS
 from modiffae.data.importers.report import Report
 from modiffae.data.importers.source import SourceFile, check_source, source_files
 from modiffae.data.labels import Row
+from modiffae.data.licence_files import Licence
 from modiffae.data.sheet import decode
 from modiffae.errors import ModiffaeError
 from modiffae.motion import Array
 
+LICENCE = Licence("PDDL", "UI-PRMD", "Vakanski, Jun, Paul and Baker, 2018")
 EXERCISES = {
     "01": "deep_squat",
     "02": "hurdle_step",
@@ -84,7 +86,7 @@ def import_uiprmd(
             Attribute(name, "categorical", tuple({str(r.labels[name]) for r in rows.values()}))
             for name in ("exercise", "form")
         ]
-        finish(destination, attributes, [rows[name] for name in sorted(rows)], report)
+        finish(destination, attributes, [rows[name] for name in sorted(rows)], report, LICENCE)
     return report
 
 
