@@ -1,11 +1,13 @@
 """The Python interface to a trained model. The command and the studio go through it too."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
+from modiffae.data import licences
 from modiffae.data.attributes import Attribute
 from modiffae.editing import embedding, generating, pipeline
 from modiffae.editing.direction import Targets
@@ -128,7 +130,7 @@ class Model:
         for done in range(0, count, _BATCH_CLIPS):
             wanted = min(_BATCH_CLIPS, count - done)
             motions = generating.generate(self.trained, targets or {}, wanted, body, whom, random)
-            yield from motions
+            yield from map(self._marked, motions)
             if len(motions) < wanted:
                 return
 
@@ -145,7 +147,7 @@ class Model:
         return embedding.encode(self.trained, motion, Selection(**selection), steps)
 
     def decode(self, embedded: Embedding) -> Motion:
-        return embedding.decode(self.trained, embedded)
+        return self._marked(embedding.decode(self.trained, embedded))
 
     def interpolate(
         self,
@@ -156,9 +158,11 @@ class Model:
         **selection: Any,
     ) -> Motion:
         """The clip `share` of the way from `first` to `second`, on the body of `first`."""
-        return embedding.interpolate(
-            self.trained, first, second, share, Selection(**selection), steps
-        )
+        whom = Selection(**selection)
+        return self._marked(embedding.interpolate(self.trained, first, second, share, whom, steps))
+
+    def _marked(self, made: Motion) -> Motion:
+        return replace(made, provenance=made.provenance + licences.mark(self.training))
 
 
 def _only(outcomes: Iterator[T | ModiffaeError]) -> T:

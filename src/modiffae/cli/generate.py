@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from modiffae.cli import options
-from modiffae.cli.console import show
+from modiffae.cli.console import say, show
 from modiffae.errors import ModiffaeError
 
 
@@ -28,6 +28,7 @@ def command(
     """Make new clips with the given attributes."""
     from modiffae import formats
     from modiffae.api import load
+    from modiffae.data import licences
     from modiffae.editing.generating import shortfall
     from modiffae.outputs.rule import paths_in
 
@@ -43,5 +44,7 @@ def command(
         formats.write(motion, path)
         made += 1
         show(str(path))
+    for note in licences.notes(loaded.training) if made else ():
+        say(f"{output}: {note}")
     if made < count:
         raise ModiffaeError(shortfall(made, count) + f"; those are in {output}" * bool(made))

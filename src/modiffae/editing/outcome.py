@@ -6,6 +6,7 @@ from functools import cached_property
 from modiffae.body.axes import guess_scale
 from modiffae.cleanup.checks import Check
 from modiffae.cleanup.keeping import TIMING
+from modiffae.data import licences
 from modiffae.editing.changes import Change, compare, measure
 from modiffae.editing.direction import misses
 from modiffae.editing.encoding import Recording
@@ -106,6 +107,7 @@ def unchanged(
     left = stretches_left_alone(model.body, before, plan)
     doubts, both = _doubts(model, plan, request), (before, before)
     notes = doubts if plan.repetitions else (*doubts, note)
+    notes += licences.notes(model.training)
     return Edit(source, source, score, score, reached, (), left, notes, model, plan, both, doubts)
 
 
@@ -144,6 +146,8 @@ def conclude(
         arms = "the arms" if len(plan.unknown_arms) > 1 else f"the {plan.unknown_arms[0]}"
         notes.append(f"left {arms} as recorded: the model has not seen this movement done that way")
     how = replace(request, strength=made.strength).provenance(model, plan.kept)
+    how += licences.mark(model.training)
+    notes += licences.notes(model.training)
     return Edit(
         source,
         replace(made.motion, provenance="; then ".join(filter(None, [source.provenance, how]))),

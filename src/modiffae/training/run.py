@@ -12,6 +12,7 @@ from lightning_fabric import Fabric
 
 from modiffae import __version__
 from modiffae.body.body import Body
+from modiffae.data import licences
 from modiffae.data.labels import LabelTable, Row, read_labels
 from modiffae.data.merging import merge_tables
 from modiffae.data.seen import Seen
@@ -89,6 +90,7 @@ def _train(
 ) -> Trained | None:
     base = _base_model(settings)
     table = _read_tables(data, settings, base)
+    terms = licences.gather(data, base.training if base else {}, say)
     with launching(fabric):
         recipe, average = _set_up(table, settings, base, say)
         position, saved = _starting_point(recipe, settings, folder, say)
@@ -123,6 +125,7 @@ def _train(
         "batch": recipe.batch_size,
         "seed": settings.seed,
         "chain_error_mm": round(error, 1),
+        "licences": terms,
     }
     others = [row for row in table.rows if row.performer not in performers]
     steps = position.step, recipe.steps
