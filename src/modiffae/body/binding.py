@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from modiffae.body.timing import sample_at
 from modiffae.body.frames import Segments
 from modiffae.body.placement import WorldTransform
 from modiffae.errors import ModiffaeError, SubjectNeeded
@@ -16,6 +18,20 @@ FEWEST_FRAMES = 10
 _RATES = (5, 5000)  # frames a second
 _WIDEST = 5.0  # metres across a body, at the reference size
 _MOST_UNSEEN = 0.35  # of all samples of the points that are used
+
+
+class Overlap(NamedTuple):
+    """Two frames of the source that show the same phase of a stride, for each of an edit's."""
+
+    frames: Array  # (2, frames), fractional
+    share: Array  # (frames,): that of the second
+
+    def sample(self, tracks: Array) -> Array:
+        """Their blend, of the source's `tracks` (frames, ...)."""
+        first, second = (sample_at(tracks, each) for each in self.frames)
+        second -= first
+        second *= self.share.reshape(-1, *[1] * (first.ndim - 1))
+        return np.asarray(first + second)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +45,11 @@ class Posed:
     settled: Array
     touched: Array  # (frames,): whether anything changed
     held: tuple[int, ...] = ()  # segments of a rig that keep their motion on their parents
+    overlap: Overlap | None = None  # where steps are added or dropped, so `times` are out of step
+
+    def in_step(self, tracks: Array) -> Array:
+        """The source's `tracks` (frames, ...) at the same moment of the movement as each frame."""
+        return self.overlap.sample(tracks) if self.overlap else sample_at(tracks, self.times)
 
     @classmethod
     def throughout(cls, points: Array, times: Array, settled: float) -> "Posed":

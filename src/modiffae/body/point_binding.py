@@ -80,7 +80,7 @@ class PointBinding(Binding):
         chosen = segments[riding], from_end[riding]
         local = bridge_gaps(before.take(*chosen).to_local(tracks[:, riding]))
         del before, tracks  # a long recording's frames are large
-        usual, local = usual_place(local), sample_at(local, posed.times)
+        usual, local = usual_place(local), posed.in_step(local)
         local += posed.settled[:, None, None] * (usual - local)
         after = self.segments.frames(posed.points).take(*chosen)
         after = after if self.segments.sure else after.blunted(posed.settled)

@@ -24,7 +24,7 @@ class RigBinding(Binding):
         return list(self.driven)
 
     def _carry_back(self, posed: Posed) -> Motion:
-        rig, points, times = self.motion.rig, posed.points, posed.times
+        rig, points = self.motion.rig, posed.points
         assert rig
         joints = [at for at, segment in self.driven.items() if segment not in posed.held]
         segments = [self.driven[at] for at in joints]
@@ -34,12 +34,12 @@ class RigBinding(Binding):
         # Each joint's frame as its segment sees it. Bent limbs show best how the two are twisted.
         twisted = before.rotations[:, segments] @ rig.world_pose()[1][:, joints]
         usual = (before.leverage[:, segments, None, None] ** 2 * twisted).sum(0)
-        twisted = sample_at(twisted, times)
+        twisted = posed.in_step(twisted)
         twisted += posed.settled[:, None, None, None] * (_orthonormal(usual) - twisted)
         turns = after.rotations[:, segments].swapaxes(-1, -2) @ _orthonormal(twisted)
         place = self.world.inverse(points[:, 0]) if self.grounding is None else None
         wanted = dict(zip(joints, turns.swapaxes(0, 1), strict=True))
-        rig = pose_rig(rig, times, wanted, _FASTEST_TURN / self.motion.rate)
+        rig = pose_rig(rig, posed, wanted, _FASTEST_TURN / self.motion.rate)
         if place is not None:
             rig = move_rig(rig, self.anchors, place)
         return replace(self.motion, rig=rig, positions=rig.world_pose()[0])
@@ -50,11 +50,14 @@ def _orthonormal(matrices: Array) -> Array:
     return frame_from(matrices[..., 0, :], matrices[..., 1, :])
 
 
-def pose_rig(rig: Rig, times: Array, wanted: Mapping[int, Array], fastest: float) -> Rig:
-    """`rig` at the fractional frames `times`, with the `wanted` rotations (frames, 3, 3) in the
+def pose_rig(rig: Rig, posed: Posed, wanted: Mapping[int, Array], fastest: float) -> Rig:
+    """`rig` at the times of `posed`, with the `wanted` rotations (frames, 3, 3) in the
     room for some joints. None turns by over `fastest` radians a frame, unless it does in `rig`."""
-    recorded = rig.local_pose()[1]
-    local = _orthonormal(sample_at(recorded, times))
+    recorded, times = rig.local_pose()[1], posed.times
+    local = _orthonormal(posed.in_step(recorded))
+    # What carries the whole body follows the route, and not the steps.
+    if carriers := min(wanted, default=0):
+        local[:, :carriers] = _orthonormal(sample_at(recorded[:, :carriers], times))
     values = sample_at(rig.values, times)  # positions and scales stay as they are
     first = rig.values[np.clip(round(times[0]), 0, len(rig.values) - 1)]
     world: list[Array] = []

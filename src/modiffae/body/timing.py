@@ -92,6 +92,14 @@ def smooth_trend(tracks: Array, deviation: float) -> Array:
     return gaussian_smooth(padded, deviation)[reach : reach + len(tracks)]
 
 
+def smooth_envelope(values: Array, deviation: float) -> Array:
+    """A smooth curve that is nowhere under `values` (frames, ...)."""
+    from scipy.ndimage import maximum_filter1d
+
+    widened = maximum_filter1d(values, 2 * gaussian_radius(deviation) + 1, 0)
+    return gaussian_smooth(widened, deviation)
+
+
 def harmonics(phases: Array, terms: int) -> Array:
     """(..., terms): 1, and then each harmonic's cosine and sine, with a mean square of 1."""
     order = np.arange(terms)

@@ -3,13 +3,12 @@
 from itertools import product
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
 
 from modiffae.body.body import Body
 from modiffae.body.geometry import dot, length, swing, unit
 from modiffae.body.human.anatomy import INDEX
 from modiffae.body.sites import SIDES
-from modiffae.body.timing import gaussian_radius, gaussian_smooth, runs
+from modiffae.body.timing import gaussian_smooth, runs, smooth_envelope
 from modiffae.cleanup.measures import (
     TRUNK,
     Trunk,
@@ -48,7 +47,7 @@ def clear_arms(body: Body, points: Array, source: Array, rate: float) -> Array:
             turns = turns[np.arange(len(turns)), length(turns).argmax(1)]
             way = unit(gaussian_smooth(turns, 2 * _EASE * rate))
             along = unit(limb.mean(1) - top[:, 0])
-            wanted = unit(along + way * _envelope(length(turns), rate)[:, None])
+            wanted = unit(along + way * smooth_envelope(length(turns), _EASE * rate)[:, None])
             points = points.copy()
             points[:, swung] = top + swing(points[:, swung] - top, along[:, None], wanted[:, None])
     return points
@@ -74,15 +73,7 @@ def lift_for_sunk_knees(body: Body, points: Array, source: Array, rate: float) -
     sunk = (min(_CLEAR, source[:, knees, 2].min()) - points[:, knees, 2]).clip(0)
     lift = np.zeros(points.shape[:2])
     if sunk.any():
-        lift[:, knees] = _envelope(sunk, rate)
+        lift[:, knees] = smooth_envelope(sunk, _EASE * rate)
         above = np.setdiff1d(range(body.size), body.parts["legs"])
         lift[:, above] = lift[:, knees].max(1, keepdims=True)
     return lift
-
-
-def _envelope(values: Array, rate: float) -> Array:
-    """A smooth curve that is nowhere under `values` (frames, ...)."""
-    deviation = _EASE * rate
-    return gaussian_smooth(
-        maximum_filter1d(values, 2 * gaussian_radius(deviation) + 1, 0), deviation
-    )

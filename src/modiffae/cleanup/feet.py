@@ -99,7 +99,7 @@ def plant_feet(
 
     down = foot_contacts(body, points, rate, heights)
     shifts = np.zeros((len(points), len(feet), 3))
-    shifts[..., :2] = _hold_still(points[:, feet, :2], down, amount, rate)
+    shifts[..., :2] = hold_still(points[:, feet, :2], down, amount, rate)
     common = shifts.mean(1, keepdims=True)
     for foot in each_foot(body):
         above = (points[:, feet, 2] - heights)[:, foot].min(1)
@@ -122,8 +122,8 @@ def each_foot(body: Body) -> list[Array]:
     return [each for each in (left, ~left) if each.any()]
 
 
-def _hold_still(feet: Array, down: Array, amount: Array, rate: float) -> Array:
-    """The smallest smooth shifts (frames, feet, 2) that cancel the travel of `feet` while down."""
+def hold_still(feet: Array, down: Array, amount: Array, rate: float) -> Array:
+    """The smallest smooth shifts (frames, feet, axes) that cancel the travel of `feet` while down."""
     firm = np.minimum(down[1:], down[:-1]) * np.minimum(amount[1:], amount[:-1])[:, None]
     stiffness = rate**2 * (_SWING_SECONDS**2 + _HOLD_SECONDS**2 * firm**2)
     pull = (stiffness * firm)[..., None] * np.diff(feet, axis=0)
@@ -137,9 +137,9 @@ def _hold_still(feet: Array, down: Array, amount: Array, rate: float) -> Array:
     forces[:-1] += pull
     forces[1:] -= pull
     solved = solveh_banded(
-        bands.reshape(2, -1), forces.swapaxes(0, 1).reshape(-1, 2), lower=True, check_finite=False
+        bands.reshape(2, -1), forces.swapaxes(0, 1).reshape(-1, feet.shape[-1]), lower=True, check_finite=False
     )
-    return np.asarray(solved.reshape(-1, len(feet), 2).swapaxes(0, 1) * amount[:, None, None])
+    return np.asarray(solved.reshape(-1, *feet.shape[::2]).swapaxes(0, 1) * amount[:, None, None])
 
 
 @lru_cache(maxsize=8)

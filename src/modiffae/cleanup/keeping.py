@@ -10,11 +10,14 @@ from modiffae.data.attributes import name_key
 from modiffae.errors import ModiffaeError
 from modiffae.motion import Array
 
-TIMING = "timing"
+TIMING, STEPS = "timing", "steps"
 
 
-def parts_to_keep(body: Body, only: Sequence[str], keep: Sequence[str]) -> frozenset[str]:
-    """From the names given, which may be joined by commas. Keeping a part keeps the timing too."""
+def parts_to_keep(
+    body: Body, only: Sequence[str], keep: Sequence[str], walks: bool = False
+) -> frozenset[str]:
+    """From the names given, which may be joined by commas. Keeping a part keeps the timing too.
+    In `walks` only the legs do that, and they keep the steps as well."""
 
     def known(names: Sequence[str], valid: Sequence[str]) -> set[str]:
         names = [names] if isinstance(names, str) else names
@@ -23,12 +26,14 @@ def parts_to_keep(body: Body, only: Sequence[str], keep: Sequence[str]) -> froze
             raise ModiffaeError(f"there is no part '{unknown[0]}'; use {', '.join(valid)}")
         return asked
 
-    changed, kept = known(only, list(body.parts)), known(keep, [*body.parts, TIMING])
+    changed, kept = known(only, list(body.parts)), known(keep, [*body.parts, TIMING, *[STEPS] * walks])
     if both := changed & kept:
         raise ModiffaeError(f"{', '.join(sorted(both))} cannot be both kept and changed")
     kept |= set(body.parts) - changed if changed else set()
     if kept >= set(body.parts):
         raise ModiffaeError("every part is kept, so there is nothing to edit")
+    if walks:
+        return frozenset(kept | {TIMING, STEPS} if "legs" in kept else kept)
     return frozenset(kept | {TIMING} if kept else ())
 
 

@@ -31,7 +31,7 @@ class StrideNovelty:
 
     def judge(self, body: Body, clip: Clip, mirrored: bool | None = None) -> Verdict:
         """`mirrored` says which side it limps on, if that is known."""
-        share = stances_of(body.showing(clip.seen), clip.points, clip.travel)[1].mean()
+        share = stances_of(body.showing(clip.seen), clip.points, clip.travel)[1].max()
         reason = ""
         if share < RUNNING - _UNCLEAR and not self.runs:
             reason = "it is a run, and the model knows only walks"

@@ -33,7 +33,7 @@ class Bout:
     """A stretch of steady steps."""
 
     span: Span
-    phase: Array  # (frames of the span,): strides
+    phase: Array  # (frames of the span,): strides; a loop's go on to its first frame again
     under_way: tuple[bool, bool]  # as the recording begins, and as it ends
     in_place: bool  # as on a treadmill
     # If the recording loops: the frames after which it repeats, with or without its last one.
@@ -75,7 +75,8 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
         start = 0 if begun else int(steps.starts[first])
         end = len(lead) if going else int(steps.ends[last - 1]) + 1
         looped = loop if begun and going else 0
-        phase = _phase(passing - start, period, end - start, looped) + (steps.swing[first] < 0) / 2
+        phase = _phase(passing - start, period, looped + 1 if looped else end - start, looped)
+        phase += (steps.swing[first] < 0) / 2
         if np.ptp(phase) >= (0.9 if looped else 1 if begun and going else 1.4):
             in_place = 2 * advancing[first:last].sum() < last - first
             span = window[0] + start, window[0] + end

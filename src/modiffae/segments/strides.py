@@ -34,6 +34,7 @@ class Walk:
     body: Body
     binding: Binding
     bout: Bout
+    points: Array  # (frames, points, 3); those of a loop end with its first frame again
     route: Array  # where the pelvis is, without its sway, on a floor that stands still
     heading: Array  # radians from +X
     floor: Array  # its height there
@@ -42,10 +43,12 @@ class Walk:
     @classmethod
     def along(cls, body: Body, binding: Binding, bout: Bout) -> "Walk":
         points, phase = binding.points[slice(*bout.span)], bout.phase
+        if len(points) < len(phase):
+            points = np.concatenate([points, _first_again(points)])
         body, turning = body.showing(binding.seen), np.unwrap(np.angle(facing(points)))
         route = _over_a_stride(on_floor(points[:, 0]), phase, turning)
         heading = _over_a_stride(turning, phase, 0 * turning).real
-        walk = cls(body, binding, bout, route, heading, _floor(body, points, phase), 0 * route)
+        walk = cls(body, binding, bout, points, route, heading, _floor(body, points, phase), 0 * route)
         if bout.in_place:
             walk = walk._unrolled()
         # Seen along the way that it really goes, a standing foot sweeps straight back.
@@ -66,7 +69,7 @@ class Walk:
     def pose(self) -> Array:
         """(frames, points, 3)"""
         placed = placement(self.route + self.belt, self.heading, self.floor)
-        return placed.apply(self.binding.points[slice(*self.bout.span)])
+        return placed.apply(self.points)
 
     @cached_property
     def distance(self) -> Array:
@@ -79,6 +82,15 @@ class Walk:
         first, last = self.bout.phase[[0, -1]]
         inner = np.arange(np.ceil(first + _SHORTEST_END), last - _SHORTEST_END)
         return np.concatenate([[first], inner, [last]])
+
+    @property
+    def rate(self) -> float:
+        return self.binding.motion.rate
+
+    @property
+    def in_place(self) -> bool:
+        """Whether the file shows no travel: on a treadmill, or with its root held."""
+        return self.bout.in_place or self.binding.grounding is not None
 
     @property
     def count(self) -> int:
@@ -109,7 +121,7 @@ class Walk:
         """The same, as models see them."""
         binding, phases = self.binding, self.borders[cuts]
         frames = self.frames_at(phases)
-        seconds = np.diff(frames) / binding.motion.rate / np.diff(phases)
+        seconds = np.diff(frames) / self.rate / np.diff(phases)
         lengths = np.diff(np.interp(phases, self.bout.phase, self.distance)) / np.diff(phases)
         return [
             Clip(points, PHASES / time, ~binding.seen, binding.sensor, travel, True, self.metres)
@@ -165,6 +177,16 @@ def even_cuts(first: int, last: int, most: int) -> Array:
 def placement(route: Array, heading: Array, floor: Array) -> Placement:
     """For a pose that faces -Y."""
     return Placement(np.column_stack([route.real, route.imag, floor]), about_axis(2, heading + np.pi / 2))
+
+
+def _first_again(points: Array) -> Array:
+    """(1, points, 3): the first of a loop's `points`, where it would follow their last."""
+    following = points[-3:-2] - 3 * points[-2:-1] + 3 * points[-1:]
+    here, there = (
+        placement(on_floor(each[:, 0]), np.angle(facing(each)), np.zeros(1))
+        for each in (points[:1], following)
+    )
+    return there.undo(here.apply(points[:1]))
 
 
 def _over_a_stride(track: Array, phase: Array, turning: Array) -> Array:

@@ -22,7 +22,7 @@ def fit_stride_novelty(examples: Examples, sample: Array) -> StrideNovelty:
     usual = np.array([np.median(shares[own], 0) for own in members])
     # People stand for less time on the leg that ails.
     left, right = usual[examples.mirrors].sum(0)
-    running = usual.mean(1) < RUNNING
+    running = usual.max(1) < RUNNING
     return StrideNovelty(
         outlines.astype(np.float32),
         examples.mirrors,

@@ -12,7 +12,7 @@ from modiffae.body.binding import Posed
 from modiffae.body.geometry import TINY, dot, frame_from, length
 from modiffae.body.point_binding import PointBinding
 from modiffae.body.sites import SIDES
-from modiffae.body.timing import bridge_gaps, sample_at
+from modiffae.body.timing import bridge_gaps
 from modiffae.motion import Array, Motion
 
 
@@ -33,7 +33,7 @@ class MarkerBinding(PointBinding):
 
     def _roll_foot(self, written: Motion, columns: list[int], posed: Posed) -> None:
         ankle, *foot = bridge_gaps(self.motion.positions[:, columns[:3]]).swapaxes(0, 1)
-        own = sample_at(np.column_stack([length(ankle - each) for each in foot]), posed.times)
+        own = posed.in_step(np.column_stack([length(ankle - each) for each in foot]))
         own += posed.settled[:, None] * (own.mean(0) - own)
         places = [written.names.index(self.motion.names[at]) for at in columns]
         ankle, heel, toe, knee = written.positions[:, places].swapaxes(0, 1)

@@ -1,0 +1,98 @@
+"""Planting the feet of a walk. Each foot moves as a whole, so it keeps its roll from heel to toe,
+and the leg follows by inverse kinematics."""
+
+import numpy as np
+
+from modiffae.body.body import Body
+from modiffae.body.geometry import TINY, frame_from, length, perpendicular, swing, unit
+from modiffae.body.human.anatomy import INDEX
+from modiffae.body.sites import SIDES
+from modiffae.body.timing import gaussian_smooth, smooth_envelope
+from modiffae.cleanup.feet import hold_still
+from modiffae.features.route import on_floor
+from modiffae.features.stance import feet_of
+from modiffae.motion import Array, about_axis
+
+_HIPS, _KNEES, _ANKLES, _HEELS, _TOES = (
+    [INDEX[f"{side} {name}"] for side in SIDES] for name in ("hip", "knee", "ankle", "heel", "toe")
+)
+_FEET = np.transpose([_ANKLES, _HEELS, _TOES])
+_ROLLING = 8  # the power of a contact by which the firmest point of a foot becomes its pivot
+_SETTLING, _DUCKING, _KNEE_DAMPING = 0.08, 0.05, 0.025  # seconds
+_STRAIGHT = 0.998  # of its length, which a leg reaches unless it does more before
+
+
+def with_own_feet(points: Array, source: Array) -> Array:
+    """`points` (frames, points, 3) with the feet in the shape that they have in `source`."""
+    old, new = (
+        frame_from(each[:, _TOES] - each[:, _ANKLES], each[:, _ANKLES] - each[:, _HEELS])
+        for each in (source, points)
+    )
+    points = points.copy()
+    offsets = source[:, _FEET] - source[:, _ANKLES, None]
+    points[:, _FEET] = points[:, _ANKLES, None] + offsets @ old.swapaxes(-1, -2) @ new
+    return points
+
+
+def plant_steps(
+    body: Body,
+    points: Array,
+    wanted: Array,
+    contacts: Array,
+    heights: Array,
+    amount: Array,
+    rate: float,
+) -> Array:
+    """Human `points` (frames, points, 3) whose feet, moved by `wanted` (frames, 2, 3), stand still
+    in their `contacts` (frames, 2, points of a foot), and there have `heights` of that shape."""
+    shown = [_FEET[0].tolist().index(at) for at in feet_of(body)[0]]
+    feet, firm = points[:, _FEET] + wanted[:, :, None], contacts.max(-1)
+    if len(shown) > 1:
+        feet = _without_twisting(feet, firm, amount, rate)
+    pivots = contacts**_ROLLING + TINY
+    pivots /= pivots.sum(-1, keepdims=True)
+    steps = ((pivots[1:] + pivots[:-1])[..., None] / 2 * np.diff(feet[:, :, shown, :2], axis=0)).sum(2)
+    rolled = np.concatenate([0 * steps[:1], steps]).cumsum(0)
+    feet[..., :2] += hold_still(rolled, firm, amount, rate)[:, :, None]
+
+    above = (feet[:, :, shown, 2] - heights).min(-1)
+    weights = firm**2 + 0.02
+    sink = gaussian_smooth(firm**2 * above, _SETTLING * rate) / gaussian_smooth(weights, _SETTLING * rate)
+    sink -= smooth_envelope((sink - above).clip(0), _KNEE_DAMPING * rate)
+    feet[..., 2] -= (amount[:, None] * sink)[..., None]
+    return _standing_on(points, feet, amount, rate)
+
+
+def _without_twisting(feet: Array, firm: Array, amount: Array, rate: float) -> Array:
+    """`feet` (frames, 2, 3, 3) turned about their ankles so that they keep their heading."""
+    along = feet[:, :, 2] - feet[:, :, 1]
+    # One that stands on its toes shows no heading.
+    level = np.abs(on_floor(unit(along))) ** 4
+    heading = np.unwrap(np.angle(on_floor(along)), axis=0)[..., None]
+    turns = about_axis(2, -hold_still(heading, firm * level, amount, rate)[..., 0])
+    return np.asarray(feet[:, :, :1] + (feet - feet[:, :, :1]) @ turns)
+
+
+def _standing_on(points: Array, feet: Array, amount: Array, rate: float) -> Array:
+    """`points` with those `feet`, and with the body lowered where a leg would not reach."""
+    hips, knees, ankles = (points[:, each] for each in (_HIPS, _KNEES, _ANKLES))
+    thighs, shanks = length(knees - hips), length(ankles - knees)
+    longest = np.maximum(_STRAIGHT * (thighs + shanks), length(ankles - hips))
+    legs = hips - feet[:, :, 0]
+    too_high = legs[..., 2] - np.sqrt((longest**2 - np.abs(on_floor(legs)) ** 2).clip(0))
+    drop = amount * smooth_envelope(too_high.max(1).clip(0), _DUCKING * rate)
+    points = points - drop[:, None, None] * [0, 0, 1]
+
+    # The knee keeps its place to the side of the leg's axis, and bends forwards.
+    old_axis, new_axis = unit(ankles - hips), unit(feet[:, :, 0] - points[:, _HIPS])
+    thigh, apart = swing(knees - hips, old_axis, new_axis), length(feet[:, :, 0] - points[:, _HIPS])
+    across = unit(hips[:, :1] - hips[:, 1:])
+    ahead = perpendicular(np.cross(new_axis, across) * 0.03 + thigh, new_axis)
+    along = np.clip((apart**2 + thighs**2 - shanks**2) / (2 * apart), -thighs, thighs)
+    bent = along[..., None] * new_axis + np.sqrt(thighs**2 - along**2)[..., None] * ahead
+    # A nearly straight knee would snap at the least change of its ankle.
+    thigh += amount[:, None, None] * gaussian_smooth(bent - thigh, _KNEE_DAMPING * rate)
+    points[:, _KNEES] = points[:, _HIPS] + thighs[..., None] * unit(thigh)
+    reached = points[:, _KNEES] + shanks[..., None] * unit(feet[:, :, 0] - points[:, _KNEES])
+    points[:, _FEET] = feet + (reached - feet[:, :, 0])[:, :, None]
+    return points

@@ -1,0 +1,121 @@
+"""Laying new strides along a walk's route.
+
+Each new frame takes the walk's own pose at the same phase, from the two strides nearest on the
+route, as pitch-synchronous overlap-add does for speech. The edit's change is added to that.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from modiffae.body.binding import Overlap
+from modiffae.body.geometry import smoothstep
+from modiffae.body.timing import resample, sample_at
+from modiffae.features.clip import Clip
+from modiffae.features.route import on_floor
+from modiffae.features.stance import contacts_of, feet_of, sweep_of
+from modiffae.motion import Array
+from modiffae.segments.pacing import Pacing, Restriding
+from modiffae.segments.strides import PHASES, Walk
+
+
+@dataclass(frozen=True, eq=False)
+class Laid:
+    """New strides before their feet are planted. Arrays begin with their frames."""
+
+    pose: Array  # (frames, points, 3), seen from the route
+    source: Array  # the same of the walk's own steps, at the new phases
+    contacts: Array  # (frames, 2, points of a foot)
+    amount: Array  # how far the edit has set in
+    overlap: Overlap
+    route: Array  # as in a `Walk`
+    heading: Array
+    floor: Array
+    belt: Array
+
+
+def lay(edit: Restriding, pacing: Pacing) -> Laid:
+    walk, body = edit.walk, edit.walk.body
+    near = np.interp(pacing.frames, np.arange(len(walk.bout.phase)), walk.bout.phase)
+    amount, groups = edit.amount(near), edit.group_at(near)
+    overlap = _overlap(walk, pacing.phase, near)
+    links = overlap.sample(_links(walk, walk.pose))
+    source = body.pose.join(links[..., :3], links[..., 3])
+
+    before, after = ([_sampled(one) for one in clips] for clips in (edit.before, edit.after))
+    after = [_on_the_same_floor(walk, new, old) for new, old in zip(after, before, strict=True)]
+    changes = _links(walk, np.array(after)) - edit.variation * _links(walk, np.array(before))
+    change = _look_up(changes, groups, pacing.phase) - (1 - edit.variation) * links
+    links += amount[:, None, None] * change
+    contacts = [contacts_of(body, each, sweep_of(body, each)[1]) for each in after]
+
+    route, belt = (_complex_at(each, pacing.frames) for each in (walk.route, walk.belt))
+    heading, floor = (sample_at(each, pacing.frames) for each in (walk.heading, walk.floor))
+    pose = body.pose.join(links[..., :3], links[..., 3])
+    if not (walk.in_place or edit.loops):
+        route = route + _to_the_same_places(edit, pacing, pose, heading)
+    return Laid(
+        pose,
+        source,
+        _look_up(np.array(contacts), groups, pacing.phase).clip(0, 1),
+        amount,
+        overlap._replace(frames=walk.bout.span[0] + overlap.frames),
+        route + pacing.further,
+        heading,
+        floor,
+        belt - walk.in_place * pacing.further,
+    )
+
+
+def _sampled(stride: Clip) -> Array:
+    return resample(stride.points, PHASES)
+
+
+def _links(walk: Walk, points: Array) -> Array:
+    """(..., points, 4): directions, and the lengths as a fourth axis."""
+    directions, lengths = walk.body.pose.split(points)
+    return np.concatenate([directions, lengths[..., None]], -1)
+
+
+def _complex_at(track: Array, frames: Array) -> Array:
+    return sample_at(track.real, frames) + 1j * sample_at(track.imag, frames)
+
+
+def _overlap(walk: Walk, phase: Array, near: Array) -> Overlap:
+    """The walk's two frames that have each `phase`, to either side of its phase `near`."""
+    # Out of step with the walk, its ends have no stride beyond them to be blended with.
+    margin = np.minimum(0.5, 2 * np.abs((phase - near + 0.5) % 1 - 0.5))
+    near = np.clip(near, walk.borders[0] + margin, walk.borders[-1] - margin)
+    earlier = near - (near - phase) % 1
+    share = smoothstep(near - earlier)
+    weights = (np.array([1 - share, share]) + 1e-9) * walk.trust(np.array([earlier, earlier + 1]))
+    return Overlap(walk.frames_at(np.array([earlier, earlier + 1])), weights[1] / weights.sum(0))
+
+
+def _look_up(strides: Array, groups: Array, phase: Array) -> Array:
+    """(frames, ...) from each group's values `strides` (groups, PHASES, ...)."""
+    closed = np.concatenate([strides[:, -2:], strides, strides[:, :2]], 1)
+    rows, first = closed.reshape(-1, *strides.shape[2:]), groups.astype(int)
+    places = first * closed.shape[1] + phase % 1 * PHASES + 1.5
+    values, between = sample_at(rows, places), groups > first
+    following = sample_at(rows, places[between] + closed.shape[1])
+    shares = (groups - first)[between].reshape(-1, *[1] * (values.ndim - 1))
+    values[between] += shares * (following - values[between])
+    return values
+
+
+def _on_the_same_floor(walk: Walk, stride: Array, like: Array) -> Array:
+    """`stride` (phases, points, 3) raised until its feet come down as far as those of `like`."""
+    ours, theirs = (each[:, feet_of(walk.body), 2].min(0).mean() for each in (stride, like))
+    return np.asarray(stride + [0, 0, theirs - ours])
+
+
+def _to_the_same_places(edit: Restriding, pacing: Pacing, pose: Array, heading: Array) -> Array:
+    """(frames,): complex shifts that begin and end the pelvis where it was, whatever its sway."""
+    shifts = np.zeros(len(pose), complex)
+    for end, is_open in zip((0, -1), edit.open_ends, strict=True):
+        apart = on_floor(edit.walk.pose[edit.frames[end], 0] - pose[end, 0])
+        away = np.abs(pacing.phase - pacing.phase[end]) / min(1, np.ptp(pacing.phase))
+        shifts += is_open * apart * 1j * np.exp(1j * heading[end]) * (1 - smoothstep(away))
+    return shifts
