@@ -12,7 +12,7 @@ _HANDOVER = 0.002  # metres over which the leg that limits the pelvis's height g
 
 
 def take_of(person, controls, rate, borders, label):
-    turns = _trunk(controls)
+    turns = trunk_turns(controls)
     sided = {
         side: {name.removeprefix(f"{side}_"): values for name, values in controls.items()}
         for side in SIDES
@@ -21,19 +21,24 @@ def take_of(person, controls, rate, borders, label):
     pelvis = _pelvis(person, controls, turns["pelvis"], feet)
     for side in SIDES:
         hip = pelvis + turns["pelvis"] @ person.bone(f"{side} hip")
-        limbs = _arm(side, sided[side], turns["chest"])
-        limbs |= _leg(person, side, sided[side], hip, *feet[side])
+        limbs = arm_turns(side, sided[side], turns["chest"])
+        limbs |= leg_turns(person, side, sided[side], hip, *feet[side])
         turns |= {f"{side} {joint}": turn for joint, turn in limbs.items()}
 
     heading = about(UP, person.heading)
     turns = {joint: heading @ turn for joint, turn in turns.items()}
-    joints = {"pelvis": pelvis @ heading.T + [*person.place, 0]}
-    for joint, (parent, _) in JOINTS.items():
-        joints[joint] = joints[parent] + turns[parent] @ person.bone(joint)
+    joints = joints_of(person, pelvis @ heading.T + [*person.place, 0], turns)
     return Take(person, joints, turns, rate, borders, label)
 
 
-def _trunk(controls):
+def joints_of(person, pelvis, turns):
+    joints = {"pelvis": pelvis}
+    for joint, (parent, _) in JOINTS.items():
+        joints[joint] = joints[parent] + turns[parent] @ person.bone(joint)
+    return joints
+
+
+def trunk_turns(controls):
     def turned(*names, share=1.0):
         forwards, sideways, around = (share * controls[name] for name in names)
         return about(UP, around) @ about(AHEAD, -sideways) @ about(LEFT, forwards)
@@ -46,7 +51,7 @@ def _trunk(controls):
     return turns | {"neck": chest @ nod, "head": chest @ nod @ nod}
 
 
-def _arm(side, controls, chest):
+def arm_turns(side, controls, chest):
     sign, ahead, out = SIDES[side], controls["arm_ahead"], controls["arm_out"]
     shrug = 22 * (np.hypot(ahead, out) / 160) ** 2
     upper = chest @ swing(ahead, sign * out) @ about(UP, sign * controls["arm_twist"])
@@ -70,7 +75,7 @@ def _planted_foot(person, side, controls):
     return ankle, foot, flat
 
 
-def _leg_lengths(person, side):
+def leg_lengths(person, side):
     return [-person.bone(f"{side} {joint}")[2] for joint in ("knee", "ankle")]
 
 
@@ -81,7 +86,7 @@ def _pelvis(person, controls, turn, feet):
     for side, (ankle, *_) in feet.items():
         below = ankle - turn @ person.bone(f"{side} hip")
         away = np.linalg.norm(level - below[:, :2], axis=1)
-        leg = _STRAIGHT * sum(_leg_lengths(person, side))
+        leg = _STRAIGHT * sum(leg_lengths(person, side))
         highest.append(below[:, 2] + np.sqrt(leg**2 - away**2))
     first, second = highest
     lower = (first + second - np.hypot(first - second, _HANDOVER)) / 2
@@ -89,8 +94,8 @@ def _pelvis(person, controls, turn, feet):
     return np.column_stack([level, lower - drop])
 
 
-def _leg(person, side, controls, hip, ankle, foot, toes):
-    sign, (thigh, shank) = SIDES[side], _leg_lengths(person, side)
+def leg_turns(person, side, controls, hip, ankle, foot, toes):
+    sign, (thigh, shank) = SIDES[side], leg_lengths(person, side)
     span = np.linalg.norm(hip - ankle, axis=1)
     up = unit(hip - ankle)
     facing = about(UP, sign * (controls["toe_out"] + controls["knee_out"]))
