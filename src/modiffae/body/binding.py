@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modiffae.body.timing import sample_at
 from modiffae.body.frames import Segments
 from modiffae.body.placement import WorldTransform
+from modiffae.body.timing import sample_at
 from modiffae.errors import ModiffaeError, SubjectNeeded
 from modiffae.motion import Array, Motion
 

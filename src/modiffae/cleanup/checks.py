@@ -20,12 +20,14 @@ from modiffae.cleanup.feet import floor_travel, standing_heights
 from modiffae.cleanup.hinges import hinge_ranges
 from modiffae.cleanup.jerks import limits_of, peaks, with_steady_markers
 from modiffae.errors import ModiffaeError
+from modiffae.features.route import on_floor
 from modiffae.features.sides import keyframes, working_side
 from modiffae.motion import Array, Motion
 
 _ACCELERATIONS = ("peak acceleration", "peak acceleration of the whole body")
 # What an edit may add to the source's own: metres, metres a second and degrees.
 _SUNK, _IN_TRUNK, _SKATING, _BENT_BACK = 0.02, 0.02, 0.05, 12.0
+_ASTRAY = 0.1  # metres
 _FOLDED = 165.0  # degrees, beyond which no knee or elbow bends
 # Joint centres that are estimated from one person's markers differ by this many metres between two
 # of their real exercises, and all their bones together by this share.
@@ -63,6 +65,16 @@ class Replacement:
     whole: bool = True  # the recording does not cut it short
 
 
+@dataclass(frozen=True, eq=False)
+class Walking:
+    """Where strides were replaced. Each pair is for before and after."""
+
+    spans: tuple[Sequence[Span], Sequence[Span]]
+    belts: tuple[Array, Array]  # (frames,): complex metres that a treadmill's floor has moved
+    brisker: float  # how many times as hard the new gait accelerates, at least 1
+    keeps_route: bool
+
+
 @dataclass(frozen=True)
 class Intent:
     """What an edit was meant to do."""
@@ -71,6 +83,7 @@ class Intent:
     strength: float = 1.0
     side: str | None = None
     mapping: Mapping[str, str] | None = None  # the one that the source was bound with
+    walking: Walking | None = None
 
 
 def checked(
@@ -108,8 +121,13 @@ def physical_checks(
     replaced = [one for one in replaced if one.same_movement or strength >= 1]
     # A file that holds its root in place has no floor.
     floored = body.feet and source.grounding is None
-    checks = [
-        *(_on_the_floor(body, before, after, worn_before, worn_after, rate) if floored else ()),
+    checks = [_under_the_floor(worn_before, worn_after)] if floored else []
+    if intent.walking:
+        strength = max(strength, intent.walking.brisker)
+        checks += _steps(body, before, after, intent.walking, rate) if floored else ()
+    elif floored:
+        checks.append(_skating(body, before, after, rate))
+    checks += [
         *_bones(body, before, after, _found_alike(body, source, result)),
         _joints(body, before, after),
         _millimetres(
@@ -145,18 +163,29 @@ def _millimetres(name: str, value: float, limit: float, unit: str = "mm") -> Che
     return Check(name, unit, round(1000 * float(value), 1), round(1000 * float(limit), 1))
 
 
-def _on_the_floor(
-    body: Body, before: Array, after: Array, worn_before: Array, worn_after: Array, rate: float
-) -> list[Check]:
+def _under_the_floor(worn_before: Array, worn_after: Array) -> Check:
     sunk, was_sunk = (max(-np.nanmin(each[..., 2]), 0) for each in (worn_after, worn_before))
+    return _millimetres("under the floor", sunk, was_sunk + _SUNK)
+
+
+def _skating(body: Body, before: Array, after: Array, rate: float) -> Check:
     heights = standing_heights(body, before)
     skates, skated = (
         measures.skating(body, each - floor_travel(body, each, rate), heights, rate)
         for each in (after, before)
     )
+    return _millimetres("foot skating", skates, 2 * skated + _SKATING, "mm/s")
+
+
+def _steps(body: Body, before: Array, after: Array, walking: Walking, rate: float) -> list[Check]:
+    skated, skates = (
+        measures.skating_in_steps(body, points, belt, spans, rate)
+        for points, belt, spans in zip((before, after), walking.belts, walking.spans, strict=True)
+    )
+    astray = np.abs(on_floor(after[[0, -1], 0] - before[[0, -1], 0])).max()
     return [
-        _millimetres("under the floor", sunk, was_sunk + _SUNK),
-        _millimetres("foot skating", skates, 2 * skated + _SKATING, "mm/s"),
+        _millimetres("foot skating", skates, skated + _SKATING * 2 * walking.brisker, "mm/s"),
+        *[_millimetres("off the route's ends", astray, _ASTRAY)] * walking.keeps_route,
     ]
 
 

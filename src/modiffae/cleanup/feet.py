@@ -137,7 +137,10 @@ def hold_still(feet: Array, down: Array, amount: Array, rate: float) -> Array:
     forces[:-1] += pull
     forces[1:] -= pull
     solved = solveh_banded(
-        bands.reshape(2, -1), forces.swapaxes(0, 1).reshape(-1, feet.shape[-1]), lower=True, check_finite=False
+        bands.reshape(2, -1),
+        forces.swapaxes(0, 1).reshape(-1, feet.shape[-1]),
+        lower=True,
+        check_finite=False,
     )
     return np.asarray(solved.reshape(-1, *feet.shape[::2]).swapaxes(0, 1) * amount[:, None, None])
 

@@ -39,8 +39,8 @@ def plant_steps(
     points: Array,
     wanted: Array,
     contacts: Array,
-    heights: Array,
     amount: Array,
+    heights: Array,
     rate: float,
 ) -> Array:
     """Human `points` (frames, points, 3) whose feet, moved by `wanted` (frames, 2, 3), stand still
@@ -51,13 +51,17 @@ def plant_steps(
         feet = _without_twisting(feet, firm, amount, rate)
     pivots = contacts**_ROLLING + TINY
     pivots /= pivots.sum(-1, keepdims=True)
-    steps = ((pivots[1:] + pivots[:-1])[..., None] / 2 * np.diff(feet[:, :, shown, :2], axis=0)).sum(2)
+    steps = (
+        (pivots[1:] + pivots[:-1])[..., None] / 2 * np.diff(feet[:, :, shown, :2], axis=0)
+    ).sum(2)
     rolled = np.concatenate([0 * steps[:1], steps]).cumsum(0)
     feet[..., :2] += hold_still(rolled, firm, amount, rate)[:, :, None]
 
     above = (feet[:, :, shown, 2] - heights).min(-1)
     weights = firm**2 + 0.02
-    sink = gaussian_smooth(firm**2 * above, _SETTLING * rate) / gaussian_smooth(weights, _SETTLING * rate)
+    sink = gaussian_smooth(firm**2 * above, _SETTLING * rate) / gaussian_smooth(
+        weights, _SETTLING * rate
+    )
     sink -= smooth_envelope((sink - above).clip(0), _KNEE_DAMPING * rate)
     feet[..., 2] -= (amount[:, None] * sink)[..., None]
     return _standing_on(points, feet, amount, rate)

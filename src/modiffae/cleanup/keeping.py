@@ -26,7 +26,10 @@ def parts_to_keep(
             raise ModiffaeError(f"there is no part '{unknown[0]}'; use {', '.join(valid)}")
         return asked
 
-    changed, kept = known(only, list(body.parts)), known(keep, [*body.parts, TIMING, *[STEPS] * walks])
+    changed, kept = (
+        known(only, list(body.parts)),
+        known(keep, [*body.parts, TIMING, *[STEPS] * walks]),
+    )
     if both := changed & kept:
         raise ModiffaeError(f"{', '.join(sorted(both))} cannot be both kept and changed")
     kept |= set(body.parts) - changed if changed else set()

@@ -3,14 +3,19 @@
 All `points` are (frames, points, 3): metres at the reference size, Z up, with the floor at 0.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from modiffae.body.binding import Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import frame_from, length
 from modiffae.body.landmarks import locate
 from modiffae.body.sites import SIDES
 from modiffae.body.timing import gaussian_smooth, runs
 from modiffae.cleanup.feet import each_foot
+from modiffae.features.route import on_floor
+from modiffae.features.stance import feet_of
 from modiffae.motion import Array
 from modiffae.segments.postures import departures
 
@@ -38,6 +43,20 @@ def skating(body: Body, points: Array, heights: Array, rate: float) -> float:
         samples.append(speed[down])
     ordered = np.sort(np.concatenate(samples))
     return float(ordered[3 * len(ordered) // 4]) if len(ordered) else 0.0
+
+
+def skating_in_steps(
+    body: Body, points: Array, belt: Array, spans: Sequence[Span], rate: float
+) -> float:
+    """Metres a second over the floor that each foot's slowest point stays under for a seventh of
+    the time in `spans`, which even a runner's stands for. `belt` (frames,) is the floor's place."""
+    feet, stride = (
+        on_floor(points[:, feet_of(body)]) - belt[:, None, None],
+        max(1, round(rate / 30)),
+    )
+    steps = np.concatenate([np.diff(feet[start:end:stride], axis=0) for start, end in spans])
+    slowest = np.sort(np.abs(steps).min(-1), 0)
+    return float(slowest[len(slowest) // 7].max() * rate / stride) if len(steps) else 0.0
 
 
 def bone_lengths(body: Body, points: Array, seen: Array) -> Array:

@@ -8,21 +8,28 @@ from scipy.ndimage import minimum_filter1d
 from modiffae.body.binding import Binding, Posed
 from modiffae.body.body import Body
 from modiffae.body.geometry import length, smoothstep
+from modiffae.body.placement import Placement
 from modiffae.body.timing import gaussian_radius, gaussian_smooth, sample_at
 from modiffae.cleanup.collisions import clear_arms, lift_for_sunk_knees
 from modiffae.cleanup.feet import floor_travel, lift_for_sunk_feet, plant_feet, standing_heights
+from modiffae.cleanup.footfalls import plant_steps, with_own_feet
 from modiffae.cleanup.hands import keep_touching
 from modiffae.cleanup.hinges import straighten
 from modiffae.cleanup.jerks import without_jerks
-from modiffae.cleanup.keeping import TIMING, held_segments, keep_parts
+from modiffae.cleanup.keeping import STEPS, TIMING, held_segments, keep_parts
 from modiffae.cleanup.rigidity import restore_rigid, rigid_distances
+from modiffae.features.stance import feet_of
 from modiffae.motion import Array
 from modiffae.segments.joining import Joined
+from modiffae.segments.laying import Laid
+from modiffae.segments.pacing import Restriding
+from modiffae.segments.strides import placement
 
 # Clean-up grows with the edit, so that a faint edit leaves the recording nearly as it was.
 _FULL_CLEANUP = 0.01  # metres
 _NEW_MOVEMENT = 0.1
 _CLEARING_ROUNDS = 3
+_FIRMLY = 0.3  # the strength from which a walk's feet are fully planted
 
 
 def clean_up(
@@ -75,6 +82,54 @@ def clean_up(
     if parts:
         points = keep_touching(keep_parts(body, points, source, kept), source, unknown_arms, rate)
     return Posed(points, joined.times, settled, moved > 1e-7, held_segments(body, kept))
+
+
+def clean_up_walk(edit: Restriding, laid: Laid, reach: Array, kept: frozenset[str]) -> Array:
+    """The points (frames, points, 3) of new strides in the room. Their legs sweep `reach` (frames,)
+    times as far as they were laid."""
+    body, rate, amount = edit.walk.body, edit.walk.rate, laid.amount
+    pose = straighten(body, with_own_feet(laid.pose, laid.source), laid.source)
+    pose = _arms_clear(body, pose, laid.source, amount, rate)
+    if kept - {TIMING, STEPS}:
+        pose = keep_parts(body, pose, laid.source, kept)
+    placed = placement(laid.route, laid.heading, 0 * laid.floor)
+    points = placed.undo(pose)
+    if "legs" not in kept:
+        feet = feet_of(body)
+        back = pose[:, feet[:, 0], 1] - pose[:, feet[:, 0], 1].mean(0)
+        wanted = ((reach[:, None] - 1) * back)[..., None] * placed.turn[:, None, :, 1]
+        heights = np.median([one.points[:, feet, 2].min(0) for one in edit.before], 0)
+        arrays = points, wanted, laid.contacts, amount * min(1, edit.strength / _FIRMLY)
+        if edit.loops:
+            arrays = _thrice(arrays, placed)
+        planted = plant_steps(body, *arrays, heights, rate)
+        points = planted[len(points) - 1 : 2 * len(points) - 1] if edit.loops else planted
+    if edit.loops:
+        # What the source leaves between its ends stays, and no more.
+        apart = np.diff(placed.apply(points)[[0, -1]] - edit.walk.pose[[0, -1]], axis=0)
+        points = placed.undo(
+            placed.apply(points) - np.linspace(-0.5, 0.5, len(points))[:, None, None] * apart
+        )
+    return np.asarray(
+        points + np.column_stack([laid.belt.real, laid.belt.imag, laid.floor])[:, None]
+    )
+
+
+def _thrice(
+    arrays: tuple[Array, Array, Array, Array], placed: Placement
+) -> tuple[Array, Array, Array, Array]:
+    """A loop's points, shifts and weights with another round before and after, so that its feet
+    are planted alike at both ends."""
+    points, shifts, *weights = arrays
+    first, last = (Placement(placed.origin[at], placed.turn[at]) for at in (0, -1))
+    turn = first.turn @ last.turn.T
+    rounds = [
+        (first.undo(last.apply(points)), points, last.undo(first.apply(points))),
+        (shifts @ turn.T, shifts, shifts @ turn),
+        *((each,) * 3 for each in weights),
+    ]
+    points, shifts, contacts, amount = (np.concatenate([a[:-1], b, c[1:]]) for a, b, c in rounds)
+    return points, shifts, contacts, amount
 
 
 def _arms_clear(body: Body, points: Array, source: Array, amount: Array, rate: float) -> Array:

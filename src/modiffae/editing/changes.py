@@ -9,6 +9,7 @@ from modiffae.body.angles import joint_angles
 from modiffae.body.binding import Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
+from modiffae.features.gait import Gait
 from modiffae.motion import Array
 
 _UP = np.array([0.0, 0.0, 1.0])
@@ -32,7 +33,8 @@ class Change:
         )
 
     def __str__(self) -> str:
-        digits, unit = (0, "°") if self.unit == "°" else (2, f" {self.unit}")
+        unit = f" {self.unit}" if self.unit[0].isalpha() else self.unit
+        digits = 0 if self.unit in ("°", "%", "steps/min") else 2
         before, after = round(self.before, digits), round(self.after, digits)
         return (
             f"{self.name}: {before:.{digits}f}{unit} to {after:.{digits}f}{unit} "
@@ -41,9 +43,15 @@ class Change:
 
 
 def measure(
-    body: Body, points: Array, spans: Sequence[Span], rate: float, metres: float
+    body: Body,
+    points: Array,
+    spans: Sequence[Span],
+    rate: float,
+    metres: float,
+    gait: Gait | None = None,
 ) -> dict[tuple[str, str], float]:
-    """Means over the repetitions, by name and unit. `metres` are real ones per reference metre."""
+    """Means over the repetitions, by name and unit. `metres` are real ones per reference metre.
+    Of strides, their `gait` takes the place of duration and peak speed."""
     stride = max(1, round(rate / _LOOKS))
     looks = points[::stride]
     angles = joint_angles(looks, body.landmarks, _UP)
@@ -57,7 +65,8 @@ def measure(
         ranges = np.ptp(curves[:, first:last], axis=1)
         rows.append([(end - start) / rate, speed[first : last - 1].max(initial=0), *ranges])
     names = [("duration", "s"), ("peak speed", "m/s"), *((f"{name} range", "°") for name in angles)]
-    return dict(zip(names, np.mean(rows, 0).tolist(), strict=True))
+    means = list(zip(names, np.mean(rows, 0).tolist(), strict=True))
+    return gait.by_name() | dict(means[2:]) if gait else dict(means)
 
 
 def compare(

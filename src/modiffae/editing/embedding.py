@@ -51,7 +51,7 @@ def encode(
     features = model.network.features([encoded.clip])
     z = model.network.encode(features)
     noise = model.network.invert(features, z, steps)
-    whole = Repetition((first, last), Timeline.plain(binding.points[first:last]), route, encoded)
+    whole = Repetition((first, last), encoded, Timeline.plain(binding.points[first:last]), route)
     return Embedding(z[0], noise.values[0], steps, binding, whole, noise.mask)
 
 

@@ -46,11 +46,26 @@ class EncodedClip:
 
 
 @dataclass(frozen=True, eq=False)
-class Repetition:
+class Segment:
+    """A repetition or a stride."""
+
     span: Span
+    encoded: EncodedClip
+
+    @property
+    def partial(self) -> bool:
+        """Whether it shows too little of its movement to be judged."""
+        return False
+
+
+@dataclass(frozen=True, eq=False)
+class Repetition(Segment):
     timeline: Timeline
     route: Route
-    encoded: EncodedClip
+
+    @property
+    def partial(self) -> bool:
+        return self.timeline.partial
 
     def put_back(self, body: Body, clip: Clip, mirrored: bool, same_movement: bool) -> Edited:
         """An edited `clip` on this repetition's route and spot, with its holds."""
@@ -67,7 +82,7 @@ class Repetition:
 @dataclass(frozen=True, eq=False)
 class Recording:
     binding: Binding
-    repetitions: list[Repetition]
+    repetitions: Sequence[Segment]  # or strides
     rejection_reason: str  # why it is unfamiliar as a whole
     window: Span  # the frames that were looked at
 
@@ -101,7 +116,7 @@ def encode(model: Trained, binding: Binding, spans: Sequence[Span], window: Span
             at not in chosen
             or one.verdict.novelty < CLEARLY * chosen[at][0].encoded.verdict.novelty
         ):
-            chosen[at] = Repetition(spans[at], timeline, route, one), clip
+            chosen[at] = Repetition(spans[at], one, timeline, route), clip
     repetitions, read = [], []
     agreed = _agreeing_on_sides(model, [(one.encoded, clip) for one, clip in chosen.values()])
     verdicts = without_gestures([one.verdict for one in agreed])
@@ -145,7 +160,7 @@ def encode_clips(
     outputs = [each.double().cpu().numpy() for each in model.network.heads.predictions(z)]
     likeliest = zip(outputs, model.labels.categorical, strict=True)
     codes = np.array([each.argmax(1) if named else each[:, 0] for each, named in likeliest], float)
-    codes = codes.reshape(len(outputs), len(clips)).T
+    codes = model.with_speeds(codes.reshape(len(outputs), len(clips)).T, clips)
     return [
         EncodedClip(
             clip,

@@ -89,7 +89,7 @@ def generate(
     like, route = split_route(model.body, binding.points, binding.motion.rate, binding)
     [standing] = encode_clips(model, [like])
     standing = replace(standing, verdict=replace(standing.verdict, mirrored=False))
-    stand = Repetition((0, binding.motion.frames), Timeline.plain(binding.points), route, standing)
+    stand = Repetition((0, binding.motion.frames), standing, Timeline.plain(binding.points), route)
     combinations = model.labels
     agreeing = (combinations.usual == asked).sum(1) - (combinations.seen < 0).sum(1)
     options = np.nan_to_num(combinations.usual[agreeing == agreeing.max()])

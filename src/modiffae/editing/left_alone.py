@@ -8,6 +8,7 @@ from modiffae.body.geometry import length
 from modiffae.body.timing import looks
 from modiffae.editing.encoding import Recording
 from modiffae.editing.plan import Plan
+from modiffae.editing.striding import Stride
 from modiffae.segments.postures import departures
 
 ALREADY = "already as asked"
@@ -26,6 +27,8 @@ def stretches_left_alone(body: Body, recording: Recording, plan: Plan) -> tuple[
     """Within the window that was asked for."""
     binding, (done, last) = recording.binding, recording.window
     found: list[tuple[int, int, str]] = []
+    edited, already = set(plan.repetitions), set(plan.already)
+    other = "no steady steps" if isinstance(recording.repetitions[0], Stride) else "no repetition"
 
     def add(start: int, end: int, reason: str) -> None:
         if found and found[-1][1:] == (start, reason):
@@ -36,10 +39,10 @@ def stretches_left_alone(body: Body, recording: Recording, plan: Plan) -> tuple[
         start, end = one.span if one else (last, last)
         if start > done:
             moves = length(departures(body, looks(binding.points[done:start]))).max() > _PAUSE
-            add(done, start, "no repetition" if moves else "a pause")
-        if one and one not in plan.repetitions:
+            add(done, start, other if moves else "a pause")
+        if one and one not in edited:
             unfamiliar = f"unfamiliar: {one.encoded.rejection_reason}"
-            add(start, end, ALREADY if one in plan.already else unfamiliar)
+            add(start, end, ALREADY if one in already else unfamiliar)
         done = end
     rate = binding.motion.rate
     return tuple(Stretch(round(a / rate, 3), round(b / rate, 3), why) for a, b, why in found)

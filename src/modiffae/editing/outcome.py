@@ -1,19 +1,21 @@
 """Whether an edit succeeded, and what its user should know about it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from modiffae.body.axes import guess_scale
 from modiffae.cleanup.checks import Check
-from modiffae.cleanup.keeping import TIMING
+from modiffae.cleanup.keeping import STEPS, TIMING
 from modiffae.data import licences
 from modiffae.editing.changes import Change, compare, measure
 from modiffae.editing.direction import misses
-from modiffae.editing.encoding import Recording
+from modiffae.editing.encoding import Recording, Segment
 from modiffae.editing.left_alone import Stretch, in_words, stretches_left_alone
 from modiffae.editing.plan import Plan
 from modiffae.editing.request import Request
 from modiffae.editing.scores import Score, doubts_about, score_of
+from modiffae.editing.striding import gait_in
 from modiffae.errors import EditFailed
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
@@ -27,6 +29,8 @@ class Attempt:
     after: Recording  # as the model reads it
     checks: tuple[Check, ...]
     strength: float
+    results: Sequence[Segment]  # what has taken the place of each that was to be edited
+    notes: Sequence[str] = ()
 
     @property
     def faults(self) -> list[Check]:
@@ -48,6 +52,7 @@ class Edit:
     _model: Trained
     _plan: Plan
     _recordings: tuple[Recording, Recording]  # before and after
+    _results: Sequence[Segment]
     doubts: tuple[str, ...] = ()  # those of the notes that say why `reached` proves nothing
 
     @property
@@ -58,39 +63,35 @@ class Edit:
     @cached_property
     def changes(self) -> tuple[Change, ...]:
         """Means over the edited repetitions, largest change first."""
-        binding, edited = self._recordings[0].binding, _numbers(self._plan, self._recordings[0])
-        if not edited:
+        binding, plan = self._recordings[0].binding, self._plan
+        if not plan.repetitions:
             return ()
         body = self._model.body.showing(binding.seen)
         scale = (self.source.rate, guess_scale(self.source) / binding.world.scale)
         before, after = (
-            measure(body, each.binding.points, [each.repetitions[at].span for at in edited], *scale)
-            for each in self._recordings
+            measure(body, each.binding.points, [one.span for one in own], *scale, gait_in(own))
+            for each, own in zip(self._recordings, (plan.repetitions, self._results), strict=True)
         )
         return compare(before, after)
 
 
-def _numbers(plan: Plan, before: Recording) -> list[int]:
-    return [at for at, one in enumerate(before.repetitions) if one in plan.repetitions]
-
-
-def _missed(plan: Plan, before: Recording, after: Recording) -> list[int]:
+def _missed(plan: Plan, before: Recording, results: Sequence[Segment]) -> list[int]:
     """The repetitions, from 1, that do not read as asked. A partial one shows too little."""
+    numbers = {one: number for number, one in enumerate(before.repetitions, 1)}
     return [
-        at + 1
-        for at, asked in zip(_numbers(plan, before), plan.direction.asked, strict=True)
-        if misses(after.repetitions[at].encoded.codes, asked)
-        and not before.repetitions[at].timeline.partial
+        numbers[one]
+        for one, result, asked in zip(plan.repetitions, results, plan.direction.asked, strict=True)
+        if misses(result.encoded.codes, asked) and not one.partial
     ]
 
 
 def mostly_missed(plan: Plan, before: Recording, made: Attempt, request: Request) -> bool:
     """A weak edit, or one of a part, does not promise to go all the way."""
     promised, asked = (
-        request.strength >= 1 and not plan.kept - {TIMING},
+        request.strength >= 1 and not plan.kept - {TIMING, STEPS},
         plan.repetitions + plan.already,
     )
-    return promised and len(_missed(plan, before, made.after)) > _MOST_MISSED * len(asked)
+    return promised and len(_missed(plan, before, made.results)) > _MOST_MISSED * len(asked)
 
 
 def _doubts(model: Trained, plan: Plan, request: Request) -> tuple[str, ...]:
@@ -102,20 +103,22 @@ def _doubts(model: Trained, plan: Plan, request: Request) -> tuple[str, ...]:
 def unchanged(
     model: Trained, source: Motion, before: Recording, plan: Plan, request: Request
 ) -> Edit:
-    score, reached = score_of(model, before), not _missed(plan, before, before)
+    score, reached = score_of(model, before), not _missed(plan, before, plan.repetitions)
     note = "it already reads as asked, so nothing was changed; --force edits it anyway"
     left = stretches_left_alone(model.body, before, plan)
     doubts, both = _doubts(model, plan, request), (before, before)
     notes = doubts if plan.repetitions else (*doubts, note)
     notes += licences.notes(model.training)
-    return Edit(source, source, score, score, reached, (), left, notes, model, plan, both, doubts)
+    return Edit(
+        source, source, score, score, reached, (), left, notes, model, plan, both, (), doubts
+    )
 
 
 def conclude(
     model: Trained, source: Motion, before: Recording, plan: Plan, made: Attempt, request: Request
 ) -> Edit:
     """Raises for an impossible result, and for one that mostly missed its target."""
-    missed, score = _missed(plan, before, made.after), score_of(model, made.after)
+    missed, score = _missed(plan, before, made.results), score_of(model, made.after)
     faults = "; ".join(map(str, made.faults))
     figures = {"checks": [check.to_json() for check in made.checks]}
     if faults and not request.force:
@@ -131,15 +134,22 @@ def conclude(
             figures,
         )
     left = stretches_left_alone(model.body, before, plan)
-    notes = [*_dropped(source), *in_words(left), *before.binding.faults, *before.binding.notes]
+    notes = [
+        *made.notes,
+        *_dropped(source),
+        *in_words(left),
+        *before.binding.faults,
+        *before.binding.notes,
+    ]
     notes += (doubts := _doubts(model, plan, request))
     if faults:
         notes.append(f"the result fails the physical check ({faults})")
     if made.strength != request.strength:
         notes.append(f"lowered the strength to {made.strength:g}, as more made the edit fail")
     if missed:
-        which = f" in repetition {', '.join(map(str, missed))}" * (len(score.repetitions) > 1)
-        notes.append(f"the target was not reached{which}")
+        which = f" in repetition {', '.join(map(str, missed))}"
+        which = f" in {len(missed)} of {len(plan.repetitions)} strides" if model.walks else which
+        notes.append("the target was not reached" + which * (len(score.repetitions) > 1))
     if not score.familiar:
         notes.append("the result is unlike the model's training clips: look at it before use")
     if plan.unknown_arms:
@@ -160,6 +170,7 @@ def conclude(
         model,
         plan,
         (before, made.after),
+        made.results,
         doubts,
     )
 

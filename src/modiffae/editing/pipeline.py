@@ -9,23 +9,28 @@ from modiffae.cleanup.jerks import within_limits
 from modiffae.cleanup.keeping import TIMING
 from modiffae.cleanup.repair import clean_up
 from modiffae.editing.editors import choose_editor
-from modiffae.editing.encoding import Recording, encode
+from modiffae.editing.encoding import Recording, Repetition, encode
 from modiffae.editing.outcome import Attempt, Edit, conclude, mostly_missed, unchanged
 from modiffae.editing.plan import Plan, plan_edit
 from modiffae.editing.request import Request, Selection
 from modiffae.editing.segmenting import segmentations, window_of
+from modiffae.editing.striding import read_strides
+from modiffae.editing.walking import attempt_walk
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
 from modiffae.segments.joining import join
+from modiffae.segments.strides import find_walks
 
 _WELL = 0.8  # the share of a recording, in familiar repetitions, at which no other cut is tried
 _WEAKER, _LESS, _SMALLER = 0.8, (0.6, 0.2), (0.7, 0.5)
 
 
 def read(model: Trained, motion: Motion, selection: Selection) -> Recording:
-    """Find the body in `motion`, cut it into repetitions, and encode those."""
+    """Find the body in `motion`, cut it into repetitions or strides, and encode those."""
     binding = bind(model.body, motion, selection.subject, selection.mapping)
     window = window_of(binding, selection.start, selection.end)
+    if model.walks:
+        return read_strides(model, binding, find_walks(model.body, binding, window), window)
     ways = (
         encode(model, binding, spans, window) for spans in segmentations(model, binding, window)
     )
@@ -40,7 +45,7 @@ def edit(model: Trained, motion: Motion, request: Request) -> Edit:
         return unchanged(model, motion, before, plan, request)
     failed = []
     for each, strength in _tries(plan, request):
-        made = attempt(model, before, each, request, strength)
+        made = (attempt_walk if model.walks else attempt)(model, before, each, request, strength)
         if not made.faults and not mostly_missed(plan, before, made, request):
             return conclude(model, motion, before, plan, made, request)
         failed.append(made)
@@ -72,16 +77,17 @@ def attempt(
     clips, limits = within_limits(
         binding, clips, strength, all(plan.same_movement), not keep_timing
     )
+    repetitions = [one for one in plan.repetitions if isinstance(one, Repetition)]
     pieces = [
         one.put_back(body, clip, mirrored, same)
         for one, clip, mirrored, same in zip(
-            plan.repetitions, clips, plan.mirrored, plan.direction.same_movement, strict=True
+            repetitions, clips, plan.mirrored, plan.direction.same_movement, strict=True
         )
     ]
     joined = join(body, binding.points, binding.motion.rate, pieces, before.window, keep_timing)
     posed = clean_up(body, binding, joined, plan.kept, plan.unknown_arms, limits)
     replaced = [
-        Replacement(one.span, joined.moved(one.span), same, not one.timeline.partial)
+        Replacement(one.span, joined.moved(one.span), same, not one.partial)
         for one, same in zip(plan.repetitions, plan.same_movement, strict=True)
     ]
     intent = Intent(replaced, strength, plan.side, request.selection.mapping)
@@ -91,4 +97,5 @@ def attempt(
         binding, points=posed.points, in_view=joined.moved(binding.in_view), guessed=None
     )
     after = encode(model, edited, spans, (spans[0][0], spans[-1][1]))
-    return Attempt(motion, after, checks, strength)
+    results = dict(zip(before.repetitions, after.repetitions, strict=True))
+    return Attempt(motion, after, checks, strength, [results[one] for one in plan.repetitions])

@@ -6,7 +6,7 @@ import numpy as np
 
 from modiffae.cleanup.keeping import TIMING, parts_to_keep
 from modiffae.editing.direction import Direction, Targets
-from modiffae.editing.encoding import EncodedClip, Recording, Repetition
+from modiffae.editing.encoding import EncodedClip, Recording, Segment
 from modiffae.editing.request import Request
 from modiffae.editing.siding import choose_sides, nearer_images, split_side
 from modiffae.errors import ModiffaeError, UnfamiliarMotion
@@ -21,14 +21,14 @@ _SURELY = (0.98, 0.8)
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    repetitions: list[Repetition]  # those to edit
+    repetitions: list[Segment]  # those to edit
     clips: list[EncodedClip]  # what the edit of each starts from
     direction: Direction
     mirrored: list[bool]  # whether each is to be done on the other side than the usual one
     side: str | None  # as asked
     kept: frozenset[str]  # parts, and the timing
     unknown_arms: tuple[str, ...]  # those that the model cannot speak for
-    already: list[Repetition]  # those that are as asked without an edit
+    already: list[Segment]  # those that are as asked without an edit
 
     @property
     def same_movement(self) -> list[bool]:
@@ -43,6 +43,10 @@ class Plan:
 
 def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
     source, anyway = recording.binding.motion.source, request.force or request.strength == 0
+    if not recording.repetitions:
+        raise UnfamiliarMotion(
+            f"{source}: {recording.rejection_reason}, and this model edits those"
+        )
     if recording.rejection_reason and not anyway:
         raise UnfamiliarMotion(
             f"{source}: unfamiliar: {recording.rejection_reason}. Train a model on such motion, "
@@ -60,11 +64,12 @@ def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
         if not anyway and other == one.encoded.verdict.mirrored and _surely(model, one, asked)
     ]
     if already:
-        wanted = [at for at, one in enumerate(chosen) if one not in already]
+        done = set(already)
+        wanted = [at for at, one in enumerate(chosen) if one not in done]
         chosen, mirrored = [chosen[at] for at in wanted], [mirrored[at] for at in wanted]
         direction = direction[wanted]
     clips = [one.encoded for one in chosen]
-    if chosen and request.strength >= 1:
+    if chosen and request.strength >= 1 and not model.walks:
         clips = nearer_images(model, clips, direction)
         direction = replace(direction, source=np.array([one.codes for one in clips]))
     unknown = {
@@ -72,7 +77,7 @@ def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
         for one, same, other in zip(clips, direction.same_movement, mirrored, strict=True)
         for part in one.verdict.unknown_parts * bool(same and other == one.verdict.mirrored)
     }
-    kept = parts_to_keep(model.body, request.only, request.keep)
+    kept = parts_to_keep(model.body, request.only, request.keep, model.walks)
     # Someone else in the file can only stay untouched if time does.
     kept = kept | {TIMING} if recording.binding.in_company else kept
     arms = () if "arms" in kept else tuple(sorted(unknown))
@@ -80,7 +85,7 @@ def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
 
 
 def _aim(
-    model: Trained, repetitions: list[Repetition], targets: Targets, side: str | None
+    model: Trained, repetitions: list[Segment], targets: Targets, side: str | None
 ) -> tuple[Direction, list[bool]]:
     clips = [one.encoded for one in repetitions]
     if not targets and not any(one.verdict.one_sided for one in clips):
@@ -89,11 +94,11 @@ def _aim(
     return direction, choose_sides(model, clips, direction, side)
 
 
-def _surely(model: Trained, repetition: Repetition, asked: Array) -> bool:
+def _surely(model: Trained, repetition: Segment, asked: Array) -> bool:
     """Whether it has all the categories `asked` (attributes,). No place on a scale is sure."""
     return all(
         model.labels.categorical[at]
         and repetition.encoded.predictions[at][int(asked[at])]
-        >= _SURELY[int(model.names_movement[at])]
+        >= _SURELY[int(model.names_movement[at] and not model.walks)]
         for at in np.flatnonzero(np.isfinite(asked))
     )

@@ -56,7 +56,7 @@ class Request:
                 errors.append(error)
         if len(errors) == 2 and str(errors[0]) == str(errors[1]):
             raise errors[0]
-        parts_to_keep(model.body, self.only, self.keep)
+        parts_to_keep(model.body, self.only, self.keep, model.walks)
         choose_editor(model, self.editor)
 
     def provenance(self, model: Trained, kept: frozenset[str]) -> str:

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from modiffae.data.attributes import name_key
-from modiffae.editing.encoding import Recording, Repetition
+from modiffae.editing.encoding import Recording, Segment
+from modiffae.editing.striding import gait_in
+from modiffae.features.gait import Gait
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 from modiffae.shares import percent
@@ -36,6 +38,7 @@ class Score:
     confidence: dict[str, float]
     repetitions: tuple[Reading, ...]
     doubts: tuple[str, ...] = ()  # sentences on those of the values that cannot be relied on
+    gait: Gait | None = None  # of a walk or run, whose `repetitions` are its strides
 
     def __getitem__(self, attribute: str) -> str | float:
         return self.values[attribute] if self.familiar else "unfamiliar"
@@ -60,18 +63,24 @@ def score_of(model: Trained, recording: Recording) -> Score:
         for one in recording.repetitions
         if not one.encoded.rejection_reason and not recording.rejection_reason
     ]
+    # Strides that were read together share their reading.
+    read = {one.encoded: [one] for one in familiar}
+    summaries = {encoded: _summarise(model, own) for encoded, own in read.items()}
     readings = tuple(
         Reading(
             one.span[0] / rate,
             one.span[1] / rate,
-            one in familiar,
-            *_summarise(model, [one] if one in familiar else []),
+            one.encoded in read,
+            *summaries.get(one.encoded, ({}, {})),
         )
         for one in recording.repetitions
     )
     values, confidence = _summarise(model, familiar)
-    doubts = doubts_about(model, values, [one.encoded.codes for one in familiar])
-    return Score(bool(familiar), recording.rejection_reason, values, confidence, readings, doubts)
+    doubts = doubts_about(model, values, [one.codes for one in read])
+    gait, reason = gait_in(familiar or recording.repetitions), recording.rejection_reason
+    if gait and familiar:
+        values |= {name: round(units * gait.speed, 3) for name, units in model.speeds.items()}
+    return Score(bool(familiar), reason, values, confidence, readings, doubts, gait)
 
 
 def doubts_about(model: Trained, names: Iterable[str], codes: Sequence[Array]) -> tuple[str, ...]:
@@ -81,12 +90,12 @@ def doubts_about(model: Trained, names: Iterable[str], codes: Sequence[Array]) -
     concerned = {
         attribute.name: {attribute.label(own[at]) for own in codes if np.isfinite(own[at])}
         for at, attribute in enumerate(model.public_attributes)
-        if name_key(attribute.name) in asked
+        if name_key(attribute.name) in asked and attribute.name not in model.speeds
     }
     return model.validation.doubts(concerned) if model.validation else ()
 
 
-def _summarise(model: Trained, repetitions: list[Repetition]) -> tuple[Values, dict[str, float]]:
+def _summarise(model: Trained, repetitions: list[Segment]) -> tuple[Values, dict[str, float]]:
     values: Values = {}
     confidence = {}
     for at, attribute in enumerate(model.public_attributes if repetitions else ()):

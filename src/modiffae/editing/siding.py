@@ -10,6 +10,7 @@ from modiffae.editing.direction import Direction, Targets
 from modiffae.editing.encoding import EncodedClip, encode_clips
 from modiffae.errors import ModiffaeError
 from modiffae.features.sides import names_tell_sides, working_side
+from modiffae.model.stride_novelty import StrideNovelty
 from modiffae.model.trained import Trained
 from modiffae.segments.postures import MOMENTS
 
@@ -32,6 +33,8 @@ def split_side(model: Trained, targets: Targets) -> tuple[Targets, str | None]:
 def is_other_side(model: Trained, side: str) -> bool:
     """Whether clips on that `side` are mirror images of those that the model works on."""
     body = model.body
+    if isinstance(model.novelty, StrideNovelty):
+        return side != SIDES[int(model.novelty.right)]
     # Each movement is followed by its mirror image.
     usual = model.templates.movements[::2].reshape(-1, MOMENTS, body.size, 3)
     right = working_side(body, usual * np.sqrt(MOMENTS * body.size)).sum() >= 0

@@ -118,7 +118,9 @@ def _extremes(lead: Array) -> Array:
     return np.array([*found, high if rising else low])
 
 
-def _progress(pelvis: Array, lead: Array, higher: Array, ahead: Array, steps: _Steps) -> tuple[Array, Array]:
+def _progress(
+    pelvis: Array, lead: Array, higher: Array, ahead: Array, steps: _Steps
+) -> tuple[Array, Array]:
     """(steps,) each: whether it takes the body forwards on the level, and whether it would if the
     floor stood still. `higher` (frames,) is how far the left ankle is above the right."""
 
@@ -142,7 +144,9 @@ def _regular(steps: _Steps, rate: float) -> Array:
     # A limp's two steps differ, so each is timed with the one before it or after it.
     seconds = gaps[1:] + gaps[:-1] if len(gaps) > 1 else 2 * gaps
     usual = median_filter(seconds, _NEIGHBOURS, mode="mirror")
-    timely = (seconds > _STRIDE_SECONDS[0]) & (seconds < np.minimum(_STRIDE_SECONDS[1], _SLOWER * usual))
+    timely = (seconds > _STRIDE_SECONDS[0]) & (
+        seconds < np.minimum(_STRIDE_SECONDS[1], _SLOWER * usual)
+    )
     in_time = np.convolve(timely, np.ones(3))[: len(size)] > 0
     # A pause between two timely strides parts them.
     in_time[1:-2] &= timely[:-1] | timely[1:]
@@ -157,7 +161,9 @@ def _under_way(lead: Array, passing: float, period: float) -> bool:
     frames = np.arange(round(period / 4))
     frames = frames[frames + period < len(lead)]
     later = np.interp(frames + period, np.arange(len(lead)), lead)
-    return bool(passing < period and (not len(frames) or np.abs(lead[frames] - later).mean() < _ALIKE))
+    return bool(
+        passing < period and (not len(frames) or np.abs(lead[frames] - later).mean() < _ALIKE)
+    )
 
 
 def _loop(points: Array) -> int:

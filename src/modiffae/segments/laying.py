@@ -4,7 +4,6 @@ Each new frame takes the walk's own pose at the same phase, from the two strides
 route, as pitch-synchronous overlap-add does for speech. The edit's change is added to that.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np

@@ -30,6 +30,7 @@ class Restriding:
     after: Sequence[Clip]
     speeds: Array  # (groups,): metres a second at the reference size; NaN where none is asked for
     variation: float  # the share that stays of each stride's departure from its group's mean
+    strength: float
 
     @property
     def frames(self) -> Array:
@@ -75,7 +76,7 @@ class Pacing:
     gives_route: bool
 
 
-def pace(edit: Restriding, keep_steps: bool, keep_timing: bool, strength: float) -> Pacing:
+def pace(edit: Restriding, keep_steps: bool, keep_timing: bool) -> Pacing:
     """Without either, the route is kept. In place there is none, and the duration is kept."""
     walk, frames = edit.walk, edit.frames
     phase = walk.bout.phase[frames]
@@ -84,12 +85,15 @@ def pace(edit: Restriding, keep_steps: bool, keep_timing: bool, strength: float)
     def along(values: Array) -> Array:
         return np.asarray(np.interp(groups, np.arange(len(values)), values))
 
-    longer, slower, reach = (along(each) for each in _changes(edit, strength))
+    longer, slower, reach = (along(each) for each in _changes(edit))
     strides = np.gradient(phase)
     lengths, seconds = np.gradient(walk.distance[frames]) / strides, 1 / strides / walk.rate
     # Factors on each stride, which also comes nearer to its group's mean.
     longer, slower = (
-        np.exp(amount * (change + (edit.variation - 1) * np.log(own.clip(1e-3) / along(np.array(means)))))
+        np.exp(
+            amount
+            * (change + (edit.variation - 1) * np.log(own.clip(1e-3) / along(np.array(means))))
+        )
         for change, own, means in (
             (longer, lengths, [one.travel for one in edit.before]),
             (slower, seconds, [one.seconds for one in edit.before]),
@@ -106,8 +110,13 @@ def pace(edit: Restriding, keep_steps: bool, keep_timing: bool, strength: float)
     if edit.loops or not any(edit.open_ends):
         squeeze = _to_whole_strides(more, amount, phase)
         if edit.loops and not keep_timing and np.abs(squeeze - 1).max() > _MOST_SQUEEZED:
-            return pace(edit, True, False, strength)
-        more, longer, slower, reach = more * squeeze, longer / squeeze, slower / squeeze, reach / squeeze
+            return pace(edit, True, False)
+        more, longer, slower, reach = (
+            more * squeeze,
+            longer / squeeze,
+            slower / squeeze,
+            reach / squeeze,
+        )
     if np.isfinite(edit.speeds).all() and not keep_timing:
         steady = (amount > 0.99 * amount.max()) * strides * more
         speed = (steady @ (lengths * longer)) / (steady @ (seconds * slower))
@@ -120,12 +129,15 @@ def pace(edit: Restriding, keep_steps: bool, keep_timing: bool, strength: float)
     places = np.interp(np.linspace(0, elapsed[-1], count), elapsed, np.arange(len(frames)))
     further = _integral(more * longer - 1, walk.route[frames])
     return Pacing(
-        *(np.interp(places, np.arange(len(frames)), each) for each in (frames, phase + gained, further, reach)),
+        *(
+            np.interp(places, np.arange(len(frames)), each)
+            for each in (frames, phase + gained, further, reach)
+        ),
         gives_route=(keep_steps or keep_timing) and not walk.in_place,
     )
 
 
-def _changes(edit: Restriding, strength: float) -> tuple[Array, Array, Array]:
+def _changes(edit: Restriding) -> tuple[Array, Array, Array]:
     """(groups,) each, as logarithms: the factors on a stride's length and on its time, and that by
     which the edited legs must sweep further to make that length."""
     body = edit.walk.body
@@ -136,7 +148,7 @@ def _changes(edit: Restriding, strength: float) -> tuple[Array, Array, Array]:
     lengths, seconds = np.log([(one.travel, one.seconds) for one in edit.before]).T
     # The length is taken from the legs, so a source whose feet skate gives that up.
     skating = lengths - old - np.clip(lengths - old, *np.log(_MEASURED))
-    longer = new - old - min(strength, 1) * skating
+    longer = new - old - min(edit.strength, 1) * skating
     slower = np.log([one.seconds for one in edit.after]) - seconds
     # Length and time share what they leave to the speed that is asked for.
     short = np.nan_to_num(np.log(edit.speeds) - (lengths + longer - seconds - slower))

@@ -48,12 +48,16 @@ class Walk:
         body, turning = body.showing(binding.seen), np.unwrap(np.angle(facing(points)))
         route = _over_a_stride(on_floor(points[:, 0]), phase, turning)
         heading = _over_a_stride(turning, phase, 0 * turning).real
-        walk = cls(body, binding, bout, points, route, heading, _floor(body, points, phase), 0 * route)
+        walk = cls(
+            body, binding, bout, points, route, heading, _floor(body, points, phase), 0 * route
+        )
         if bout.in_place:
             walk = walk._unrolled()
         # Seen along the way that it really goes, a standing foot sweeps straight back.
         aside = np.gradient(walk.route, phase) * np.exp(-1j * heading)
-        aside = gaussian_smooth(np.column_stack([aside.real, aside.imag]), len(phase) / np.ptp(phase) / 4)
+        aside = gaussian_smooth(
+            np.column_stack([aside.real, aside.imag]), len(phase) / np.ptp(phase) / 4
+        )
         return replace(walk, heading=heading + np.arctan2(aside[:, 1], aside[:, 0].clip(0.1)))
 
     def _unrolled(self) -> "Walk":
@@ -103,7 +107,10 @@ class Walk:
     @cached_property
     def spans(self) -> list[Span]:
         """Each stride's frames in the recording."""
-        borders = [*(self.bout.span[0] + self.frames_at(self.borders[:-1]).round().astype(int)).tolist(), self.bout.span[1]]
+        borders = [
+            *(self.bout.span[0] + self.frames_at(self.borders[:-1]).round().astype(int)).tolist(),
+            self.bout.span[1],
+        ]
         return list(zip(borders[:-1], borders[1:], strict=True))
 
     def trust(self, phases: Array) -> Array:
@@ -140,7 +147,9 @@ class Walk:
         """For each stride: its weighted poses (strides, PHASES, points, 3) and their weights. What
         it lacks of a whole cycle comes from its neighbours."""
         first = int(np.floor(self.borders[0])) - 2
-        phases = np.arange(first, self.borders[-1] + 3)[:, None] + (np.arange(PHASES) + 0.5) / PHASES
+        phases = (
+            np.arange(first, self.borders[-1] + 3)[:, None] + (np.arange(PHASES) + 0.5) / PHASES
+        )
         grid = sample_at(self.pose, self.frames_at(phases.ravel())).reshape(*phases.shape, -1, 3)
         starts, ends = self.borders[:-1, None], self.borders[1:, None]
         middles = np.floor((starts + ends) / 2).astype(int)[:, 0] - first
@@ -176,7 +185,9 @@ def even_cuts(first: int, last: int, most: int) -> Array:
 
 def placement(route: Array, heading: Array, floor: Array) -> Placement:
     """For a pose that faces -Y."""
-    return Placement(np.column_stack([route.real, route.imag, floor]), about_axis(2, heading + np.pi / 2))
+    return Placement(
+        np.column_stack([route.real, route.imag, floor]), about_axis(2, heading + np.pi / 2)
+    )
 
 
 def _first_again(points: Array) -> Array:
@@ -199,7 +210,9 @@ def _over_a_stride(track: Array, phase: Array, turning: Array) -> Array:
     head, tail = early * steps[:PHASES], late * steps[-PHASES:]
     padded = np.concatenate([[0], early * head, head, steps, tail, late * tail]).cumsum()
     padded += track[0] - padded[2 * PHASES]
-    box = np.convolve(np.ones(PHASES) / PHASES, np.hanning(PHASES // 2) / np.hanning(PHASES // 2).sum())
+    box = np.convolve(
+        np.ones(PHASES) / PHASES, np.hanning(PHASES // 2) / np.hanning(PHASES // 2).sum()
+    )
     # Twicing: a mean alone would cut corners.
     once = convolve1d(padded, box, mode="nearest")
     smooth = (2 * once - convolve1d(once, box, mode="nearest"))[2 * PHASES : -2 * PHASES]

@@ -37,7 +37,9 @@ def find_speeds(examples: Examples) -> dict[str, float]:
     corpus, found = examples.corpus, {}
     for one in examples.attributes if corpus.strides else ():
         if one.kind == "numeric":
-            labels = np.array([one.label(one.code(row.labels.get(one.name))) for row in corpus.rows])
+            labels = np.array(
+                [one.label(one.code(row.labels.get(one.name))) for row in corpus.rows]
+            )
             known = np.flatnonzero(np.isfinite(labels))
             ratios = labels[known] / [speed_of(corpus.clip(at)) for at in known]
             errors = np.abs(ratios / _SPEED_UNITS[:, None] - 1)

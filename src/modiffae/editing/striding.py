@@ -1,0 +1,103 @@
+"""What a model makes of a recording's strides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from modiffae.body.binding import Binding, Span
+from modiffae.editing.encoding import EncodedClip, Recording, Segment, encode_clips
+from modiffae.editing.rejecting import out_of_sight
+from modiffae.features.gait import Gait, gait_of
+from modiffae.model.trained import Trained
+from modiffae.motion import Array
+from modiffae.segments.strides import NO_STRIDES, Walk, even_cuts
+
+_AVERAGED = 8  # strides that are read and edited together, at most
+_SWITCHING = 6.0  # the logarithm of the odds that strides must give for a change of gait
+
+
+@dataclass(frozen=True, eq=False)
+class Stride(Segment):
+    """It is `encoded` together with its neighbours of the same gait, as their mean."""
+
+    walk: Walk
+    number: int  # in that walk
+
+    @property
+    def partial(self) -> bool:
+        """The first after standing, or the last before it."""
+        begun, going = self.walk.bout.under_way
+        ends = (self.number == 0 and not begun) or (
+            self.number == self.walk.count - 1 and not going
+        )
+        return ends and self.walk.count > 2
+
+
+def read_strides(
+    model: Trained, binding: Binding, walks: Sequence[Walk], window: Span
+) -> Recording:
+    if not walks:
+        return Recording(binding, [], NO_STRIDES, window)
+    # One leg ails throughout, and all strides together show best which.
+    wholes = [walk.clips([0, walk.count])[0] for walk in walks]
+    counts = [np.ptp(walk.bout.phase) for walk in walks]
+    mean = replace(wholes[0], points=np.average([one.points for one in wholes], 0, counts))
+    side = model.novelty.judge(model.body, mean)
+    strides = []
+    for walk in walks:
+        cuts = _cuts(model, walk, side.mirrored)
+        read = encode_clips(model, walk.clips(cuts), side.mirrored)
+        for one, (first, last) in zip(read, pairwise(cuts), strict=True):
+            span = walk.spans[first][0], walk.spans[last - 1][1]
+            verdict = out_of_sight(model.body, binding, span, one.verdict)
+            one = replace(one, verdict=replace(verdict, one_sided=side.one_sided))
+            strides += [Stride(walk.spans[at], one, walk, at) for at in range(first, last)]
+    reasons = [one.encoded.rejection_reason for one in strides]
+    return Recording(binding, strides, reasons[0] if all(reasons) else "", window)
+
+
+def _cuts(model: Trained, walk: Walk, mirrored: bool) -> Array:
+    """Between groups of strides that read alike. A first or last stride beside standing is like no
+    gait, so it has no say."""
+    if walk.count <= 2 or walk.bout.loop:
+        return even_cuts(0, walk.count, max(_AVERAGED, bool(walk.bout.loop) * walk.count))
+    read = encode_clips(model, walk.clips(np.arange(walk.count + 1)), mirrored)
+    refused = np.array([bool(one.rejection_reason) for one in read], int)
+    chances = [np.where(np.eye(2)[refused], 0.98, 0.02)] + [
+        np.array([one.predictions[at] for one in read])
+        for at in np.flatnonzero(model.labels.categorical)
+    ]
+    for own in chances:
+        own[[0, -1]] **= np.array(walk.bout.under_way)[:, None]
+    states = np.column_stack([viterbi(np.log(own + 1e-9)) for own in chances])
+    changes = [0, *(1 + np.flatnonzero(np.diff(states, axis=0).any(1))), walk.count]
+    return np.unique(np.concatenate([even_cuts(*pair, _AVERAGED) for pair in pairwise(changes)]))
+
+
+def viterbi(gains: Array) -> Array:
+    """(strides,): the states with the most `gains` (strides, states), less a price on each change."""
+    totals = gains.copy()
+    for before, own in pairwise(totals):
+        own += np.maximum(before, before.max() - _SWITCHING)
+    states = [int(totals[-1].argmax())]
+    for own in totals[-2::-1]:
+        stays = own[states[-1]] >= own.max() - _SWITCHING
+        states.append(states[-1] if stays else int(own.argmax()))
+    return np.array(states[::-1])
+
+
+def groups_of(strides: Sequence[Stride]) -> list[tuple[EncodedClip, list[Stride]]]:
+    return [(read, list(own)) for read, own in groupby(strides, lambda one: one.encoded)]
+
+
+def gait_in(segments: Sequence[Segment]) -> Gait | None:
+    """Of the steady strides among `segments`, if there are any."""
+    strides = [one for one in segments if isinstance(one, Stride)]
+    clips, counts = [], []
+    for _, own in groups_of([one for one in strides if not one.partial] or strides):
+        walk, cuts = own[0].walk, [own[0].number, own[-1].number + 1]
+        clips += walk.clips(cuts)
+        counts.append(np.ptp(walk.borders[cuts]))
+    return gait_of(strides[0].walk.body, clips, np.array(counts)) if strides else None
