@@ -7,15 +7,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from modiffae.body.angles import joint_angles
+from modiffae.body.timing import sample_at
 from modiffae.motion import Array, Motion
+from modiffae.viewer import following
+from modiffae.viewer.footfalls import Footfall, footfalls_of
 from modiffae.viewer.mannequin import Mannequin, mannequin_of
-from modiffae.viewer.placement import Placement, place, starts_alike
-from modiffae.viewer.tracks import bridge, footing, smooth
+from modiffae.viewer.marks import Marks, marks_of
+from modiffae.viewer.placement import Placement, drawn_points, place, place_beside
+from modiffae.viewer.route import Route, route_of
+from modiffae.viewer.tracks import bridge, mean_of_seen
 
 _HIGHEST_RATE = 120  # frames a second: enough for slow motion
 _MOST_POSITIONS = 400_000  # frames times limbs; longer recordings are thinned to bound a page
 _LONGEST_BRIDGE = 0.3  # seconds; in a longer gap, a limb is left out rather than invented
-_ROOM = 0.9  # metres that a body may travel before the camera follows it
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,18 @@ class Actor:
     focus: Array  # (frames, 3) metres: the spot on the floor that the camera stays over
     angles: dict[str, Array]  # degrees (frames,)
     placement: Placement
+    route: Route
+    marks: Marks | None  # None on the spot
+    ground: Array | None = None  # (2, 2) metres: the floor's corners, in a picture of journeys
+
+    @property
+    def travels(self) -> bool:
+        return self.placement.travels
+
+    @property
+    def is_followed(self) -> bool:
+        """Whether its route is too long for a camera that stands still."""
+        return self.travels and bool(np.ptp(self.focus, axis=0).max() > 1)
 
     @property
     def frames(self) -> int:
@@ -44,6 +60,12 @@ class Actor:
         """The body's points (frames, points, 3), in metres from the focus."""
         return np.asarray(self.body.points[frames] - self.focus[frames, None])
 
+    def floor_at(self, frame: int) -> Array:
+        """The corners (2, 2) of the ground that is in sight, in metres from the focus."""
+        assert self.ground is not None
+        sight = following.FLOOR_IN_SIGHT
+        return np.asarray((self.ground - self.focus[frame, :2]).clip(-sight, sight))
+
 
 def cast(motions: Sequence[Motion], titles: Sequence[str] | None = None) -> list[Actor]:
     """Versions of the first motion stand where it does, so that only real differences show."""
@@ -52,10 +74,26 @@ def cast(motions: Sequence[Motion], titles: Sequence[str] | None = None) -> list
     for at, motion in enumerate(motions):
         # File names often hold a person's name, so they are never the default.
         default = "Motion" if len(motions) == 1 else f"Motion {at + 1}"
-        shares = at == 0 or starts_alike(motions[0], motion, first)
         title = default if titles is None else titles[at]
-        actors.append(actor_of(motion, title, first if shares else place(motion)))
-    return actors
+        actors.append(
+            actor_of(motion, title, place_beside(motion, motions[0], first) if at else first)
+        )
+    return _on_one_ground(actors)
+
+
+def _on_one_ground(actors: list[Actor]) -> list[Actor]:
+    """If any travels, all get the same floor, and one view of it wherever it fits in frame."""
+    if not any(actor.travels for actor in actors):
+        return actors
+    ground = following.ground_under(np.concatenate([actor.route.points for actor in actors]))
+    return [
+        replace(
+            actor,
+            ground=ground,
+            focus=following.focus_on_route(actor.route.points, ground, actor.rate),
+        )
+        for actor in actors
+    ]
 
 
 def ghost_for(actor: Actor, actors: Sequence[Actor]) -> Actor | None:
@@ -75,9 +113,33 @@ def actor_of(motion: Motion, title: str, placement: Placement) -> Actor:
     ends = _end_sites(motion, step, placement)
     body = mannequin_of(placement.figure, positions, ends, jointed=bool(motion.rig))
     angles = joint_angles(positions, placement.landmarks, np.array([0.0, 0.0, 1.0]))
-    focus = _focus(body.points, rate)
+    focus = following.focus_on_the_spot(body.points, rate)
+    route = route_of(positions, drawn_points(placement.figure), placement.landmarks, rate)
+    marks = (
+        marks_of(route, footfalls(motion, placement, route, rate), rate)
+        if placement.travels
+        else None
+    )
     title = "".join(letter if letter.isprintable() else " " for letter in title)
-    return Actor(title, bool(motion.provenance), rate, body, focus, angles, placement)
+    actor = Actor(
+        title, bool(motion.provenance), rate, body, focus, angles, placement, route, marks
+    )
+    return _on_one_ground([actor])[0]
+
+
+def footfalls(motion: Motion, placement: Placement, route: Route, rate: float) -> list[Footfall]:
+    """From every frame of the feet, as a `route` thinned to `rate` may skip a whole stance."""
+    if motion.frames < 2:
+        return []
+
+    def track(points: tuple[int, ...]) -> Array:
+        seen = bridge(
+            placement.apply(motion.positions[:, list(points)]), _LONGEST_BRIDGE * motion.rate
+        )
+        return mean_of_seen(seen)
+
+    body = sample_at(route.points, np.arange(motion.frames) * rate / motion.rate)
+    return footfalls_of(track, placement.landmarks, body, motion.rate)
 
 
 def _end_sites(motion: Motion, step: int, placement: Placement) -> dict[int, Array]:
@@ -94,10 +156,3 @@ def _end_sites(motion: Motion, step: int, placement: Placement) -> dict[int, Arr
         at: placement.apply(positions[:, at] + (turns[:, at] @ ends[at][..., None])[..., 0])
         for at in wanted
     }
-
-
-def _focus(points: Array, rate: float) -> Array:
-    centre = footing(points)
-    if np.ptp(centre, axis=0).max() < _ROOM:
-        return np.zeros_like(centre)
-    return smooth(centre, min(round(0.6 * rate), len(centre) - 1))

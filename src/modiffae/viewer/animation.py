@@ -1,62 +1,50 @@
-"""Motions side by side, as a looping GIF."""
+"""Motions as a looping GIF."""
 
 import io
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
 
-from modiffae.viewer.actor import Actor, ghost_for
-from modiffae.viewer.camera import camera_for, sample_of
-from modiffae.viewer.drawing import Drawing, Text
-from modiffae.viewer.pose import Cell, draw_pose
+from modiffae.viewer import style
+from modiffae.viewer.actor import Actor
 from modiffae.viewer.raster import paint
+from modiffae.viewer.spot_film import SpotFilm
+from modiffae.viewer.travel_film import TravelFilm
 
 _RATE = 25  # pictures a second: a GIF counts time in hundredths
-_MOST_PICTURES = 250  # a longer motion gets fewer pictures a second, and then plays faster
+_MOST_PICTURES = 250  # a longer motion gets fewer pictures a second
 _LONGEST_SECONDS = 25
-_PANEL = np.array([380, 430])  # pixels
-_COLUMNS, _MARGIN, _HEADING, _FOOTER = 3, 18, 48, 36
+_FLAT = (style.PAPER, style.FLOOR, style.GRID, style.FAINT_SHADOW, *style.INKS.values())
 
 
 def gif(actors: Sequence[Actor]) -> bytes:
-    seconds = max(actor.seconds for actor in actors)
-    speed = max(math.ceil(seconds / _LONGEST_SECONDS), 1)
-    hundredths = max(100 // _RATE, math.ceil(100 * seconds / speed / _MOST_PICTURES))
-    times = np.arange(0, seconds + 1e-6, hundredths / 100 * speed).tolist()
-    # One palette for all pictures keeps still parts from flickering, and the file small.
-    middle = next(_pictures(actors, [seconds / 2], speed))
-    palette = middle.quantize(127, Image.Quantize.MAXCOVERAGE)
+    kind = TravelFilm if any(actor.travels for actor in actors) else SpotFilm
+    film = kind(actors, _LONGEST_SECONDS)
+    hundredths = max(100 // _RATE, math.ceil(100 * film.seconds / film.speed / _MOST_PICTURES))
+    step = hundredths / 100 * film.speed
+    # The picture that is rested on must not fall short of the end.
+    times = np.arange(0, film.seconds + (step - 1e-6 if film.rest else 1e-6), step).tolist()
+    durations = [10 * hundredths] * len(times)
+    durations[-1] += round(1000 * film.rest)
+
+    def picture(time: float) -> Image.Image:
+        return paint(film.drawing(time), density=1, oversampling=3)
+
+    palette = _palette(picture(film.seconds / 2))
     first, *rest = (
-        picture.quantize(palette=palette, dither=Image.Dither.NONE)
-        for picture in _pictures(actors, times, speed)
+        picture(time).quantize(palette=palette, dither=Image.Dither.NONE) for time in times
     )
     file = io.BytesIO()
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=10 * hundredths, loop=0)
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
     return file.getvalue()
 
 
-def _pictures(actors: Sequence[Actor], times: list[float], speed: int) -> Iterator[Image.Image]:
-    camera = camera_for(actors)
-    low, high = camera.bounds([sample_of(actor) for actor in actors])
-    room = _PANEL - [2 * _MARGIN, _HEADING]
-    scale = float((room / (high - low)).min())
-    centre = np.array([_MARGIN, _HEADING]) + room / 2 - scale * (low + high) / 2
-    rows = math.ceil(len(actors) / _COLUMNS)
-    columns = math.ceil(len(actors) / rows)
-    ghosts = [ghost_for(actor, actors) for actor in actors]
-    for time in times:
-        drawing = Drawing(int(columns * _PANEL[0]), int(rows * _PANEL[1] + _FOOTER))
-        for at, (actor, ghost) in enumerate(zip(actors, ghosts, strict=True)):
-            corner = _PANEL * [at % columns, at // columns]
-            cell = Cell(camera, corner + centre, scale)
-            behind = (ghost, ghost.frame_at(time)) if ghost else None
-            draw_pose(drawing, cell, actor, actor.frame_at(time), ghost=behind, trails=True)
-            left, top = corner + [_MARGIN, 28]
-            drawing.heading(actor.title, actor.synthetic, left, top, room[0])
-        baseline = drawing.height - 14
-        drawing.legend(baseline, actors[0].title if any(ghosts) else None)
-        clock = f"{time:.1f} s" + (f", at {speed}× speed" if speed > 1 else "")
-        drawing.texts.append(Text(clock, drawing.width - _MARGIN, baseline, 12, align="right"))
-        yield paint(drawing, density=1, oversampling=3)
+def _palette(sample: Image.Image) -> Image.Image:
+    """One palette for all pictures keeps still parts from flickering, and the file small. The
+    floor's colours are added as they are, since the `sample` may show no print or smear."""
+    palette = sample.quantize(127 - len(_FLAT), Image.Quantize.MAXCOVERAGE)
+    flat = bytes.fromhex("".join(colour[1:] for colour in _FLAT))
+    palette.putpalette([*flat, *(palette.getpalette() or [])])
+    return palette

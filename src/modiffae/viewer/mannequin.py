@@ -11,6 +11,7 @@ from modiffae.motion import Array
 from modiffae.viewer.tracks import mean_of_seen
 
 Ball = tuple[Array, float]  # a track (frames, 3) and a radius, in metres
+_HEAD_ABOVE = 0.21  # metres from between the shoulders to where head markers would be
 BALLS = 5  # in each solid; one with fewer repeats its last
 
 
@@ -47,7 +48,10 @@ def mannequin_of(
     for trunk in figure.trunks:
         shoulders, hips = ([track(side) for side in pair] for pair in (trunk.shoulders, trunk.hips))
         solids += [("centre", balls) for balls in _trunk(trunk, shoulders, hips, positions)]
-        necks[trunk.head] = (shoulders[0] + shoulders[1]) / 2
+        necks[trunk.head] = neck = (shoulders[0] + shoulders[1]) / 2
+        if not trunk.head:  # gait laboratories seldom mark it, so it rides on the trunk
+            head = neck + _HEAD_ABOVE * unit(neck - (hips[0] + hips[1]) / 2)
+            solids += [("centre", balls) for balls in _head(head, neck, jointed=False)]
     for head in figure.heads:
         solids += [("centre", balls) for balls in _head(track(head), necks.get(head), jointed)]
     # A skeleton that stops at the wrist or ankle does not say where the hand or foot points.

@@ -15,6 +15,8 @@ from modiffae.motion import Array, Motion
 from modiffae.viewer import style
 from modiffae.viewer.actor import Actor, cast, ghost_for
 from modiffae.viewer.camera import camera_for, sample_of
+from modiffae.viewer.following import FLOOR_IN_SIGHT
+from modiffae.viewer.overview import outline
 
 _STEP = 0.0005  # metres: points are sent as 16-bit multiples of it
 _GAP = -(2**15)
@@ -31,7 +33,13 @@ _LOOK = {
     "shadow": style.SHADOW,
     "curves": style.CURVES,
     "gridStep": style.GRID_STEP,
-    "elevation": style.ELEVATION,
+    "groundStep": style.GROUND_STEP,
+    "floorInSight": FLOOR_IN_SIGHT.tolist(),
+    "floorNote": style.FLOOR_NOTE,
+    "faintShadow": style.FAINT_SHADOW,
+    "inks": list(style.INKS.values()),
+    "rest": style.REST,
+    "map": style.MAP,
     "trailSeconds": style.TRAIL_SECONDS,
 }
 
@@ -67,7 +75,7 @@ def asset(name: str) -> str:
 
 def player_script() -> str:
     """Defines the class `Player`."""
-    parts = (asset(f"player/{name}.js") for name in ("actor", "stage", "plot", "player"))
+    parts = (asset(f"player/{name}.js") for name in ("journey", "actor", "stage", "plot", "player"))
     return "\n".join(['"use strict";', f"const LOOK = {json.dumps(_LOOK)};", *parts])
 
 
@@ -76,6 +84,7 @@ def camera_data(actors: Sequence[Actor]) -> dict[str, float]:
     low, high = camera.bounds([sample_of(actor) for actor in actors])
     return {
         "azimuth": camera.azimuth,
+        "elevation": camera.elevation,
         "height": camera.height,
         "distance": camera.distance,
         "floorRadius": camera.floor_radius,
@@ -98,6 +107,8 @@ def actor_data(actor: Actor, actors: Sequence[Actor]) -> dict[str, Any]:
         "step": _STEP,
         "points": _packed(np.where(seen, steps.round(), _GAP), "<i2"),
         "focus": _packed(actor.focus, "<f4"),
+        "ground": None if actor.ground is None else actor.ground.tolist(),
+        "journey": _journey_data(actor),
         "solids": [
             {"side": side, "balls": list(dict(zip(balls, radii, strict=True)).items())}
             for side, balls, radii in zip(
@@ -110,6 +121,18 @@ def actor_data(actor: Actor, actors: Sequence[Actor]) -> dict[str, Any]:
             for joint, degrees in actor.angles.items()
             if np.isfinite(degrees).any()
         },
+    }
+
+
+def _journey_data(actor: Actor) -> dict[str, Any] | None:
+    if not (marks := actor.marks):
+        return None
+    rows = np.column_stack([marks.shown, marks.inks, marks.discs.reshape(len(marks.inks), -1)])
+    return {
+        "marks": _packed(rows, "<f4"),
+        "markSize": rows.shape[1],
+        "route": _packed(np.column_stack([actor.route.points, actor.route.covered]), "<f4"),
+        "outline": outline(actor.route).round(2).tolist() if actor.is_followed else None,
     }
 
 

@@ -1,4 +1,7 @@
-"""Where a recording stands in a picture: in metres, Z up, on the floor, facing along X."""
+"""Where a recording stands in a picture: in metres, Z up, on the floor, and facing along X.
+
+A body that travels starts at the origin, and X is the main direction of its route.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -7,13 +10,16 @@ import numpy as np
 from modiffae.body.axes import guess_scale, guess_up, to_z_up
 from modiffae.body.figure import Figure, figure_of
 from modiffae.body.floor import floor_height
+from modiffae.body.geometry import unit
 from modiffae.body.landmarks import Landmarks, landmarks_of
 from modiffae.body.sites import SIDES
 from modiffae.errors import ModiffaeError
 from modiffae.motion import Array, Motion, about_axis
+from modiffae.viewer.route import route_of
 from modiffae.viewer.tracks import mean_of_seen
 
 _SAME_START = 0.25  # metres between first poses, within which two motions share one placement
+_SAME_WAY = 0.9  # cosine between main directions, above which two journeys share one
 _BELIEVABLE_SIZES = (0.05, 40.0)  # metres; outside them, the file's stated unit is wrong
 _SOLE = 0.035  # metres from the lowest point down to the floor
 
@@ -24,6 +30,7 @@ class Placement:
     landmarks: Landmarks  # of the subject whose joint angles are shown
     matrix: Array  # (3, 3): turns and scales the file's axes
     origin: Array  # (3,) metres
+    travels: bool
 
     def apply(self, positions: Array) -> Array:
         """Metres (..., 3) in the picture, from the file's `positions` (..., 3)."""
@@ -35,21 +42,38 @@ def place(motion: Motion, subject: str | None = None) -> Placement:
     landmarks = max(everyone.values(), key=len, default={})
     if subject is not None:
         landmarks = everyone.get(subject, landmarks)
-    drawn = sorted({at for limb in figure.limbs for at in limb.start + limb.end})
+    drawn = drawn_points(figure)
     sample = motion.positions[:: max(1, motion.frames // 200)]
     sample = sample[np.isfinite(sample[:, drawn]).all(-1).any(-1)]
     if not len(sample):
         raise ModiffaeError(f"{motion.source}: too few points are seen together to draw a body")
     upright = to_z_up(guess_up(motion)) * _scale(motion, sample[:, drawn])
-    matrix = about_axis(2, np.array(-_heading(sample @ upright.T, landmarks))) @ upright
-    body = sample[:, drawn] @ matrix.T
+    step = max(1, int(motion.rate / 10), motion.frames // 10_000)
+    route = route_of(motion.positions[::step] @ upright.T, drawn, landmarks, motion.rate / step)
+    x, y = route.main_direction() if route.travels else _facing(sample @ upright.T, landmarks)
+    turn = about_axis(2, -np.arctan2(y, x))
+    body = sample[:, drawn] @ (turn @ upright).T
     floor = float(floor_height(body[..., 2])) - _SOLE
-    centre = np.median(mean_of_seen(body), axis=0)
-    return Placement(figure, landmarks, matrix, np.array([centre[0], centre[1], floor]))
+    start = turn[:2, :2] @ route.points[0]
+    centre = start if route.travels else np.median(mean_of_seen(body), axis=0)[:2]
+    return Placement(figure, landmarks, turn @ upright, np.append(centre, floor), route.travels)
 
 
-def starts_alike(first: Motion, second: Motion, placement: Placement) -> bool:
-    """Whether `second` looks like a version of `first`, which `placement` is for."""
+def drawn_points(figure: Figure) -> list[int]:
+    return sorted({at for limb in figure.limbs for at in limb.start + limb.end})
+
+
+def place_beside(motion: Motion, first: Motion, placement: Placement) -> Placement:
+    """The `placement` of `first` if `motion` looks like a version of it, and else its own."""
+    if not _starts_alike(first, motion, placement):
+        return place(motion)
+    own = place(motion)
+    same_way = unit(own.matrix[0]) @ unit(placement.matrix[0]) > _SAME_WAY
+    shares = own.travels == placement.travels and (same_way or not own.travels)
+    return placement if shares else own
+
+
+def _starts_alike(first: Motion, second: Motion, placement: Placement) -> bool:
     if first.names != second.names or bool(first.rig) != bool(second.rig):
         return False
     apart = (first.positions[0] - second.positions[0]) @ placement.matrix.T
@@ -65,11 +89,11 @@ def _scale(motion: Motion, body: Array) -> float:
     return guess_scale(replace(motion, units=None))
 
 
-def _heading(points: Array, landmarks: Landmarks) -> float:
-    """Radians from X to the way the body mostly faces, in `points` (frames, points, 3), Z up."""
+def _facing(points: Array, landmarks: Landmarks) -> Array:
+    """A vector (2,) the way that the body mostly faces, in `points` (frames, points, 3), Z up."""
     leftward = np.zeros(3)
     for part in ("hip", "shoulder", "knee"):
         left, right = (list(landmarks.get(f"{side} {part}", ())) for side in SIDES)
         if left and right:
             leftward += np.nansum(mean_of_seen(points[:, left]) - mean_of_seen(points[:, right]), 0)
-    return float(np.arctan2(-leftward[0], leftward[1]))
+    return np.array([leftward[1], -leftward[0]])

@@ -7,17 +7,22 @@ import numpy as np
 
 from modiffae.motion import Array
 from modiffae.viewer.actor import Actor, ghost_for
-from modiffae.viewer.camera import camera_for
+from modiffae.viewer.camera import Cell, camera_for
 from modiffae.viewer.drawing import Drawing, Text
-from modiffae.viewer.pose import Cell, draw_pose
+from modiffae.viewer.keyframes import KEYFRAMES, keyframes
+from modiffae.viewer.pose import draw_pose
 from modiffae.viewer.tracks import footing
+from modiffae.viewer.travel_strip import travel_strip
 
-KEYFRAMES = 7
+__all__ = ["KEYFRAMES", "keyframes", "strip"]
+
 _LARGEST_POSE = np.array([210, 250])  # pixels, across and down
 _MARGIN, _HEADING, _CAPTION, _GUTTER = 18, 44, 28, 6  # pixels
 
 
 def strip(actors: Sequence[Actor]) -> Drawing:
+    if any(actor.travels for actor in actors):
+        return travel_strip(actors)
     # Each keyframe has a floor of its own, so it needs no room to move about on.
     actors = [replace(actor, focus=footing(actor.body.points)) for actor in actors]
     camera = camera_for(actors)
@@ -57,23 +62,3 @@ def strip(actors: Sequence[Actor]) -> Drawing:
 def _matching(frames: Array, ghost: Actor, actor: Actor) -> Array:
     """The frames of `actor` that are as far through it as `frames` are through `ghost`."""
     return np.asarray((frames * (actor.frames - 1) / max(ghost.frames - 1, 1)).round().astype(int))
-
-
-def keyframes(actor: Actor) -> Array:
-    """Frames spaced by how much the pose changes, so that waiting takes up little of the strip.
-    One of them is the turning point: the pose farthest from the first."""
-    points = actor.body.points
-    seen = np.isfinite(points[..., 0]).sum(1)
-    frames = np.flatnonzero(seen >= min(0.9 * seen.max(), np.median(seen[seen > 0])))
-    if len(frames) <= KEYFRAMES:
-        return frames
-    poses = (points - footing(points)[:, None])[frames]
-    steps = np.nansum(np.linalg.norm(np.diff(poses, axis=0), axis=-1), axis=1)
-    progress = np.cumsum([0, *(steps + 0.25 * steps.mean() + 1e-9)])
-    peak = np.nansum((poses - poses[0]) ** 2, axis=(1, 2)).argmax()
-    last = KEYFRAMES - 1
-    slot = int(np.clip(round(last * progress[peak] / progress[-1]), 1, last - 1))
-    stops = np.linspace(0, progress[-1], KEYFRAMES)
-    if 0.08 < progress[peak] / progress[-1] < 0.92:
-        stops = np.interp(range(KEYFRAMES), [0, slot, last], progress[[0, peak, -1]])
-    return frames[np.unique(np.abs(progress[:, None] - stops).argmin(0))]

@@ -25,8 +25,9 @@ def footing(points: Array) -> Array:
     return np.asarray(np.nan_to_num(bridge(mean_of_seen(points)[:, None])[:, 0]) * [1, 1, 0])
 
 
-def smooth(track: Array, width: int) -> Array:
-    """A moving average of `track` (frames, axes) over `width` frames on each side."""
+def smooth(track: Array, reach: float) -> Array:
+    """A moving average of `track` (frames, axes) over `reach` frames on each side."""
+    width = min(round(reach), len(track) - 1)
     window = np.hanning(2 * width + 3)[1:-1]
     padded = np.pad(track, ((width, width), (0, 0)), mode="reflect", reflect_type="odd")
     return np.stack([np.convolve(axis, window / window.sum(), "valid") for axis in padded.T], 1)

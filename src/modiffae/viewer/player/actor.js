@@ -1,17 +1,12 @@
 /** One motion, as page.py packs it. Lengths are metres, with Z up. */
 class Actor {
   constructor(data) {
-    const bytes = (text) => {
-      const letters = atob(text);
-      const found = new Uint8Array(letters.length);
-      for (let at = 0; at < found.length; at++) found[at] = letters.charCodeAt(at);
-      return found.buffer;
-    };
     Object.assign(this, data);
-    this.points = new Int16Array(bytes(data.points));
-    this.focus = new Float32Array(bytes(data.focus));
+    this.points = new Int16Array(unpacked(data.points));
+    this.focus = new Float32Array(unpacked(data.focus));
+    this.journey = data.journey && new Journey(data.journey);
     this.angles = new Map(
-      Object.entries(data.angles).map(([joint, text]) => [joint, new Float32Array(bytes(text))]),
+      Object.entries(data.angles).map(([name, text]) => [name, new Float32Array(unpacked(text))]),
     );
     this.pointCount = this.points.length / (3 * this.frames);
     this.seconds = (this.frames - 1) / this.rate;
@@ -39,6 +34,18 @@ class Actor {
     return [0, 1, 2].map((axis) => this.blend(time, (frame) => this.focus[3 * frame + axis]));
   }
 
+  /** X, Y and the metres covered, for a motion that travels. */
+  routeAt(time) {
+    return [0, 1, 2].map((at) => this.blend(time, (frame) => this.journey.route[3 * frame + at]));
+  }
+
+  /** The low and high corners of the ground that is in sight, measured from the focus. */
+  floorAt(time) {
+    const [focus, sight] = [this.focusAt(time), LOOK.floorInSight];
+    const seen = (value, axis) => clamp(value - focus[axis], -sight[axis], sight[axis]);
+    return this.ground.map((corner) => corner.map(seen));
+  }
+
   /** Measured from the focus; NaN in a gap. */
   pointAt(point, time) {
     const GAP = -32768;
@@ -61,6 +68,13 @@ class Actor {
       }))
       .filter(({ balls }) => balls.every(([x]) => Number.isFinite(x)));
   }
+}
+
+function unpacked(base64) {
+  const letters = atob(base64);
+  const bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+  return bytes.buffer;
 }
 
 /** Reads off the line through `pairs`, from column `from` to the other. No pairs change nothing. */

@@ -2,6 +2,7 @@ const PLAYER_HTML = `
   <div class="stages"></div>
   <div class="key">
     <span><i data-side="left"></i>left</span><span><i data-side="right"></i>right</span>
+    <span class="floor-note" hidden></span>
     <span class="hint">Drag to orbit · scroll to zoom · double-click to reset</span>
   </div>
   <div class="bar">
@@ -41,6 +42,7 @@ function element(tag, className, ...children) {
 /** Plays motions on one clock, under one camera. */
 class Player {
   time = 0; // seconds
+  rested = 0; // seconds
   actors = [];
   playing = false;
   jointIsChosen = false;
@@ -52,6 +54,7 @@ class Player {
     for (const swatch of this.root.querySelectorAll("[data-side]")) {
       swatch.style.background = LOOK.body[swatch.dataset.side];
     }
+    this.part("floor-note").textContent = LOOK.floorNote;
     this.listenToControls();
     this.listenToOrbit(this.part("stages"));
     new ResizeObserver(() => this.redraw()).observe(this.root);
@@ -70,6 +73,9 @@ class Player {
       const joints = new Set(this.actors.flatMap((actor) => [...actor.angles.keys()]));
       this.part("joint").replaceChildren(...[...joints].map((joint) => new Option(joint)));
       this.part("angles").hidden = !joints.size;
+      this.travelling = Boolean(this.actors[0].ground);
+      this.part("floor-note").hidden = !this.travelling;
+      this.part("trails").checked = !this.travelling; // they would hide the prints
       this.jointIsChosen = false;
       this.resetView();
     }
@@ -120,9 +126,12 @@ class Player {
       if (actor.synthetic) caption.append(element("span", "tag", "synthetic"));
       if (ghost) caption.append(element("span", "", `with ${ghost.title} in grey`));
       if (ghost?.synthetic) caption.append(element("span", "tag", "synthetic"));
-      return { actor, ghost, canvas };
+      const covered = element("span", "covered");
+      if (actor.journey) caption.append(covered);
+      return { actor, ghost, canvas, covered };
     });
-    const rows = Math.ceil(shown.length / 4);
+    // Journeys lie one above the other, so that their strides line up.
+    const rows = this.travelling ? Math.min(shown.length, 3) : Math.ceil(shown.length / 4);
     stages.style.gridTemplateColumns = `repeat(${Math.ceil(shown.length / rows)}, 1fr)`;
     this.redraw();
   }
@@ -140,7 +149,7 @@ class Player {
   }
 
   resetView() {
-    this.view = { azimuth: this.camera.azimuth, elevation: LOOK.elevation, zoom: 1 };
+    this.view = { azimuth: this.camera.azimuth, elevation: this.camera.elevation, zoom: 1 };
     this.redraw();
   }
 
@@ -150,7 +159,12 @@ class Player {
       if (!this.actors.length) return;
       if (this.playing && this.seconds) {
         const elapsed = Math.min((now - (this.lastTick ?? now)) / 1000, 0.25);
-        this.time = (this.time + elapsed * this.part("speed").value) % this.seconds;
+        // Journeys rest at their end, where all the prints can be compared.
+        const rests = this.travelling && this.time === this.seconds && this.rested < LOOK.rest;
+        this.rested = rests ? this.rested + elapsed : 0;
+        const next = this.time + elapsed * this.part("speed").value;
+        const stops = rests || (this.travelling && this.time < this.seconds);
+        this.time = stops ? Math.min(next, this.seconds) : next % this.seconds;
         this.lastTick = now;
         this.redraw();
       }
@@ -159,16 +173,7 @@ class Player {
   }
 
   draw() {
-    for (const { actor, ghost, canvas } of this.cells) {
-      const stage = new Stage(canvas, this.camera, this.view);
-      const solids = actor.solidsAt(this.time);
-      stage.drawFloor(actor.focusAt(this.time));
-      stage.drawShadow(solids);
-      const origin = (actor.isVersion ? actor : ghost)?.focusAt(this.time);
-      if (ghost) stage.drawGhost(ghost.solidsAt(this.time, origin));
-      if (this.part("trails").checked) stage.drawTrails(actor, this.time);
-      stage.drawBody(solids);
-    }
+    for (const cell of this.cells) this.drawCell(cell);
     this.part("scrub").value = this.time;
     this.part("clock").value = `${this.time.toFixed(2)} / ${this.seconds.toFixed(2)} s`;
     if (this.plot) {
@@ -176,6 +181,27 @@ class Player {
       this.part("readings").replaceChildren(...this.plot.curves.map(this.reading, this));
     }
     this.root.dispatchEvent(new Event("drawn", { bubbles: true }));
+  }
+
+  drawCell({ actor, ghost, canvas, covered }) {
+    const time = this.time;
+    const stage = new Stage(canvas, this.camera, this.view);
+    const [solids, focus] = [actor.solidsAt(time), actor.focusAt(time)];
+    const corners = actor.ground && actor.floorAt(time);
+    const marks = (of) => of.journey.marksAt(Math.min(of.ownTime(time), of.seconds));
+    if (corners) stage.drawGround(focus, corners);
+    else stage.drawDisc(focus);
+    stage.drawShadow(solids, corners ? LOOK.faintShadow : LOOK.shadow);
+    if (ghost?.journey) stage.drawMarks(marks(ghost), focus, corners, GHOST);
+    if (actor.journey) stage.drawMarks(marks(actor), focus, corners);
+    const origin = actor.isVersion || corners ? focus : ghost?.focusAt(time);
+    if (ghost) stage.drawGhost(ghost.solidsAt(time, origin));
+    if (this.part("trails").checked) stage.drawTrails(actor, time);
+    stage.drawBody(solids);
+    if (!actor.journey) return;
+    const place = actor.routeAt(time);
+    covered.textContent = `${place[2].toFixed(1)} m`;
+    if (actor.journey.outline) actor.journey.drawMap(stage.pen, stage.width - 20, 24, place);
   }
 
   reading({ actor, degrees }, index, curves) {

@@ -3,6 +3,8 @@ const DIRECTIONS = Array.from({ length: 48 }, (_, at) => [
   Math.sin((at * Math.PI) / 24),
 ]);
 
+const GHOST = `${LOOK.faintInk}55`;
+
 /** The outline around discs, each [x, y, radius]. */
 function hull(discs) {
   return DIRECTIONS.map(([dx, dy]) => {
@@ -20,7 +22,7 @@ class Stage {
     const tall = camera.above + camera.below;
     this.scale = view.zoom * Math.min((0.94 * width) / camera.across, (0.9 * height) / tall);
     this.centre = [width / 2, 0.52 * height + (this.scale * (camera.above - camera.below)) / 2];
-    Object.assign(this, { pen, camera, view });
+    Object.assign(this, { pen, width, camera, view });
   }
 
   /** Pixels across and down, and pixels a metre there. */
@@ -58,28 +60,48 @@ class Stage {
     });
   }
 
-  drawFloor(focus) {
+  drawDisc(focus) {
     const radius = this.camera.floorRadius;
-    const step = LOOK.gridStep;
     this.fill([this.onFloor(hull([[0, 0, radius]]))], LOOK.floor);
+    this.drawGrid(focus, LOOK.gridStep, [-radius, -radius], [radius, radius], (_, offset) => {
+      const half = Math.sqrt(Math.max(radius ** 2 - offset ** 2, 0));
+      return [-half, half];
+    });
+  }
+
+  drawGround(focus, [low, high]) {
+    this.fill([this.onFloor([low, [high[0], low[1]], high, [low[0], high[1]]])], LOOK.floor);
+    this.drawGrid(focus, LOOK.groundStep, low, high, (axis) => [low[1 - axis], high[1 - axis]]);
+  }
+
+  /** The room's lines between two corners. `span` says where each begins and ends. */
+  drawGrid(focus, step, low, high, span) {
     for (const axis of [0, 1]) {
-      const first = Math.ceil((focus[axis] - radius) / step) * step - focus[axis];
-      for (let offset = first; offset < radius; offset += step) {
-        const half = Math.sqrt(Math.max(radius ** 2 - offset ** 2, 0));
-        const ends = [-half, half].map((along) => (axis ? [along, offset] : [offset, along]));
+      const first = Math.ceil((focus[axis] + low[axis]) / step) * step - focus[axis];
+      for (let offset = first; offset < high[axis]; offset += step) {
+        const ends = span(axis, offset).map((along) => (axis ? [along, offset] : [offset, along]));
         strokeThrough(this.pen, this.onFloor(ends), LOOK.grid, 1);
       }
     }
   }
 
-  drawShadow(solids) {
+  drawShadow(solids, colour) {
     const flat = ({ balls }) => this.onFloor(hull(balls.map(([x, y, , radius]) => [x, y, radius])));
-    this.fill(solids.map(flat), LOOK.shadow);
+    this.fill(solids.map(flat), colour);
+  }
+
+  /** Cut off at the floor's corners. With a `colour`, all are drawn in that one. */
+  drawMarks(marks, focus, [low, high], colour) {
+    const cut = (point) => point.map((value, axis) => clamp(value, low[axis], high[axis]));
+    const flat = ({ discs }) =>
+      this.onFloor(hull(discs.map(([x, y, r]) => [x - focus[0], y - focus[1], r])).map(cut));
+    if (colour) return this.fill(marks.map(flat), colour);
+    LOOK.inks.forEach((ink, at) => this.fill(marks.filter((m) => m.ink === at).map(flat), ink));
   }
 
   drawGhost(solids) {
     const outlines = solids.map(({ balls }) => hull(this.discs(balls)));
-    this.fill(outlines, `${LOOK.faintInk}55`);
+    this.fill(outlines, GHOST);
   }
 
   drawTrails(actor, time) {
