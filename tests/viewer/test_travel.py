@@ -242,6 +242,24 @@ def test_the_page_plays_journeys_in_real_time_one_above_the_other(page, tmp_path
     assert late[0] > 1.5 * early[0] > 0
     sound, skating = pixels_of("right smear", "3")
     assert skating > 300 > 10 * sound
-    assert page.locator(".covered").all_text_contents() == ["3.6 m", "4.8 m"]
+    assert page.locator(".distance").all_text_contents() == ["3.6 m", "4.8 m"]
     upper, lower = (each.bounding_box() for each in lanes)
     assert upper["x"] == lower["x"] and upper["y"] < lower["y"]
+
+
+def test_the_plot_of_a_long_walk_shows_the_seconds_around_the_present(page, tmp_path):
+    view([walker(72)], tmp_path / "page.html")
+    page.goto((tmp_path / "page.html").as_uri())
+    page.get_by_label("Time", exact=True).fill("25")
+    page.locator(".clock", has_text="25.00 /").wait_for()
+    page.locator(".plot").click()  # in the middle of the seconds from 20 to 40
+    page.locator(".clock", has_not_text="25.00 /").wait_for()
+    assert float(page.get_by_label("Time", exact=True).input_value()) == pytest.approx(30, abs=0.3)
+
+
+def test_a_trunk_with_no_head_marker_gets_a_head():
+    whole = walker(1.2)
+    bare = replace(whole, names=whole.names[1:], positions=whole.positions[:, 1:])
+    marked, unmarked = (actor.body for actor in cast([whole, bare]))
+    assert marked.sides == unmarked.sides
+    assert unmarked.points[..., 2].max() == pytest.approx(marked.points[..., 2].max(), abs=0.05)

@@ -49,7 +49,7 @@ def mannequin_of(
         shoulders, hips = ([track(side) for side in pair] for pair in (trunk.shoulders, trunk.hips))
         solids += [("centre", balls) for balls in _trunk(trunk, shoulders, hips, positions)]
         necks[trunk.head] = neck = (shoulders[0] + shoulders[1]) / 2
-        if not trunk.head:  # gait laboratories seldom mark it, so it rides on the trunk
+        if not (trunk.head or jointed):  # gait laboratories seldom mark it: it rides on the trunk
             head = neck + _HEAD_ABOVE * unit(neck - (hips[0] + hips[1]) / 2)
             solids += [("centre", balls) for balls in _head(head, neck, jointed=False)]
     for head in figure.heads:

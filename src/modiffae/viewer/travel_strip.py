@@ -21,7 +21,8 @@ from modiffae.viewer.tracks import footing
 
 _LARGEST_LANE = np.array([1200, 330])  # pixels
 _CAPTION = 26  # pixels
-_SPACING = 0.66  # metres between figures, at least
+_SPACING = 0.9  # metres of route between figures, at least
+_CLEAR = 0.5  # metres across the page that keep two figures apart
 _MOST_FIGURES = 6  # more would stand on most of the prints
 _STEP = 0.7  # seconds of marks beyond each end, as the first figure already stands on a print
 _DISC = 0.55  # metres: the reach of a body on the spot, in a picture that it shares with journeys
@@ -68,7 +69,7 @@ def _spaced(actor: Actor, part: Stretch) -> Array:
     frames = np.intersect1d(well_seen(actor), part.frames)
     frames = frames if len(frames) else part.frames
     covered, x = actor.route.covered[frames], actor.route.points[:, 0]
-    count = int(np.clip(np.ptp(covered) / _SPACING + 1, 2, _MOST_FIGURES))
+    count = int(np.clip(np.ptp(covered) / _SPACING + 1, 3, _MOST_FIGURES))
     options = [
         frames[np.abs(covered[:, None] - np.linspace(covered[0], covered[-1], stops)).argmin(0)]
         for stops in range(count, min(count, _MOST_FIGURES - 1) - 1, -1)
@@ -76,7 +77,7 @@ def _spaced(actor: Actor, part: Stretch) -> Array:
     kept: list[int] = []
     # Figures that are a whole stride apart would all have one pose.
     for frame in max(options, key=lambda option: _variety(actor, option)):
-        if (np.abs(x[kept] - x[frame]) > 0.7 * _SPACING).all():
+        if (np.abs(x[kept] - x[frame]) > _CLEAR).all():
             kept.append(frame)
     return np.array(kept)
 

@@ -126,9 +126,9 @@ class Player {
       if (actor.synthetic) caption.append(element("span", "tag", "synthetic"));
       if (ghost) caption.append(element("span", "", `with ${ghost.title} in grey`));
       if (ghost?.synthetic) caption.append(element("span", "tag", "synthetic"));
-      const covered = element("span", "covered");
-      if (actor.journey) caption.append(covered);
-      return { actor, ghost, canvas, covered };
+      const distance = element("span", "distance");
+      if (actor.journey) caption.append(distance);
+      return { actor, ghost, canvas, distance };
     });
     // Journeys lie one above the other, so that their strides line up.
     const rows = this.travelling ? Math.min(shown.length, 3) : Math.ceil(shown.length / 4);
@@ -183,7 +183,7 @@ class Player {
     this.root.dispatchEvent(new Event("drawn", { bubbles: true }));
   }
 
-  drawCell({ actor, ghost, canvas, covered }) {
+  drawCell({ actor, ghost, canvas, distance }) {
     const time = this.time;
     const stage = new Stage(canvas, this.camera, this.view);
     const [solids, focus] = [actor.solidsAt(time), actor.focusAt(time)];
@@ -195,12 +195,17 @@ class Player {
     if (ghost?.journey) stage.drawMarks(marks(ghost), focus, corners, GHOST);
     if (actor.journey) stage.drawMarks(marks(actor), focus, corners);
     const origin = actor.isVersion || corners ? focus : ghost?.focusAt(time);
-    if (ghost) stage.drawGhost(ghost.solidsAt(time, origin));
+    // On a long route, the other walker may be far from this part of the floor.
+    const near = (axis) =>
+      Math.abs(ghost.routeAt(time)[axis] - focus[axis]) < LOOK.floorInSight[axis];
+    if (ghost && (!ghost.journey || [0, 1].every(near))) {
+      stage.drawGhost(ghost.solidsAt(time, origin));
+    }
     if (this.part("trails").checked) stage.drawTrails(actor, time);
     stage.drawBody(solids);
     if (!actor.journey) return;
     const place = actor.routeAt(time);
-    covered.textContent = `${place[2].toFixed(1)} m`;
+    distance.textContent = `${place[2].toFixed(1)} m`;
     if (actor.journey.outline) actor.journey.drawMap(stage.pen, stage.width - 20, 24, place);
   }
 

@@ -1,6 +1,7 @@
 /** One joint's angle over time, for every motion. */
 class Plot {
   static MARGIN = { left: 46, right: 22, top: 8, bottom: 22 };
+  static PAGE = 20; // seconds of a long journey that are shown at once, or its steps would merge
 
   /** `spans` are the [start, end] seconds of repetitions. */
   constructor(actors, joint, seconds, spans) {
@@ -14,7 +15,8 @@ class Plot {
     this.step = roundStep(Math.max(high - low, 10) / 3);
     this.low = Math.floor(low / this.step) * this.step;
     this.high = Math.max(Math.ceil(high / this.step) * this.step, this.low + this.step);
-    Object.assign(this, { seconds, spans });
+    const paged = actors[0].ground && seconds > 1.5 * Plot.PAGE;
+    Object.assign(this, { seconds: paged ? Plot.PAGE : seconds, paged, start: 0, spans });
   }
 
   static colour(index) {
@@ -37,24 +39,34 @@ class Plot {
     return [...first.angles.keys()].sort((a, b) => interest(b) - interest(a))[0];
   }
 
+  /** The first and last second that it shows. */
+  ends() {
+    return [this.start, this.start + this.seconds];
+  }
+
   timeAt(x, width) {
     const { left, right } = Plot.MARGIN;
-    return clamp((x - left) / (width - left - right), 0, 1) * this.seconds;
+    const most = this.paged ? 0.999 : 1; // a drag must not turn page after page
+    return this.start + clamp((x - left) / (width - left - right), 0, most) * this.seconds;
   }
 
   draw(canvas, time) {
     const { pen, width, height } = freshPen(canvas);
     const { left, right, top, bottom } = Plot.MARGIN;
-    const x = (seconds) => left + ((width - left - right) * seconds) / (this.seconds || 1);
+    this.start = this.paged ? time - (time % this.seconds) : 0;
+    const x = (seconds) =>
+      left + ((width - left - right) * (seconds - this.start)) / (this.seconds || 1);
     const y = (degrees) =>
       top + ((height - top - bottom) * (this.high - degrees)) / (this.high - this.low);
     pen.font = "11px system-ui, sans-serif";
     this.drawSpans(pen, x, y);
     this.drawAxes(pen, x, y, width);
     this.curves.forEach(({ actor, degrees }, index) => {
-      const stride = Math.ceil(degrees.length / (2 * width));
+      const [first, last] = this.ends().map((end) => Math.round(actor.ownTime(end) * actor.rate));
+      const stop = Math.min(last + 1, degrees.length);
+      const stride = Math.ceil((stop - first) / (2 * width));
       const points = [];
-      for (let frame = 0; frame < degrees.length; frame += stride) {
+      for (let frame = first; frame < stop; frame += stride) {
         points.push([x(actor.playerTime(frame / actor.rate)), y(degrees[frame])]);
       }
       pen.setLineDash(index === 0 && this.curves.length > 1 ? [5, 5] : []);
@@ -80,13 +92,13 @@ class Plot {
     pen.fillStyle = LOOK.faintInk;
     pen.textAlign = "right";
     for (let degrees = this.low; degrees <= this.high; degrees += this.step) {
-      const rule = [0, this.seconds].map((seconds) => [x(seconds), y(degrees)]);
+      const rule = this.ends().map((seconds) => [x(seconds), y(degrees)]);
       strokeThrough(pen, rule, LOOK.grid, 1);
       pen.fillText(`${degrees}°`, x(0) - 7, y(degrees) + 4);
     }
     pen.textAlign = "center";
     const step = roundStep(((this.seconds || 1) * 80) / (width + 1));
-    for (let seconds = 0; seconds <= this.seconds; seconds += step) {
+    for (let seconds = this.start; seconds <= this.ends()[1]; seconds += step) {
       pen.fillText(`${+seconds.toFixed(3)} s`, x(seconds), y(this.low) + 16);
     }
   }
