@@ -123,7 +123,7 @@ def each_foot(body: Body) -> list[Array]:
 
 
 def hold_still(feet: Array, down: Array, amount: Array, rate: float) -> Array:
-    """The smallest smooth shifts (frames, feet, axes) that cancel the travel of `feet` while down."""
+    """The smallest smooth shifts (frames, feet, axes) that hold `feet` still while down."""
     firm = np.minimum(down[1:], down[:-1]) * np.minimum(amount[1:], amount[:-1])[:, None]
     stiffness = rate**2 * (_SWING_SECONDS**2 + _HOLD_SECONDS**2 * firm**2)
     pull = (stiffness * firm)[..., None] * np.diff(feet, axis=0)

@@ -77,7 +77,7 @@ def _cuts(model: Trained, walk: Walk, mirrored: bool) -> Array:
 
 
 def viterbi(gains: Array) -> Array:
-    """(strides,): the states with the most `gains` (strides, states), less a price on each change."""
+    """(strides,): the states with most `gains` (strides, states), less a price on changes."""
     totals = gains.copy()
     for before, own in pairwise(totals):
         own += np.maximum(before, before.max() - _SWITCHING)

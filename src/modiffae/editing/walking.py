@@ -95,7 +95,7 @@ def _edited_strides(
 
 
 def _speeds_asked(model: Trained, before: Sequence[Clip], asked: Array, strength: float) -> Array:
-    """(clips,): metres a second at the reference size, from the codes `asked` (clips, attributes)."""
+    """(clips,): reference metres a second, from the codes `asked` (clips, attributes)."""
     for at in np.flatnonzero(model.is_speed & np.isfinite(asked).all(0)):
         one, own = model.attributes[at], np.array([speed_of(clip) for clip in before])
         wanted = np.array([one.label(code) for code in asked[:, at]]) / model.speeds[one.name]

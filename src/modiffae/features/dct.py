@@ -30,7 +30,7 @@ class DctFeatures:
         return (harmonics if self.cyclic else cosines)(phases, self.terms)
 
     def basis(self, frames: int) -> Array:
-        """(frames, terms): tracks are `basis @ terms`, and terms are `basis.T @ tracks / frames`."""
+        """(frames, terms): as `cosine_basis` is."""
         return (harmonic_basis if self.cyclic else cosine_basis)(frames, self.terms)
 
     def smoothed(self, tracks: Array) -> Array:

@@ -128,13 +128,11 @@ def pace(edit: Restriding, keep_steps: bool, keep_timing: bool) -> Pacing:
     count = len(frames) if keep_timing else max(2, round(elapsed[-1]) + 1)
     places = np.interp(np.linspace(0, elapsed[-1], count), elapsed, np.arange(len(frames)))
     further = _integral(more * longer - 1, walk.route[frames])
-    return Pacing(
-        *(
-            np.interp(places, np.arange(len(frames)), each)
-            for each in (frames, phase + gained, further, reach)
-        ),
-        gives_route=(keep_steps or keep_timing) and not walk.in_place,
+    frames, phase, further, reach = (
+        np.interp(places, np.arange(len(frames)), each)
+        for each in (frames, phase + gained, further, reach)
     )
+    return Pacing(frames, phase, further, reach, (keep_steps or keep_timing) and not walk.in_place)
 
 
 def _changes(edit: Restriding) -> tuple[Array, Array, Array]:

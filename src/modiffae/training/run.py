@@ -107,7 +107,8 @@ def _train(
     files = len({row.path for row in corpus.rows})
     count = len(performers) if all(row.names_performer for row in corpus.rows) else "unnamed"
     say(
-        f"{files} {'walks or runs' if corpus.strides else 'clips'} of {count} performers, on {fabric.device.type}; "
+        f"{files} {'walks or runs' if corpus.strides else 'clips'} of {count} performers, "
+        f"on {fabric.device.type}; "
         f"{'the human body' if corpus.body.is_human else 'their own body'}, a chain through "
         f"{corpus.body.size} points, rebuilds them within {error:.1f} mm"
     )

@@ -33,7 +33,7 @@ def fit_stride_novelty(examples: Examples, sample: Array) -> StrideNovelty:
 
 
 def find_speeds(examples: Examples) -> dict[str, float]:
-    """The numeric attributes whose labels agree with the walks' speeds, and their units in 1 m/s."""
+    """The numeric attributes whose labels are the walks' speeds, and their units in 1 m/s."""
     corpus, found = examples.corpus, {}
     for one in examples.attributes if corpus.strides else ():
         if one.kind == "numeric":
@@ -41,7 +41,7 @@ def find_speeds(examples: Examples) -> dict[str, float]:
                 [one.label(one.code(row.labels.get(one.name))) for row in corpus.rows]
             )
             known = np.flatnonzero(np.isfinite(labels))
-            ratios = labels[known] / [speed_of(corpus.clip(at)) for at in known]
+            ratios = labels[known] / [speed_of(corpus.clip(at)) for at in known.tolist()]
             errors = np.abs(ratios / _SPEED_UNITS[:, None] - 1)
             if len(known) and (usual := np.median(errors, 1)).min() < _SAME_SPEED:
                 found[one.name] = float(_SPEED_UNITS[usual.argmin()])
