@@ -7,7 +7,7 @@ from modiffae.body.body import Body
 from modiffae.body.geometry import TINY, frame_from, length, perpendicular, swing, unit
 from modiffae.body.human.anatomy import INDEX
 from modiffae.body.sites import SIDES
-from modiffae.body.timing import gaussian_smooth, smooth_envelope
+from modiffae.body.timing import gaussian_smooth, smooth_envelope, smooth_trend
 from modiffae.cleanup.feet import hold_still
 from modiffae.features.route import on_floor
 from modiffae.features.stance import feet_of
@@ -18,7 +18,7 @@ _HIPS, _KNEES, _ANKLES, _HEELS, _TOES = (
 )
 _FEET = np.transpose([_ANKLES, _HEELS, _TOES])
 _ROLLING = 8  # the power of a contact by which the firmest point of a foot becomes its pivot
-_SETTLING, _DUCKING, _KNEE_DAMPING = 0.08, 0.05, 0.025  # seconds
+_LANDING, _SETTLING, _DUCKING, _KNEE_DAMPING = 0.012, 0.08, 0.05, 0.025  # seconds
 _STRAIGHT = 0.998  # of its length, which a leg reaches unless it does more before
 
 
@@ -36,12 +36,12 @@ def with_own_feet(points: Array, source: Array) -> Array:
 
 def plant_steps(
     body: Body,
+    rate: float,
     points: Array,
     wanted: Array,
     contacts: Array,
-    amount: Array,
     heights: Array,
-    rate: float,
+    amount: Array,
 ) -> Array:
     """Human `points` (frames, points, 3) whose feet, moved by `wanted` (frames, 2, 3), stand still
     in their `contacts` (frames, 2, points of a foot), and there have `heights` of that shape."""
@@ -55,7 +55,7 @@ def plant_steps(
         (pivots[1:] + pivots[:-1])[..., None] / 2 * np.diff(feet[:, :, shown, :2], axis=0)
     ).sum(2)
     rolled = np.concatenate([0 * steps[:1], steps]).cumsum(0)
-    feet[..., :2] += hold_still(rolled, firm, amount, rate)[:, :, None]
+    feet[..., :2] += smooth_trend(hold_still(rolled, firm, amount, rate), _LANDING * rate)[:, :, None]
 
     above = (feet[:, :, shown, 2] - heights).min(-1)
     weights = firm**2 + 0.02

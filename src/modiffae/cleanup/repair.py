@@ -7,7 +7,7 @@ from scipy.ndimage import minimum_filter1d
 
 from modiffae.body.binding import Binding, Posed
 from modiffae.body.body import Body
-from modiffae.body.geometry import length, smoothstep
+from modiffae.body.geometry import TINY, length, smoothstep
 from modiffae.body.placement import Placement
 from modiffae.body.timing import gaussian_radius, gaussian_smooth, sample_at
 from modiffae.cleanup.collisions import clear_arms, lift_for_sunk_knees
@@ -98,11 +98,12 @@ def clean_up_walk(edit: Restriding, laid: Laid, reach: Array, kept: frozenset[st
         feet = feet_of(body)
         back = pose[:, feet[:, 0], 1] - pose[:, feet[:, 0], 1].mean(0)
         wanted = ((reach[:, None] - 1) * back)[..., None] * placed.turn[:, None, :, 1]
-        heights = np.median([one.points[:, feet, 2].min(0) for one in edit.before], 0)
-        arrays = points, wanted, laid.contacts, amount * min(1, edit.strength / _FIRMLY)
-        if edit.loops:
-            arrays = _thrice(arrays, placed)
-        planted = plant_steps(body, *arrays, heights, rate)
+        # On a ramp, the floor is higher under the foot that is ahead.
+        slope = np.gradient(laid.floor) / (np.abs(np.gradient(laid.route)) + TINY)
+        ramp, was = (-slope.clip(-0.3, 0.3)[:, None, None] * each[:, feet, 1] for each in (pose, laid.source))
+        heights = np.quantile(laid.source[:, feet, 2] - was, 0.1, axis=0) + ramp
+        arrays = [points, wanted, laid.contacts, heights, amount * min(1, edit.strength / _FIRMLY)]
+        planted = plant_steps(body, rate, *_thrice(arrays, placed) if edit.loops else arrays)
         points = planted[len(points) - 1 : 2 * len(points) - 1] if edit.loops else planted
     if edit.loops:
         # What the source leaves between its ends stays, and no more.
@@ -115,9 +116,7 @@ def clean_up_walk(edit: Restriding, laid: Laid, reach: Array, kept: frozenset[st
     )
 
 
-def _thrice(
-    arrays: tuple[Array, Array, Array, Array], placed: Placement
-) -> tuple[Array, Array, Array, Array]:
+def _thrice(arrays: Sequence[Array], placed: Placement) -> list[Array]:
     """A loop's points, shifts and weights with another round before and after, so that its feet
     are planted alike at both ends."""
     points, shifts, *weights = arrays
@@ -128,8 +127,7 @@ def _thrice(
         (shifts @ turn.T, shifts, shifts @ turn),
         *((each,) * 3 for each in weights),
     ]
-    points, shifts, contacts, amount = (np.concatenate([a[:-1], b, c[1:]]) for a, b, c in rounds)
-    return points, shifts, contacts, amount
+    return [np.concatenate([earlier[:-1], own, later[1:]]) for earlier, own, later in rounds]
 
 
 def _arms_clear(body: Body, points: Array, source: Array, amount: Array, rate: float) -> Array:

@@ -18,6 +18,7 @@ from modiffae.motion import Array
 
 RUNNING = 0.5  # a foot that stands for less of a stride leaves time for flight
 _UNCLEAR = 0.06  # to either side of that
+_SLOWEST_RUN = 1.1  # seconds a stride
 _LIMPING = 0.3  # of a gait's usual asymmetry, from which a stride has a side
 
 
@@ -33,7 +34,7 @@ class StrideNovelty:
         """`mirrored` says which side it limps on, if that is known."""
         share = stances_of(body.showing(clip.seen), clip.points, clip.travel)[1].max()
         reason = ""
-        if share < RUNNING - _UNCLEAR and not self.runs:
+        if share < RUNNING - _UNCLEAR and clip.seconds < _SLOWEST_RUN and not self.runs:
             reason = "it is a run, and the model knows only walks"
         elif share > RUNNING + _UNCLEAR and not self.walks:
             reason = "it is a walk, and the model knows only runs"

@@ -10,13 +10,18 @@ import numpy as np
 
 from modiffae.body.binding import Overlap
 from modiffae.body.geometry import smoothstep
-from modiffae.body.timing import resample, sample_at
-from modiffae.features.clip import Clip
+from modiffae.body.timing import gaussian_smooth, resample, sample_at, smooth_trend
+from modiffae.features.clip import NOISY_SENSOR, Clip
 from modiffae.features.route import on_floor
 from modiffae.features.stance import contacts_of, feet_of, sweep_of
 from modiffae.motion import Array
 from modiffae.segments.pacing import Pacing, Restriding
 from modiffae.segments.strides import PHASES, Walk
+
+
+_MARGIN = 0.6  # strides
+_ORDINARY = 0.04  # metres by which a stride departs from the mean one
+_SMOOTH, _JITTER = 0.2, 0.06  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +49,8 @@ def lay(edit: Restriding, pacing: Pacing) -> Laid:
 
     before, after = ([_sampled(one) for one in clips] for clips in (edit.before, edit.after))
     after = [_on_the_same_floor(walk, new, old) for new, old in zip(after, before, strict=True)]
-    changes = _links(walk, np.array(after)) - edit.variation * _links(walk, np.array(before))
-    change = _look_up(changes, groups, pacing.phase) - (1 - edit.variation) * links
+    usual, wanted = (_look_up(_links(walk, np.array(each)), groups, pacing.phase) for each in (before, after))
+    change = wanted - links + _variation(edit, links - usual)
     links += amount[:, None, None] * change
     contacts = [contacts_of(body, each, sweep_of(body, each)[1]) for each in after]
 
@@ -67,6 +72,20 @@ def lay(edit: Restriding, pacing: Pacing) -> Laid:
     )
 
 
+def _variation(edit: Restriding, departures: Array) -> Array:
+    """What stays of the links' `departures` (frames, points, 4) from their mean stride. In another
+    gait, a stumble or a camera's error would be out of place."""
+    if edit.variation == 1:
+        return departures
+    walk = edit.walk
+    sizes = (departures[..., :3] ** 2).sum(-1) @ walk.body.pose.reach**2
+    sizes = np.sqrt(gaussian_smooth(sizes, _SMOOTH * walk.rate))
+    ordinary = (edit.variation / np.sqrt(1 + (sizes / _ORDINARY) ** 2 * (1 - edit.variation)))[:, None, None]
+    if walk.binding.sensor == NOISY_SENSOR:
+        departures = departures + min(edit.strength, 1) * (smooth_trend(departures, _JITTER * walk.rate) - departures)
+    return np.asarray(ordinary * departures)
+
+
 def _sampled(stride: Clip) -> Array:
     return resample(stride.points, PHASES)
 
@@ -84,8 +103,8 @@ def _complex_at(track: Array, frames: Array) -> Array:
 def _overlap(walk: Walk, phase: Array, near: Array) -> Overlap:
     """The walk's two frames that have each `phase`, to either side of its phase `near`."""
     # Out of step with the walk, its ends have no stride beyond them to be blended with.
-    margin = np.minimum(0.5, 2 * np.abs((phase - near + 0.5) % 1 - 0.5))
-    near = np.clip(near, walk.borders[0] + margin, walk.borders[-1] - margin)
+    out_of_step = np.abs((phase - near + 0.5) % 1 - 0.5)[[0, -1]] > 1e-3
+    near = np.clip(near, *walk.borders[[0, -1]] + out_of_step * [_MARGIN, -_MARGIN])
     earlier = near - (near - phase) % 1
     share = smoothstep(near - earlier)
     weights = (np.array([1 - share, share]) + 1e-9) * walk.trust(np.array([earlier, earlier + 1]))

@@ -17,6 +17,7 @@ from modiffae.segments.strides import Walk
 
 _FADE = 0.8  # strides over which an edit sets in beside anything but the recording's ends
 _MEASURED = (0.95, 1.06)  # a stride's length over its legs' sweep; beyond this, the feet skate
+_UNNOTICED = 0.005  # by which strides are fitted anyway, so that a faint edit ends in step
 _MOST_SQUEEZED = 0.1  # by which a loop's strides are fitted to its route
 
 
@@ -107,8 +108,8 @@ def pace(edit: Restriding, keep_steps: bool, keep_timing: bool) -> Pacing:
         longer, reach, slower = longer * faster, reach * faster, np.ones_like(slower)
     # The factor on the number of strides.
     more = np.ones_like(phase) if keep_steps else 1 / (slower if keep_timing else longer)
-    if edit.loops or not any(edit.open_ends):
-        squeeze = _to_whole_strides(more, amount, phase)
+    squeeze = _to_whole_strides(more, amount, phase)
+    if edit.loops or not any(edit.open_ends) or np.abs(squeeze - 1).max() < _UNNOTICED:
         if edit.loops and not keep_timing and np.abs(squeeze - 1).max() > _MOST_SQUEEZED:
             return pace(edit, True, False)
         more, longer, slower, reach = (

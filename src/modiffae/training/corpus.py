@@ -36,7 +36,7 @@ _SURVEYED_FRAMES = 400_000
 LONGEST_SECONDS = 30.0
 _VOTING = 40  # clips that say whether a set is one of walks
 _AVERAGED = 3  # strides in one clip, at most
-_CACHE_LAYOUT = 3  # raised whenever what is cached of a clip changes
+_CACHE_LAYOUT = 5  # raised whenever what is cached of a clip changes
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +56,8 @@ class Corpus:
 
     def clip(self, index: int) -> Clip:
         points, own = self.frames[self.starts[index] : self.starts[index + 1]], self.details[index]
-        fields = {name: own[name] for name in ("rate", "sensor", "travel", "cyclic", "metres")}
-        return Clip(points.astype(float), absent=np.array(own["absent"]), **fields)
+        fields = {name: value for name, value in own.items() if name != "checksum"}
+        return Clip(points.astype(float), **fields | {"absent": np.array(own["absent"])})
 
 
 def evenly(count: int, most: int) -> Array:

@@ -79,7 +79,8 @@ def _for_strides(fitted: ResidualShrinkage) -> ResidualShrinkage:
     """Few sets have one person in two gaits, so every link keeps the same share."""
     links = np.full_like(fitted.links, OWN_GAIT)
     links[:, :, 0, _RIGGING] = 1
-    return replace(fitted, links=links, duration=np.full_like(fitted.duration, OWN_GAIT))
+    duration, saturation = np.full_like(fitted.duration, OWN_GAIT), fitted.saturation + np.inf
+    return replace(fitted, links=links, duration=duration, saturation=saturation)
 
 
 def fit_shrinkage(
