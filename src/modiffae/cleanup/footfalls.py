@@ -4,7 +4,7 @@ and the leg follows by inverse kinematics."""
 import numpy as np
 
 from modiffae.body.body import Body
-from modiffae.body.geometry import TINY, frame_from, length, perpendicular, swing, unit
+from modiffae.body.geometry import TINY, cross, dot, frame_from, length, perpendicular, swing, unit
 from modiffae.body.human.anatomy import INDEX
 from modiffae.body.sites import SIDES
 from modiffae.body.timing import gaussian_smooth, smooth_envelope, smooth_trend
@@ -19,6 +19,9 @@ _HIPS, _KNEES, _ANKLES, _HEELS, _TOES = (
 _FEET = np.transpose([_ANKLES, _HEELS, _TOES])
 _ROLLING = 8  # the power of a contact by which the firmest point of a foot becomes its pivot
 _LANDING, _SETTLING, _DUCKING, _KNEE_DAMPING = 0.012, 0.08, 0.05, 0.025  # seconds
+_STRIDE = 0.5  # seconds, as the deviation of a filter
+_SUNK = 0.004  # metres
+_FORWARDS = 0.01  # metres: a straight knee, in doubt, bends that way
 _STRAIGHT = 0.998  # of its length, which a leg reaches unless it does more before
 
 
@@ -55,16 +58,27 @@ def plant_steps(
         (pivots[1:] + pivots[:-1])[..., None] / 2 * np.diff(feet[:, :, shown, :2], axis=0)
     ).sum(2)
     rolled = np.concatenate([0 * steps[:1], steps]).cumsum(0)
-    feet[..., :2] += smooth_trend(hold_still(rolled, firm, amount, rate), _LANDING * rate)[:, :, None]
+    shifts = hold_still(rolled, firm, amount, rate)
+    landing = 1 - gaussian_smooth(firm, _LANDING * rate)[..., None] ** _ROLLING
+    feet[..., :2] += (shifts + landing * (smooth_trend(shifts, _LANDING * rate) - shifts))[
+        :, :, None
+    ]
 
+    # The whole body comes down as far as both feet must, and each foot does the rest.
     above = (feet[:, :, shown, 2] - heights).min(-1)
-    weights = firm**2 + 0.02
-    sink = gaussian_smooth(firm**2 * above, _SETTLING * rate) / gaussian_smooth(
-        weights, _SETTLING * rate
-    )
-    sink -= smooth_envelope((sink - above).clip(0), _KNEE_DAMPING * rate)
-    feet[..., 2] -= (amount[:, None] * sink)[..., None]
+    both = _while_standing(above, firm, _STRIDE * rate, together=True)
+    own = _while_standing(above - both, firm, _SETTLING * rate)
+    own -= smooth_envelope((both + own - above - _SUNK).clip(0), _KNEE_DAMPING * rate)
+    feet[..., 2] -= (amount[:, None] * (both + own))[..., None]
+    points = points - (amount * both[:, 0])[:, None, None] * [0, 0, 1]
     return _standing_on(points, feet, amount, rate)
+
+
+def _while_standing(values: Array, firm: Array, deviation: float, together: bool = False) -> Array:
+    """`values` (frames, 2) smoothed over the frames in which each foot, or either, stands."""
+    sums = gaussian_smooth(np.stack([firm**2 * values, firm**2 + 0.02], 1), deviation)
+    sums = sums.sum(-1, keepdims=True) if together else sums
+    return np.asarray(sums[:, 0] / sums[:, 1])
 
 
 def _without_twisting(feet: Array, firm: Array, amount: Array, rate: float) -> Array:
@@ -91,7 +105,9 @@ def _standing_on(points: Array, feet: Array, amount: Array, rate: float) -> Arra
     old_axis, new_axis = unit(ankles - hips), unit(feet[:, :, 0] - points[:, _HIPS])
     thigh, apart = swing(knees - hips, old_axis, new_axis), length(feet[:, :, 0] - points[:, _HIPS])
     across = unit(hips[:, :1] - hips[:, 1:])
-    ahead = perpendicular(np.cross(new_axis, across) * 0.03 + thigh, new_axis)
+    forwards = unit(cross(new_axis, across))
+    backwards = (-dot(thigh, forwards)).clip(0)[..., None]
+    ahead = perpendicular(thigh + (backwards + _FORWARDS) * forwards, new_axis)
     along = np.clip((apart**2 + thighs**2 - shanks**2) / (2 * apart), -thighs, thighs)
     bent = along[..., None] * new_axis + np.sqrt(thighs**2 - along**2)[..., None] * ahead
     # A nearly straight knee would snap at the least change of its ankle.

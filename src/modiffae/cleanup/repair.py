@@ -100,7 +100,9 @@ def clean_up_walk(edit: Restriding, laid: Laid, reach: Array, kept: frozenset[st
         wanted = ((reach[:, None] - 1) * back)[..., None] * placed.turn[:, None, :, 1]
         # On a ramp, the floor is higher under the foot that is ahead.
         slope = np.gradient(laid.floor) / (np.abs(np.gradient(laid.route)) + TINY)
-        ramp, was = (-slope.clip(-0.3, 0.3)[:, None, None] * each[:, feet, 1] for each in (pose, laid.source))
+        ramp, was = (
+            -slope.clip(-0.3, 0.3)[:, None, None] * each[:, feet, 1] for each in (pose, laid.source)
+        )
         heights = np.quantile(laid.source[:, feet, 2] - was, 0.1, axis=0) + ramp
         arrays = [points, wanted, laid.contacts, heights, amount * min(1, edit.strength / _FIRMLY)]
         planted = plant_steps(body, rate, *_thrice(arrays, placed) if edit.loops else arrays)

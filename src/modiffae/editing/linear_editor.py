@@ -56,9 +56,9 @@ class LinearEditor(Editor):
         )
         for at in np.flatnonzero(~direction.same_movement).tolist():
             moved[at] = typical[at] + direction.inherited * (moved[at] - typical[at])
-            moved[at] += _clear_of_rivals(
-                model, statistics, direction.target[at], moved[at] - typical[at]
-            )
+            if not model.walks:
+                residual = moved[at] - typical[at]
+                moved[at] += _clear_of_rivals(model, statistics, direction.target[at], residual)
         # Nothing is known of how an unfamiliar clip departs from the typical: all of that stays.
         unfamiliar = np.array([bool(one.rejection_reason) for one in clips])
         moved[unfamiliar] = (typical + residuals)[unfamiliar]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from modiffae.body.binding import Binding
+from modiffae.body.body import Body
 from modiffae.cleanup.checks import Intent, Walking, checked
 from modiffae.cleanup.jerks import peaks
 from modiffae.cleanup.keeping import STEPS, TIMING
@@ -18,6 +19,7 @@ from modiffae.editing.request import Request
 from modiffae.editing.striding import Stride, groups_of, read_strides
 from modiffae.features.clip import Clip
 from modiffae.features.gait import speed_of
+from modiffae.features.stance import sweep_of
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 from modiffae.segments.laying import lay
@@ -110,7 +112,7 @@ def _what_to_check(binding: Binding, stretches: Sequence[Steps], spliced: Splice
     for one in stretches:
         belt[slice(*one.span)] = one.edit.walk.belt[one.edit.frames][: np.ptp(one.span)]
     old, new = (
-        np.max([peaks(clip.points, clip.rate) for clip in clips], 0)
+        np.max([_briskness(stretches[0].edit.walk.body, clip) for clip in clips], 0)
         for clips in (
             [clip for one in stretches for clip in one.edit.before],
             [clip for one in stretches for clip in one.edit.after],
@@ -124,6 +126,11 @@ def _what_to_check(binding: Binding, stretches: Sequence[Steps], spliced: Splice
             one.pacing.gives_route or one.edit.walk.in_place or one.edit.loops for one in stretches
         ),
     )
+
+
+def _briskness(body: Body, stride: Clip) -> list[float]:
+    """Its peaks of acceleration, and its speed, which a corner turns into another."""
+    return [*peaks(stride.points, stride.rate), sweep_of(body, stride.points)[1] / stride.seconds]
 
 
 def _read_again(

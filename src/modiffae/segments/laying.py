@@ -11,17 +11,16 @@ import numpy as np
 from modiffae.body.binding import Overlap
 from modiffae.body.geometry import smoothstep
 from modiffae.body.timing import gaussian_smooth, resample, sample_at, smooth_trend
-from modiffae.features.clip import NOISY_SENSOR, Clip
+from modiffae.features.clip import Clip
 from modiffae.features.route import on_floor
 from modiffae.features.stance import contacts_of, feet_of, sweep_of
 from modiffae.motion import Array
 from modiffae.segments.pacing import Pacing, Restriding
 from modiffae.segments.strides import PHASES, Walk
 
-
 _MARGIN = 0.6  # strides
 _ORDINARY = 0.04  # metres by which a stride departs from the mean one
-_SMOOTH, _JITTER = 0.2, 0.06  # seconds
+_SMOOTH, _JITTER = 0.2, 0.05  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +48,9 @@ def lay(edit: Restriding, pacing: Pacing) -> Laid:
 
     before, after = ([_sampled(one) for one in clips] for clips in (edit.before, edit.after))
     after = [_on_the_same_floor(walk, new, old) for new, old in zip(after, before, strict=True)]
-    usual, wanted = (_look_up(_links(walk, np.array(each)), groups, pacing.phase) for each in (before, after))
+    usual, wanted = (
+        _look_up(_links(walk, np.array(each)), groups, pacing.phase) for each in (before, after)
+    )
     change = wanted - links + _variation(edit, links - usual)
     links += amount[:, None, None] * change
     contacts = [contacts_of(body, each, sweep_of(body, each)[1]) for each in after]
@@ -80,10 +81,11 @@ def _variation(edit: Restriding, departures: Array) -> Array:
     walk = edit.walk
     sizes = (departures[..., :3] ** 2).sum(-1) @ walk.body.pose.reach**2
     sizes = np.sqrt(gaussian_smooth(sizes, _SMOOTH * walk.rate))
-    ordinary = (edit.variation / np.sqrt(1 + (sizes / _ORDINARY) ** 2 * (1 - edit.variation)))[:, None, None]
-    if walk.binding.sensor == NOISY_SENSOR:
-        departures = departures + min(edit.strength, 1) * (smooth_trend(departures, _JITTER * walk.rate) - departures)
-    return np.asarray(ordinary * departures)
+    ordinary = (edit.variation / np.sqrt(1 + (sizes / _ORDINARY) ** 2 * (1 - edit.variation)))[
+        :, None, None
+    ]
+    jitter = departures - smooth_trend(departures, _JITTER * walk.rate)
+    return np.asarray(ordinary * (departures - min(edit.strength, 1) * jitter))
 
 
 def _sampled(stride: Clip) -> Array:

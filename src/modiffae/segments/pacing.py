@@ -10,13 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from modiffae.body.geometry import smoothstep
-from modiffae.features.clip import Clip
+from modiffae.features.clip import NOISY_SENSOR, Clip
 from modiffae.features.stance import sweep_of
 from modiffae.motion import Array
 from modiffae.segments.strides import Walk
 
 _FADE = 0.8  # strides over which an edit sets in beside anything but the recording's ends
-_MEASURED = (0.95, 1.06)  # a stride's length over its legs' sweep; beyond this, the feet skate
+# By how much a stride's length may differ from its legs' sweep before the feet skate: as markers
+# and rigs show it, and as a camera does.
+_MEASURED = (0.015, 0.06)
 _UNNOTICED = 0.005  # by which strides are fitted anyway, so that a faint edit ends in step
 _MOST_SQUEEZED = 0.1  # by which a loop's strides are fitted to its route
 
@@ -146,7 +148,8 @@ def _changes(edit: Restriding) -> tuple[Array, Array, Array]:
     )
     lengths, seconds = np.log([(one.travel, one.seconds) for one in edit.before]).T
     # The length is taken from the legs, so a source whose feet skate gives that up.
-    skating = lengths - old - np.clip(lengths - old, *np.log(_MEASURED))
+    allowed = _MEASURED[edit.before[0].sensor == NOISY_SENSOR]
+    skating = lengths - old - np.clip(lengths - old, -allowed, allowed)
     longer = new - old - min(edit.strength, 1) * skating
     slower = np.log([one.seconds for one in edit.after]) - seconds
     # Length and time share what they leave to the speed that is asked for.

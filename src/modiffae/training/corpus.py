@@ -57,7 +57,8 @@ class Corpus:
     def clip(self, index: int) -> Clip:
         points, own = self.frames[self.starts[index] : self.starts[index + 1]], self.details[index]
         fields = {name: value for name, value in own.items() if name != "checksum"}
-        return Clip(points.astype(float), **fields | {"absent": np.array(own["absent"])})
+        fields["absent"] = np.array(own["absent"])
+        return Clip(points.astype(float), **fields)
 
 
 def evenly(count: int, most: int) -> Array:

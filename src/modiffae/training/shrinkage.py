@@ -19,7 +19,7 @@ VARIETY = (0.86, 0.69)
 POOLED = 0.3  # the share of each variance that is taken from all movements together
 QUIET = 0.5  # the quantile of movements whose repetitions' variation any movement may have
 SATURATION = 2.2  # times a link's usual departure in the target
-OWN_GAIT = 0.5  # of a stride's departure from its gait's typical one
+OWN_GAIT = 0.3  # of a stride's departure from its gait's typical one
 _ORDINARY = 0.05  # a link this far from the usual direction counts fully towards the median
 _SENSORS = ("markers", "rig", "keypoints", "")  # the most faithful first
 _BUILD = places("head, face, chest front, ? shoulder")
@@ -42,7 +42,7 @@ def fit_statistics(
         residuals[own] -= design[own] @ effects
         members = labels.members(codes[own])
         to_median = labels.fit(codes[own], members @ _medians(dct, residuals[own], members))
-        typical[name] = pooled + effects + to_median
+        typical[name] = pooled + effects + to_median * (not dct.cyclic)
     # One person seen by two sensors has two sets of habits.
     performers = np.unique(
         np.column_stack([examples.performers[sample], sensors]), axis=0, return_inverse=True
@@ -76,7 +76,7 @@ def fit_statistics(
 
 
 def _for_strides(fitted: ResidualShrinkage) -> ResidualShrinkage:
-    """Few sets have one person in two gaits, so every link keeps the same share."""
+    """Every link keeps the same share. Few sets have one person in two gaits to fit it by."""
     links = np.full_like(fitted.links, OWN_GAIT)
     links[:, :, 0, _RIGGING] = 1
     duration, saturation = np.full_like(fitted.duration, OWN_GAIT), fitted.saturation + np.inf
