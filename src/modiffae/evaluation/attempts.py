@@ -1,34 +1,43 @@
 """The model's edits, made as a user would make them."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
-from modiffae.body.bind import bind
 from modiffae.editing.direction import Targets
 from modiffae.editing.outcome import Edit
 from modiffae.errors import ModiffaeError
 from modiffae.evaluation.classes import class_codes
+from modiffae.evaluation.journeys import skating_in, straying
 from modiffae.evaluation.plan import Trial
 from modiffae.evaluation.sample import read_all
 from modiffae.evaluation.sketches import Sketches
 from modiffae.evaluation.study import Study
-from modiffae.features.route import clip_of
+from modiffae.features.clip import Clip
+from modiffae.formats import from_bytes, to_bytes
 from modiffae.motion import Array, Motion
+
+_NOTHING = "refused, even with force"  # not the error's own words, which name the file
 
 
 @dataclass(frozen=True, eq=False)
 class Attempts:
-    """For each trial. Where even force gave nothing, the result is the source."""
+    """For each trial. Where even force gave nothing to read, the result is the source."""
 
     results: Sketches
     z: Array  # (trials, latent)
-    made: Array  # (trials,): force gave a result
+    made: Array  # (trials,): force gave a result that can be read
     missed: Array  # (trials,): the model itself does not read the target in it
-    refusals: dict[int, str]  # by trial: why the model would not edit the clip
-    faults: dict[int, list[str]]  # by trial: the physical checks that the result fails
-    shown: dict[int, Motion]
+    skating: Array  # (trials,): mm a second, in a walk
+    astray: Array  # (trials,): mm off the source's route, for a walk that was made
+    # All by trial: why the model would not edit the clip, the physical checks that the result
+    # fails, and a walk's mean stride.
+    refusals: dict[int, str] = field(default_factory=dict)
+    faults: dict[int, list[str]] = field(default_factory=dict)
+    strides: dict[int, Clip] = field(default_factory=dict)
+    shown: dict[int, Motion] = field(default_factory=dict)
 
     @property
     def refused(self) -> Array:
@@ -42,7 +51,7 @@ class Attempts:
 
     @property
     def delivered(self) -> Array:
-        return np.asarray(~self.refused & ~self.failed)
+        return np.asarray(self.made & ~self.refused & ~self.failed)
 
 
 def attempt(
@@ -57,7 +66,8 @@ def attempt(
     attribute, unseen = study.attributes[at], study.unseen
     sources = np.array([trial.source for trial in trials])
     made, missed = np.zeros((2, len(trials)), bool)
-    done = Attempts(unseen.sketches[sources], unseen.read.z[sources], made, missed, {}, {}, {})
+    journeys = study.skating[sources], np.full(len(trials), np.nan)
+    done = Attempts(unseen.sketches[sources], unseen.read.z[sources], made, missed, *journeys)
     for target in sorted({trial.target for trial in trials}):
         numbers = [number for number, trial in enumerate(trials) if trial.target == target]
         motions = (study.recording(unseen, sources[number]) for number in numbers)
@@ -65,19 +75,17 @@ def attempt(
         edits = study.model.edit_many(motions, request, force=True, editor=editor)
         for number, edit in zip(numbers, edits, strict=True):
             tick()
-            try:
-                if isinstance(edit, ModiffaeError):
-                    raise edit
-                clip = clip_of(study.corpus.body, bind(study.corpus.body, edit.motion))
-            except ModiffaeError:
-                # Not the error's own words, which name the file.
-                done.refusals[number] = "refused, even with force"
+            if isinstance(edit, ModiffaeError):
+                done.refusals[number] = _NOTHING
                 continue
-            sketch = Sketches.of([clip])
-            done.results.points[number] = sketch.points[0]
-            done.results.seconds[number] = clip.seconds
-            done.z[number] = read_all(study.model.trained, [clip]).z[0]
-            made[number], missed[number] = True, not edit.reached
+            try:
+                _measure(study, edit, done, number)
+            except ModiffaeError:
+                # A walk without a whole stride is written all the same, and fails with the judge.
+                if not study.walks:
+                    done.refusals[number] = _NOTHING
+                    continue
+            missed[number] = not edit.reached
             if refusal := _refusal(study, edit, request):
                 done.refusals[number] = refusal
             if not edit.possible:
@@ -85,6 +93,21 @@ def attempt(
             if number in shown:
                 done.shown[number] = edit.motion
     return done
+
+
+def _measure(study: Study, edit: Edit, done: Attempts, number: int) -> None:
+    """Enter `edit` as the trial `number`, or raise if nothing can be read in it."""
+    body, motion, name = study.corpus.body, edit.motion, edit.source.source
+    if study.walks:
+        motion = from_bytes(to_bytes(motion, Path(name).suffix), name, rate=study.rate)
+    clip = study.clip_in(motion)
+    done.results[[number]] = Sketches.of([clip])
+    done.z[number] = read_all(study.model.trained, [clip]).z[0]
+    done.made[number] = True
+    if study.walks:
+        done.strides[number] = clip
+        [done.skating[number]] = skating_in(body, [motion])
+        done.astray[number] = straying(body, edit.source, motion)
 
 
 def _refusal(study: Study, forced: Edit, request: Targets) -> str:

@@ -1,11 +1,15 @@
 """What needs no model: the training people's mean of the target, and a shift by such means."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
+
+import numpy as np
 
 from modiffae.evaluation.plan import Trial
 from modiffae.evaluation.sketches import Sketches
 from modiffae.evaluation.study import Study
+from modiffae.motion import Array
 
 
 def template_and_mean_shift(
@@ -26,7 +30,17 @@ def template_and_mean_shift(
             for index in (int(study.unseen.classes[trial.source, at]), trial.target)
         )
         source = study.ruler.turned_to(study.unseen.sketches[[trial.source]], start)
-        templates.append(end)
         points = source.points + study.ruler.turned_to(end, start).points - start.points
-        shifted.append(Sketches(points, source.seconds * end.seconds / start.seconds))
+        moved = Sketches(points, source.seconds * end.seconds / start.seconds)
+        if source.cyclic:
+            end = _walked_by(source, end, end.lengths)
+            moved = _walked_by(source, moved, source.lengths * end.lengths / start.lengths)
+        templates.append(end)
+        shifted.append(moved)
     return Sketches.join(templates), Sketches.join(shifted)
+
+
+def _walked_by(source: Sketches, stride: Sketches, lengths: Array) -> Sketches:
+    """The one `stride`, of `lengths` (1,), at the real size of the person in `source`."""
+    assert source.strides is not None
+    return replace(stride, strides=np.column_stack([lengths, source.strides[:, 1]]))

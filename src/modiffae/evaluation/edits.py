@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -13,8 +12,10 @@ from modiffae.evaluation.baselines import template_and_mean_shift
 from modiffae.evaluation.classes import agree, class_codes
 from modiffae.evaluation.distances import KernelDistance
 from modiffae.evaluation.failures import list_failures
+from modiffae.evaluation.gait_errors import gait_errors
 from modiffae.evaluation.intervals import Estimate, estimate, mean_of, share_of
 from modiffae.evaluation.plan import Plan
+from modiffae.evaluation.results import Results
 from modiffae.evaluation.sketches import Sketches, foot_slide
 from modiffae.evaluation.study import Study
 from modiffae.motion import Array
@@ -24,15 +25,6 @@ _KERNEL_CLIPS = 200  # training clips that stand for one target
 # Of the median distance between training clips. A wide kernel alone compares only the means, and
 # would find a template perfect.
 _KERNEL_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2)
-
-
-@dataclass(frozen=True, eq=False)
-class _Results:
-    """One method's answer to every trial."""
-
-    sketches: Sketches
-    origins: Array  # (trials,): the unseen clip that each came from; -1 where there is no answer
-    delivered: Array | bool = True  # (trials,): where not, the target counts as missed
 
 
 class EditFigures:
@@ -45,14 +37,14 @@ class EditFigures:
 
     @cached_property
     def real_targets(self) -> list[Array]:
-        """For each trial, the unseen clips in which the same person really does its target."""
+        """For each trial, the unseen clips in which the source's peers really do its target."""
         study, unseen = self._study, self._study.unseen
         return [
             np.flatnonzero(
                 unseen.matching(study.like(trial.source, self._plan.at, trial.target))
-                & (unseen.people == person)
+                & (study.peers == study.peers[trial.source])
             )
-            for trial, person in zip(self._plan.trials, self._people, strict=True)
+            for trial in self._plan.trials
         ]
 
     def measure(
@@ -61,15 +53,23 @@ class EditFigures:
         """`others` are the same trials by the model's other editors, forced."""
         sources, delivered = self._sources, attempts.delivered
         template, shifted = template_and_mean_shift(self._study, self._plan.at, self._plan.trials)
+        skating = self._study.skating[sources]
+        forced = {
+            name: Results(each.results, sources, each.made, each.skating, each.astray)
+            for name, each in {"forced": attempts, **others}.items()
+        }
         methods = {
-            "model": _Results(
-                attempts.results.where(delivered, self._unedited), sources, delivered
+            "model": Results(
+                attempts.results.where(delivered, self._unedited),
+                sources,
+                delivered,
+                np.where(delivered, attempts.skating, skating),
+                np.where(delivered, attempts.astray, np.nan),
             ),
-            "forced": _Results(attempts.results, sources, attempts.made),
-            **{name: _Results(each.results, sources, each.made) for name, each in others.items()},
-            "no_edit": _Results(self._unedited, sources),
-            "template": _Results(template, sources),
-            "mean_shift": _Results(shifted, sources),
+            **forced,
+            "no_edit": Results(self._unedited, sources, skating=skating),
+            "template": Results(template, sources),
+            "mean_shift": Results(shifted, sources),
             "real": self._real(random),
         }
         verdicts = {name: self._verdicts(results) for name, results in methods.items()}
@@ -89,7 +89,7 @@ class EditFigures:
             "reached": reached.tolist(),
         }
 
-    def _real(self, random: np.random.Generator) -> _Results:
+    def _real(self, random: np.random.Generator) -> Results:
         """A perfect editor: it answers with a recording, and with another for the next trial."""
         start = random.integers(len(self._study.unseen))
         origins = np.array(
@@ -98,9 +98,10 @@ class EditFigures:
                 for number, real in enumerate(self.real_targets)
             ]
         )
-        return _Results(self._study.unseen.sketches[origins], origins)
+        sketches, skating = self._study.unseen.sketches[origins], self._study.skating[origins]
+        return Results(sketches, origins, skating=skating)
 
-    def _verdicts(self, results: _Results) -> tuple[Array, Array]:
+    def _verdicts(self, results: Results) -> tuple[Array, Array]:
         """(trials,) each: whether the judge reads the target, and the other labels as before."""
         study, at = self._study, self._plan.at
         said, wanted = study.judge.read(results.sketches), study.unseen.codes[self._sources]
@@ -111,9 +112,8 @@ class EditFigures:
         kept = np.fmin.reduce(np.delete(right, at, 0), initial=np.nan)
         return right[at] * results.delivered, kept
 
-    def _figures(self, results: _Results, reached: Array, kept: Array) -> dict[str, Any]:
-        answered = np.where(results.origins < 0, np.nan, 1.0)
-        whose = self._people, results.origins
+    def _figures(self, results: Results, reached: Array, kept: Array) -> dict[str, Any]:
+        answered, whose = results.answered, (self._people, results.origins)
         slide = foot_slide(self._study.corpus.body, results.sketches)
         return {
             "reached": share_of(reached * answered, *whose),
@@ -122,19 +122,31 @@ class EditFigures:
             "variety": self._variety(results),
             "slide_mm": mean_of(slide * answered, *whose),
             "kernel_distance": self._kernel_distance(results),
-        }
+        } | {key: mean_of(each, *whose) for key, each in self._gait_errors(results).items()}
 
-    def _to_real_target(self, results: _Results) -> Array:
+    def _gait_errors(self, results: Results) -> dict[str, Array]:
+        study, attribute = self._study, self._study.attributes[self._plan.at]
+        if not study.walks:
+            return {}
+        # A real walk was never asked for the middle of its band, so it is held to its own label.
+        labels = study.unseen.codes[results.origins, self._plan.at]
+        edited = results.origins == self._sources
+        codes = np.where(edited, class_codes(attribute)[self._targets], labels)
+        units = study.model.trained.speeds.get(attribute.name)
+        asked = np.array([attribute.label(code) for code in codes]) / units if units else np.nan
+        return gait_errors(results, study.unseen.sketches, self.real_targets, asked)
+
+    def _to_real_target(self, results: Results) -> Array:
         """(trials,) in mm, to the nearest one that is not the result itself."""
         distances = np.full(len(results.origins), np.nan)
         for number, real in enumerate(self.real_targets):
-            if len(others := real[real != results.origins[number]]):
+            if len(others := results.others_among(real, number)):
                 recorded = self._study.unseen.sketches[others]
                 apart = self._study.ruler.between(results.sketches[[number]], recorded)
                 distances[number] = apart.min()
         return distances
 
-    def _variety(self, results: _Results) -> Estimate | None:
+    def _variety(self, results: Results) -> Estimate | None:
         """How far apart two repetitions are after the same edit, over how far they were."""
         trials, origins = self._plan.trials, results.origins
         firsts = [
@@ -154,7 +166,7 @@ class EditFigures:
         couples = np.minimum(origins[:-1], origins[1:])[firsts]
         return estimate(ratio, self._people[firsts], couples, lowest=0.0)
 
-    def _kernel_distance(self, results: _Results) -> Estimate | None:
+    def _kernel_distance(self, results: Results) -> Estimate | None:
         """To the training people's clips of each target, as a mean over the targets."""
         answered, parts = results.origins >= 0, []
         for target, (anchor, rows) in self._references.items():

@@ -32,7 +32,9 @@ def list_failures(study: Study, plan: Plan, attempts: Attempts, reached: Array) 
             return
         for check in attempts.faults.get(number, ()):
             yield "physical", f"physical check: {check}"
-        if agree(attribute, said[number], wanted[plan.trials[number].target]) != 1:
+        if not attempts.made[number]:
+            yield "judge", "the judge finds no whole stride"
+        elif agree(attribute, said[number], wanted[plan.trials[number].target]) != 1:
             yield "judge", f"the judge reads {names[judged[number]]}"
         if attempts.missed[number]:
             yield "model", "the model does not read the target"

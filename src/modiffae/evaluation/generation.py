@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from modiffae.body.bind import bind
 from modiffae.errors import ModiffaeError
 from modiffae.evaluation.classes import BLANK, agree, class_codes, spell_class
 from modiffae.evaluation.intervals import mean_of, share_of
+from modiffae.evaluation.journeys import skating_in
 from modiffae.evaluation.sample import in_batches
 from modiffae.evaluation.sketches import Sketches, foot_slide
 from modiffae.evaluation.study import Study
-from modiffae.features.route import clip_of
 from modiffae.motion import Array, Motion
 from modiffae.training.corpus import evenly
 
@@ -25,6 +24,7 @@ def measure_generation(
 ) -> tuple[dict[str, Any], dict[str, Motion]]:
     """The figures, and a few of the clips by title."""
     asked, parts = _requests(study, count, random), []
+    skating: list[float] = []
     shown: dict[str, Motion] = {}
     made = np.zeros(len(asked), bool)
     for request in random.permutation(np.unique(asked, axis=0)).tolist():
@@ -35,17 +35,12 @@ def measure_generation(
         for some in np.split(numbers, range(_AT_ONCE, len(numbers), _AT_ONCE)):
             try:
                 motions = study.model.generate(targets, len(some), seed=random)
-                parts.append(
-                    (
-                        some,
-                        Sketches.of(
-                            clip_of(study.corpus.body, bind(study.corpus.body, m)) for m in motions
-                        ),
-                    )
-                )
+                parts.append((some, Sketches.of(map(study.clip_in, motions))))
             except ModiffaeError:
                 continue
             made[some] = True
+            if study.walks:
+                skating.extend(skating_in(study.corpus.body, motions))
             if len(shown) < _SHOWN:
                 shown[f"Generated: {spell_class(attribute, index)}"] = motions[0]
 
@@ -59,7 +54,7 @@ def measure_generation(
         right = agree(attribute, said[own, at], class_codes(attribute)[asked[own, 1]])
         judged[attribute.name] = share_of(np.nan_to_num(right), *_of_nobody(own.sum()))
     figures = {"asked": len(asked), "failed": int((~made).sum()), "judged": judged}
-    return figures | {"novelty": _novelty(study, sketches)}, shown
+    return figures | {"novelty": _novelty(study, sketches, np.array(skating))}, shown
 
 
 def _requests(study: Study, count: int, random: np.random.Generator) -> Array:
@@ -74,13 +69,14 @@ def _requests(study: Study, count: int, random: np.random.Generator) -> Array:
     return np.array(requests, int).reshape(-1, 2)
 
 
-def _novelty(study: Study, generated: Sketches | None) -> dict[str, Any]:
+def _novelty(study: Study, generated: Sketches | None, skating: Array) -> dict[str, Any]:
     """A copy is nearer to a training clip than 95% of training clips are to their nearest other,
-    which is mostly the same person's next repetition."""
-    sets = {}
+    which is mostly the same person's next repetition. `skating` is that of generated walks."""
+    sets, skated = {}, {"generated": skating}
     for name, sample in (("training", study.training), ("unseen", study.unseen)):
         some = evenly(len(sample), _COMPARED)
         sets[name] = sample.sketches[some], sample.people[some], sample.places[some]
+        skated[name] = study.skating_of(sample, some)
     if generated:
         nobody, clips = _of_nobody(len(generated))
         sets["generated"] = generated, nobody, -1 - clips
@@ -95,6 +91,7 @@ def _novelty(study: Study, generated: Sketches | None) -> dict[str, Any]:
                 "copies": share_of(nearest[name] < limit, people, clips),
                 "slide_mm": mean_of(foot_slide(study.corpus.body, sketches), people, clips),
             }
+            | ({"skating_mm_s": mean_of(skated[name], people, clips)} if study.walks else {})
             for name, (sketches, people, clips) in sets.items()
         },
     }

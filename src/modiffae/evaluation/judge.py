@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import LinearRegression
 from sklearn.utils.class_weight import compute_sample_weight
 
 from modiffae.body.body import Body
@@ -32,8 +33,16 @@ class Judge:
         telling = _tells_sides(body, sketches, attributes, codes)
         self.either_side = body.symmetric and not telling.any()
         self._readers: list[_Reader | None] = []
-        for attribute, column, sided in zip(attributes, codes.T, telling, strict=True):
+        self._lines: dict[int, LinearRegression] = {}
+        for at, (attribute, sided) in enumerate(zip(attributes, telling, strict=True)):
+            column = codes[:, at]
             known, named = np.isfinite(column), attribute.kind == "categorical"
+            if sketches.cyclic and not named and known.any():
+                # A kernel falls back to the mean at the ends of a scale, and would call a fast
+                # walk slower than it is. So it is left only what speed does not explain.
+                speeds = sketches.speeds[:, None]
+                self._lines[at] = LinearRegression().fit(speeds[known], column[known])
+                column = column - self._lines[at].predict(speeds)
             shown = [view[known] for view in (views[:1] if sided else views)]
             labels = np.tile(column[known], len(shown))
             self._readers.append(_Reader(np.vstack(shown), labels, named) if known.any() else None)
@@ -44,6 +53,8 @@ class Judge:
         for at, reader in enumerate(self._readers):
             if reader:
                 codes[:, at] = reader.read(described)
+        for at, line in self._lines.items():
+            codes[:, at] += line.predict(sketches.speeds[:, None])
         return codes
 
 
@@ -69,13 +80,15 @@ class _Reader:
 
 def features(sketches: Sketches) -> Array:
     """(clips, width): how each point moves from where it starts, which depends less on a person's
-    build than where it is; then the mean posture and the duration."""
+    build than where it is; then the mean posture and the duration. A stride has no start, so its
+    points move about their means; its length comes last."""
     centre = sketches.points.mean(2, keepdims=True) * np.array([1, 1, 0], np.float32)
     tracks = np.concatenate([sketches.points - centre, centre], 2).reshape(len(centre), MOMENTS, -1)
-    moved = tracks - tracks[:, :1]
+    moved = tracks - (tracks.mean(1, keepdims=True) if sketches.cyclic else tracks[:, :1])
     phases = moved.reshape(len(moved), _PHASES, MOMENTS // _PHASES, -1).mean(2).swapaxes(0, 1)
     summary = [moved.min(1), moved.max(1), moved.std(1), tracks.mean(1)]
-    return np.hstack([*phases, *summary, sketches.seconds[:, None]], dtype=np.float32)
+    sizes = [sketches.seconds, sketches.lengths] if sketches.cyclic else [sketches.seconds]
+    return np.hstack([*phases, *summary, np.column_stack(sizes)], dtype=np.float32)
 
 
 def _tells_sides(
@@ -84,7 +97,12 @@ def _tells_sides(
     """(attributes,): those whose values mirroring turns into each other."""
     labels = LabelRegression.of(attributes, codes)
     groups = labels.members(codes).argmax(1)
-    sides = find_sides(body, sketches.points[:, :: MOMENTS // KEYFRAMES], groups, 0 * groups)
+    keyframes = sketches.points[:, :: MOMENTS // KEYFRAMES].copy()
+    if sketches.cyclic:
+        # With each side in its own phase, a stride mirrors as a repetition does.
+        right = [point for _, point in body.pairs]
+        keyframes[:, :, right] = np.roll(keyframes[:, :, right], KEYFRAMES // 2, 1)
+    sides = find_sides(body, keyframes, groups, 0 * groups)
     left = np.bincount(groups, sides.left) / np.bincount(groups)
     # A class that people do on either side names no side, whichever other it happens to mirror.
     keeps_side = np.minimum(left, 1 - left) <= _STRAYS

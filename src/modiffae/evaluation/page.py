@@ -8,6 +8,7 @@ from typing import Any
 
 from modiffae.evaluation.charts import NOTHING, matrix, picture, scatter
 from modiffae.evaluation.estimate_tables import Column, estimates, with_interval
+from modiffae.evaluation.gait_page import SKATING, error_columns, gait_section, glossary
 from modiffae.evaluation.markup import Html, join, table, tag
 from modiffae.evaluation.strips import Strip
 from modiffae.shares import fraction, percent
@@ -50,6 +51,7 @@ _NOVELTY = {
     "nearest_mm": Column("To the nearest training clip, mm", _MILLIMETRES),
     "copies": Column("Copies", percent),
     "slide_mm": Column("Foot slide, mm", _MILLIMETRES),
+    "skating_mm_s": SKATING,
 }
 _GLOSSARY = {
     "Reached, rest kept": "The judge reads the target, and every other attribute as it was "
@@ -75,7 +77,8 @@ def report_page(
     sections = {
         "Reading attributes": _reading(report),
         "Edits": _edits(report, edit_strips),
-        "Generated clips": _generation(report["generation"], generated),
+        **({"Gait measures": gait_section(report)} if report["locomotion"] else {}),
+        "Generated clips": _generation(report, generated),
         "Embeddings": _embeddings(report),
         "Class counts": _counts(report),
         "Pose representation": _representation(report["representation"]),
@@ -112,6 +115,12 @@ def _opening(report: Figures) -> Iterator[Html]:
         "95% interval, which counts people, not clips, as the samples. One marked † is over clips: "
         "it says nothing about how another person would fare.",
     )
+    if report["locomotion"]:
+        yield tag(
+            "p",
+            "The model edits walks and runs. Each edit is written as a whole file and read back. "
+            "Reading, distances and embeddings are of a file's mean stride, seen from its route.",
+        )
     warnings = {
         1: "One person was tested. The figures describe that person, and may not hold for others.",
         2: "Two people were tested. That says little about how people differ, so intervals are "
@@ -155,7 +164,9 @@ def _edits(report: Figures, strips: Mapping[str, Sequence[Strip]]) -> Iterator[H
         yield tag("p", "No edits were tried: none were allowed, or no label has another value.")
         return
     yield tag("p", f"At most {report['edit_budget']} edits, drawn evenly over the changes.")
-    yield tag("dl", *(join([tag("dt", a), tag("dd", b)]) for a, b in _GLOSSARY.items()))
+    locomotion = report["locomotion"]
+    terms = {**_GLOSSARY, **(glossary(locomotion) if locomotion else {})}
+    yield tag("dl", *(join([tag("dt", a), tag("dd", b)]) for a, b in terms.items() if b))
     for name, edits in report["edits"].items():
         classes = report["attributes"][name]["classes"]
         yield tag("h3", f"Changing {name}")
@@ -164,7 +175,9 @@ def _edits(report: Figures, strips: Mapping[str, Sequence[Strip]]) -> Iterator[H
             f"{edits['edits']} of {edits['possible']} possible edits, of which "
             f"{edits['failures']['count']} failed. The best method in each column is bold.",
         )
-        yield estimates(edits["methods"], _METHODS, _EDITS)
+        yield estimates(edits["methods"], _METHODS, _suiting(report, _EDITS))
+        if locomotion:
+            yield estimates(edits["methods"], _METHODS, error_columns(locomotion, name))
         if failed := edits["failures"]["by_class"]:
             yield tag("h4", "Failed edits")
             yield _failures(failed)
@@ -183,6 +196,12 @@ def _edits(report: Figures, strips: Mapping[str, Sequence[Strip]]) -> Iterator[H
         if strips[name]:
             yield tag("h4", "Edits drawn at random")
             yield from map(picture, strips[name])
+
+
+def _suiting(report: Figures, columns: Mapping[str, Column]) -> dict[str, Column]:
+    """Feet slide in repetitions, and skate in walks."""
+    other = "slide_mm" if report["locomotion"] else "skating_mm_s"
+    return {key: column for key, column in columns.items() if key != other}
 
 
 def _failures(changes: Sequence[Figures]) -> Html:
@@ -214,7 +233,8 @@ def _fid(report: Figures, name: str, stages: Figures) -> Html:
     return table([name, *(f"FID {stage}" for stage in stages)], rows)
 
 
-def _generation(figures: Figures, strips: Sequence[Strip]) -> Iterator[Html]:
+def _generation(report: Figures, strips: Sequence[Strip]) -> Iterator[Html]:
+    figures = report["generation"]
     limit = figures["novelty"]["copy_within_mm"]
     yield tag(
         "p",
@@ -226,7 +246,7 @@ def _generation(figures: Figures, strips: Sequence[Strip]) -> Iterator[Html]:
     judged = [[name, with_interval(one, percent)] for name, one in figures["judged"].items()]
     yield _beside(
         table(["", "The judge agrees"], judged) if judged else Html(),
-        estimates(figures["novelty"]["clips"], _SETS, _NOVELTY),
+        estimates(figures["novelty"]["clips"], _SETS, _suiting(report, _NOVELTY)),
     )
     yield from map(picture, strips)
 

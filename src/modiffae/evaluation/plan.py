@@ -51,7 +51,7 @@ def _in_order(study: Study, at: int, random: np.random.Generator) -> list[Trial]
     repetitions = defaultdict(list)
     for source in random.permutation(len(unseen)).tolist():
         if unseen.classes[source, at] != BLANK:
-            repetitions[unseen.people[source], *unseen.classes[source]].append(source)
+            repetitions[study.peers[source], *unseen.classes[source]].append(source)
     couples = [own[n : n + 2] for own in repetitions.values() for n in range(0, len(own), 2)]
     changes = defaultdict(list)
     for target in taught:

@@ -12,6 +12,7 @@ import numpy as np
 
 from modiffae import __version__
 from modiffae.api import Model
+from modiffae.body.bind import bind
 from modiffae.data.labels import read_labels
 from modiffae.editing.editors import choose_editor, editors_for
 from modiffae.evaluation.accuracy import measure_reading
@@ -20,6 +21,7 @@ from modiffae.evaluation.classes import class_names, classes_of
 from modiffae.evaluation.cohorts import choose_cohorts
 from modiffae.evaluation.edits import EditFigures
 from modiffae.evaluation.fid_table import fid_table
+from modiffae.evaluation.gait_table import Means, describe_locomotion, edited_gaits
 from modiffae.evaluation.generation import measure_generation
 from modiffae.evaluation.page import report_page
 from modiffae.evaluation.plan import Plan, plan_edits
@@ -29,6 +31,7 @@ from modiffae.evaluation.strips import Strip, draw, edit_strips, trials_to_show
 from modiffae.evaluation.study import Study, open_study
 from modiffae.evaluation.summary import summarise
 from modiffae.features.paper_pose import representation_figures
+from modiffae.features.route import clip_of
 from modiffae.files import write_atomically
 from modiffae.outputs.rule import check_outputs
 from modiffae.training.corpus import evenly
@@ -74,14 +77,12 @@ def evaluate(
     affordable = choose_editor(model.trained).affordable
     budget = affordable if options.edits is None else options.edits
     plans = plan_edits(study, budget, for_edits)
-    edits, strips = _measure_edits(study, plans, for_edits, say)
+    edits, strips, gaits = _measure_edits(study, plans, for_edits, say)
 
     count = affordable // _EDITS_PER_GENERATED if options.generated is None else options.generated
     say(f"generating {count} clips")
     generation, shown = measure_generation(study, count, for_generation)
     say("projecting the embeddings")
-    places = study.unseen.places[evenly(len(study.unseen), _REPRESENTED)]
-    represented = representation_figures(study.corpus.body, [study.corpus.clip(n) for n in places])
     report = {
         "format_version": FORMAT_VERSION,
         "modiffae": __version__,
@@ -99,8 +100,9 @@ def evaluate(
         },
         "edit_budget": budget,
         "edits": edits,
+        "locomotion": describe_locomotion(study, gaits) if study.walks else None,
         "generation": generation,
-        "representation": {"clips": len(places), **represented},
+        "representation": _representation(study),
         "projection": project_study(study, options.umap, options.seed % 2**32),
     }
     plain: dict[str, Any] = _plain(report)
@@ -119,7 +121,7 @@ def check_report(folder: Path, overwrite: bool, labels: Path | None = None) -> N
 
 def _measure_edits(
     study: Study, plans: list[Plan], random: np.random.Generator, say: Callable[[str], None]
-) -> tuple[dict[str, Any], dict[str, list[Strip]]]:
+) -> tuple[dict[str, Any], dict[str, list[Strip]], dict[str, list[Means]]]:
     _, *rivals = editors_for(study.model.trained)
     total = sum(len(plan.trials) * (1 + len(rivals)) + len(plan.example) for plan in plans)
     say(f"making {total} edits")
@@ -132,17 +134,31 @@ def _measure_edits(
             said = time.monotonic()
             say(f"edit {done} of {total}")
 
-    edits, strips = {}, {}
+    edits, strips, gaits = {}, {}, {}
     for plan in plans:
         name, figures = study.attributes[plan.at].name, EditFigures(study, plan)
         attempts = attempt(study, plan.at, plan.trials, trials_to_show(plan, len(plans)), tick)
         others = {each: attempt(study, plan.at, plan.trials, (), tick, each) for each in rivals}
         edits[name] = figures.measure(attempts, others, random) | {"fid": None}
         strips[name] = list(edit_strips(study, plan, attempts, figures.real_targets))
+        if study.walks:
+            gaits[name] = edited_gaits(study, plan, attempts)
         if plan.example:
             edited = attempt(study, plan.at, plan.example, (), tick).z
             edits[name]["fid"] = fid_table(study, plan, edited)
-    return edits, strips
+    return edits, strips, gaits
+
+
+def _representation(study: Study) -> dict[str, Any]:
+    body, unseen, some = study.corpus.body, study.unseen, evenly(len(study.unseen), _REPRESENTED)
+    # A mean stride has lost the noise that is measured here, so walks are taken as recorded.
+    clips = (
+        clip_of(body, bind(body, study.recording(unseen, at)))
+        if study.walks
+        else study.corpus.clip(unseen.places[at])
+        for at in some
+    )
+    return {"clips": len(some), **representation_figures(body, clips)}
 
 
 def _count(study: Study, cohort: str) -> dict[str, Any]:

@@ -1,14 +1,14 @@
 """Clips at a fixed number of moments, so that any two can be compared."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
 from modiffae.body.placement import mirror
-from modiffae.body.timing import resample
+from modiffae.body.timing import resample, sample_at
 from modiffae.evaluation.distances import pairwise
 from modiffae.features.clip import Clip
 from modiffae.motion import Array
@@ -22,22 +22,58 @@ _OFF_THE_FLOOR = 0.06  # metres above its standing height: a point that stays th
 class Sketches:
     points: Array  # (clips, MOMENTS, points, 3): metres, placed, on a body of the reference size
     seconds: Array  # (clips,)
+    # (clips, 2), for mean strides alone: their length in reference metres, and the real metres in
+    # one of those.
+    strides: Array | None = None
 
     @classmethod
     def of(cls, clips: Iterable[Clip]) -> "Sketches":
-        each = [(resample(one.points, MOMENTS).astype(np.float32), one.seconds) for one in clips]
-        return cls(np.array([points for points, _ in each]), np.array([time for _, time in each]))
+        return cls.join([cls._of_one(clip) for clip in clips])
+
+    @classmethod
+    def _of_one(cls, clip: Clip) -> "Sketches":
+        if clip.cyclic:
+            # Evenly round the cycle, so that half of the moments are half a stride.
+            frames = np.arange(MOMENTS) * len(clip.points) / MOMENTS
+            points = sample_at(np.concatenate([clip.points] * 3), len(clip.points) + frames)
+        else:
+            points = resample(clip.points, MOMENTS)
+        strides = np.array([[clip.travel, clip.metres]]) if clip.cyclic else None
+        return cls(points[None].astype(np.float32), np.array([clip.seconds]), strides)
 
     @classmethod
     def join(cls, parts: Sequence["Sketches"]) -> "Sketches":
-        points = np.concatenate([part.points for part in parts])
-        return cls(points, np.concatenate([part.seconds for part in parts]))
+        return cls(*map(np.concatenate, zip(*(part._arrays for part in parts), strict=True)))
 
     def __len__(self) -> int:
         return len(self.seconds)
 
     def __getitem__(self, chosen: Array | slice | list[int]) -> "Sketches":
-        return Sketches(self.points[chosen], self.seconds[chosen])
+        return Sketches(*(each[chosen] for each in self._arrays))
+
+    def __setitem__(self, chosen: Array | list[int], others: "Sketches") -> None:
+        for ours, theirs in zip(self._arrays, others._arrays, strict=True):
+            ours[chosen] = theirs
+
+    @property
+    def _arrays(self) -> list[Array]:
+        return [each for each in (self.points, self.seconds, self.strides) if each is not None]
+
+    @property
+    def cyclic(self) -> bool:
+        return self.strides is not None
+
+    @property
+    def lengths(self) -> Array:
+        """(clips,): reference metres a stride."""
+        assert self.strides is not None
+        return self.strides[:, 0]
+
+    @property
+    def speeds(self) -> Array:
+        """(clips,): real metres a second, of strides."""
+        assert self.strides is not None
+        return np.asarray(self.strides.prod(1) / self.seconds)
 
     @property
     def rows(self) -> Array:
@@ -47,16 +83,18 @@ class Sketches:
         return np.asarray(flat * (1000 / (moments * points) ** 0.5))
 
     def mirrored(self, body: Body) -> "Sketches":
-        return Sketches(mirror(self.points, body.pairs).astype(np.float32), self.seconds)
+        # A stride's image is half a cycle out of step.
+        points = np.roll(self.points, self.cyclic * MOMENTS // 2, 1)
+        return replace(self, points=mirror(points, body.pairs).astype(np.float32))
 
     def mean(self) -> "Sketches":
-        seconds = np.exp(np.log(self.seconds).mean(keepdims=True))
-        return Sketches(self.points.mean(0, keepdims=True), seconds)
+        sizes = (np.exp(np.log(each).mean(0, keepdims=True)) for each in self._arrays[1:])
+        return Sketches(self.points.mean(0, keepdims=True), *sizes)
 
     def where(self, chosen: Array, others: "Sketches") -> "Sketches":
         """These where the mask `chosen` (clips,) holds, and `others` elsewhere."""
-        points = np.where(chosen[:, None, None, None], self.points, others.points)
-        return Sketches(points, np.where(chosen, self.seconds, others.seconds))
+        pairs = zip(self._arrays, others._arrays, strict=True)
+        return Sketches(*(np.where(chosen, ours.T, theirs.T).T for ours, theirs in pairs))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,11 +126,12 @@ class Ruler:
 
 
 def foot_slide(body: Body, sketches: Sketches) -> Array:
-    """(clips,): mm that a foot point travels along the floor while down. NaN with no floor.
+    """(clips,): mm that a foot point travels along the floor while down. NaN with no floor,
+    and for strides, under which the floor sweeps back.
 
     Height alone says when it is down: a test of speed would excuse the worst sliding.
     """
-    if not body.feet:
+    if not body.feet or sketches.cyclic:
         return np.full(len(sketches), np.nan)
     feet = sketches.points[:, :, list(body.feet)]
     lowest = np.quantile(feet[..., 2], 0.1, axis=1, keepdims=True)

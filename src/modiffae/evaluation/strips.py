@@ -38,7 +38,8 @@ def edit_strips(
         }
         if len(real_targets[number]):
             real = study.recording(unseen, real_targets[number][0])
-            motions["The same person, really doing that"] = real
+            who = "The same person" if unseen.rows[trial.source].names_performer else "Someone"
+            motions[f"{who}, really doing that"] = real
         yield from draw(motions)
 
 

@@ -2,20 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from modiffae.api import Model
+from modiffae.body.bind import bind
 from modiffae.data.attributes import Attribute
 from modiffae.data.labels import LabelTable
 from modiffae.errors import ModiffaeError
 from modiffae.evaluation.cohorts import Cohorts
+from modiffae.evaluation.journeys import skating_in
 from modiffae.evaluation.judge import Judge
 from modiffae.evaluation.sample import Sample, label_codes, take_sample
 from modiffae.evaluation.sketches import Ruler
+from modiffae.features.clip import Clip
+from modiffae.features.route import clip_of
 from modiffae.formats import read
 from modiffae.motion import Array, Motion
-from modiffae.training.corpus import Corpus, load_corpus
+from modiffae.training.corpus import Corpus, clips_in, load_corpus
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +38,35 @@ class Study:
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         return self.model.attributes
+
+    @property
+    def walks(self) -> bool:
+        """Whether each clip is a recording's mean stride."""
+        return self.corpus.strides
+
+    @cached_property
+    def peers(self) -> Array:
+        """(unseen clips,): a number that those to be compared share. It is the person's, but all
+        walks by unknown people have one."""
+        unknown = [self.walks and not row.names_performer for row in self.unseen.rows]
+        return np.where(unknown, -1, self.unseen.people)
+
+    @cached_property
+    def skating(self) -> Array:
+        """(unseen clips,) in mm a second; NaN for repetitions."""
+        return self.skating_of(self.unseen, np.arange(len(self.unseen)))
+
+    def skating_of(self, sample: Sample, indices: Array) -> Array:
+        if not self.walks:
+            return np.full(len(indices), np.nan)
+        return skating_in(self.corpus.body, (self.recording(sample, at) for at in indices))
+
+    def clip_in(self, motion: Motion) -> Clip:
+        """Of a motion that the model made, as the corpus would hold it."""
+        body = self.corpus.body
+        if self.walks:
+            return clips_in(body, motion, strides=True, whole=True)[0]
+        return clip_of(body, bind(body, motion))
 
     def recording(self, sample: Sample, index: int) -> Motion:
         return read(sample.rows[index].path, rate=self.rate)
@@ -59,7 +93,8 @@ def open_study(model: Model, table: LabelTable, cohorts: Cohorts, rate: float | 
             f"its attributes are {', '.join(one.name for one in attributes)}"
         )
     rows = {"training": cohorts.training, "unseen": cohorts.unseen, "seen": cohorts.seen}
-    corpus = load_corpus([row for own in rows.values() for row in own], body, rate)
+    every = [row for own in rows.values() for row in own]
+    corpus = load_corpus(every, body, rate, model.trained.walks, whole=True)
     usable = {row.file: at for at, row in enumerate(corpus.rows)}
     places = {
         name: np.array([usable[row.file] for row in own if row.file in usable], int)
