@@ -168,14 +168,14 @@ class EditFigures:
 
     def _kernel_distance(self, results: Results) -> Estimate | None:
         """To the training people's clips of each target, as a mean over the targets."""
-        answered, parts = results.origins >= 0, []
+        answered, ruler, parts = results.origins >= 0, self._study.ruler, []
         for target, (anchor, rows) in self._references.items():
             numbers = np.flatnonzero(answered & (self._targets == target))
             # A recording that answers two trials is one sample, not two that happen to agree.
             numbers = numbers[np.unique(results.origins[numbers], return_index=True)[1]]
-            turned = self._study.ruler.turned_to(results.sketches[numbers], anchor)
+            turned = ruler.rows(ruler.turned_to(results.sketches[numbers], anchor))
             places = (np.cumsum(answered) - 1)[numbers]
-            parts.append((places, KernelDistance(turned.rows, rows, self._kernel_widths)))
+            parts.append((places, KernelDistance(turned, rows, self._kernel_widths)))
 
         def mean(kept: Array) -> float:
             each = np.array([distance.of(kept[places]) for places, distance in parts])
@@ -191,7 +191,7 @@ class EditFigures:
             clips = study.reference({at: target}, at)
             sketches = study.training.sketches[clips[evenly(len(clips), _KERNEL_CLIPS)]]
             anchor = study.ruler.average(sketches)
-            references[target] = anchor, study.ruler.turned_to(sketches, anchor).rows
+            references[target] = anchor, study.ruler.rows(study.ruler.turned_to(sketches, anchor))
         return references
 
     @cached_property

@@ -38,8 +38,11 @@ def error_columns(locomotion: Figures, attribute: str) -> dict[str, Column]:
 def glossary(locomotion: Figures) -> dict[str, str | None]:
     """What replaces or joins the entries for repetitions; None drops one."""
     known = locomotion["performers_known"]
-    real = "the same person's real walks" if known else "the unseen real walks, by anyone,"
+    real = "the same person's real walks" if known else "all unseen walks"
     return {
+        "Reached, rest kept": "The judge reads the target, and every other attribute as it was "
+        "labelled. It is a kernel regression on the mean stride, fitted on the training people. "
+        "For a scale, it starts from a straight line on the measured speed.",
         "To real target": f"RMS distance of the mean stride to the nearest of {real} of the "
         "target.",
         "Variety": "How far apart two walks' mean strides stay: 1 is as far as they were, 0 is one "
@@ -50,7 +53,9 @@ def glossary(locomotion: Figures) -> dict[str, str | None]:
         "walk, so they have no route and no skating.",
         "Real recordings": f"One of {real} of the target, held against the others: what a perfect "
         "edit would score.",
-        "Stride length, cadence": f"The error against the mean of {real} of the target.",
+        "Stride length, cadence": f"The error against the mean of {real} of the target."
+        + " A speed is asked for at the middle of a band, and they lie anywhere in it."
+        * bool(locomotion["speeds"]),
         "Speed error": "The measured speed against the asked one; for real recordings, against "
         "their label."
         if locomotion["speeds"]
@@ -66,8 +71,9 @@ def gait_section(report: Figures) -> Iterator[Html]:
     yield tag(
         "p",
         "Means at real size, over the unseen people's real walks of each class and over the edits "
-        "to it that the model would write. Stance is the share of a stride for which a foot is "
-        "down. Limps on different sides cancel in its means, but not in the gap.",
+        "to it that the model would write. Real walks are weighted to have the edits' mix of other "
+        "categories. Stance is the share of a stride for which a foot is down. "
+        "Limps on different sides cancel in its means, but not in the gap.",
     )
     for name, gait in report["locomotion"]["gait"].items():
         rows = [

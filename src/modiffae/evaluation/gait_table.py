@@ -1,6 +1,7 @@
 """Each class's gait measures: of its real walks, and of the edits to it."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,40 +9,36 @@ import numpy as np
 from modiffae.evaluation.attempts import Attempts
 from modiffae.evaluation.classes import class_names
 from modiffae.evaluation.intervals import Estimate, estimate
-from modiffae.evaluation.plan import Plan
+from modiffae.evaluation.plan import Plan, Trial
 from modiffae.evaluation.study import Study
 from modiffae.features.clip import Clip
 from modiffae.features.gait import gait_of
 from modiffae.motion import Array
 
-Means = dict[str, Estimate | None] | None  # None for a class with no walks
+Measures = dict[str, float]
+Edited = list[tuple[Trial, Measures]]
 
 
-def describe_locomotion(study: Study, edited: Mapping[str, list[Means]]) -> dict[str, Any]:
-    """`edited` is `edited_gaits` by attribute, for those that were edited."""
-    unseen, everyone = study.unseen, np.arange(len(study.unseen))
-    measures = [_measures(study, study.corpus.clip(at)) for at in unseen.places]
-    gait = {}
-    for at, one in enumerate(study.attributes):
-        real = _by_class(study, at, measures, unseen.classes[:, at], everyone)
-        gait[one.name] = {"real": real, "edited": edited.get(one.name, [None] * len(real))}
+def edited_gaits(study: Study, plan: Plan, attempts: Attempts) -> Edited:
+    """Of the edits that a user would get."""
+    numbers = np.flatnonzero(attempts.delivered).tolist()
+    return [(plan.trials[number], _measures(study, attempts.strides[number])) for number in numbers]
+
+
+def describe_locomotion(study: Study, edited: Mapping[int, Edited]) -> dict[str, Any]:
+    """`edited` is by attribute, for those that were edited."""
+    real = [_measures(study, study.corpus.clip(at)) for at in study.unseen.places]
     return {
-        "performers_known": all(row.names_performer for row in unseen.rows),
+        "performers_known": all(row.names_performer for row in study.unseen.rows),
         "speeds": list(study.model.trained.speeds),
-        "gait": gait,
+        "gait": {
+            one.name: _by_class(study, at, real, edited.get(at, []))
+            for at, one in enumerate(study.attributes)
+        },
     }
 
 
-def edited_gaits(study: Study, plan: Plan, attempts: Attempts) -> list[Means]:
-    """By target, over the edits that a user would get."""
-    numbers = np.flatnonzero(attempts.delivered).tolist()
-    measures = [_measures(study, attempts.strides[number]) for number in numbers]
-    targets = np.array([plan.trials[number].target for number in numbers], int)
-    sources = np.array([plan.trials[number].source for number in numbers], int)
-    return _by_class(study, plan.at, measures, targets, sources)
-
-
-def _measures(study: Study, stride: Clip) -> dict[str, float]:
+def _measures(study: Study, stride: Clip) -> Measures:
     gait = gait_of(study.corpus.body, [stride], np.ones(1))
     left, right = gait.stance_share
     return {
@@ -56,21 +53,45 @@ def _measures(study: Study, stride: Clip) -> dict[str, float]:
     }
 
 
-def _by_class(
-    study: Study, at: int, measures: list[dict[str, float]], classes: Array, origins: Array
-) -> list[Means]:
-    """`classes` and `origins` (walks,) are each one's class and the unseen clip that it is from."""
+def _by_class(study: Study, at: int, real: Sequence[Measures], edited: Edited) -> dict[str, Any]:
+    table: dict[str, Any] = {"real": [], "edited": []}
+    for index in range(len(class_names(study.attributes[at]))):
+        made = [measures for trial, measures in edited if trial.target == index]
+        sources = np.array([trial.source for trial, _ in edited if trial.target == index], int)
+        clips = np.flatnonzero(study.unseen.classes[:, at] == index)
+        weights = like_for_like(
+            *([tuple(study.like(n, at, index).values()) for n in own] for own in (clips, sources))
+        )
+        clips, weights = clips[weights > 0], weights[weights > 0]
+        table["real"].append(_means(study, [real[clip] for clip in clips], clips, weights))
+        table["edited"].append(_means(study, made, sources, np.ones(len(made))))
+    return table
 
-    def mean(key: str, own: Array) -> Estimate | None:
-        values, clips = np.array([measures[number][key] for number in own]), origins[own]
-        return estimate(
-            lambda kept: float(values[kept].mean()) if kept.any() else np.nan,
-            study.unseen.people[clips],
-            clips,
+
+def like_for_like(real: Sequence[tuple[int, ...]], edited: Sequence[tuple[int, ...]]) -> Array:
+    """(real,): weights that give real walks the mix of labels that the edits have, or else a style
+    would seem slow because few of its edits were runs. Equal where the two have none in common."""
+    have, wanted = Counter(real), Counter(edited)
+    weights = np.array([wanted[labels] / have[labels] for labels in real])
+    return weights if weights.any() else np.ones(len(real))
+
+
+def _means(
+    study: Study, walks: Sequence[Measures], origins: Array, weights: Array
+) -> dict[str, Estimate | None] | None:
+    """`origins` (walks,) are the unseen clips that they come from."""
+
+    def mean(key: str) -> Estimate | None:
+        values = np.array([one[key] for one in walks])
+        found = estimate(
+            lambda kept: np.average(values[kept], weights=weights[kept]) if kept.any() else np.nan,
+            study.unseen.people[origins],
+            origins,
             # Feet that cross have a width below 0.
             lowest=-np.inf if key == "step_width_m" else 0.0,
         )
+        if found and found["high"] and "stance" in key:
+            found["high"] = min(found["high"], 1.0)
+        return found
 
-    count = len(class_names(study.attributes[at]))
-    members = (np.flatnonzero(classes == index) for index in range(count))
-    return [{key: mean(key, own) for key in measures[0]} if len(own) else None for own in members]
+    return {key: mean(key) for key in walks[0]} if walks else None

@@ -100,7 +100,10 @@ def report_page(
 
 def _opening(report: Figures) -> Iterator[Html]:
     model, unseen = report["model"], report["cohorts"]["unseen"]
-    yield tag("h1", f"Evaluation on {_people(unseen['people'], 'unseen')}")
+    tested, locomotion = _people(unseen["people"], "unseen"), report["locomotion"]
+    if locomotion and not locomotion["performers_known"]:
+        tested = "held-out walks by unknown people"
+    yield tag("h1", f"Evaluation on {tested}")
     summary = (
         join([tag("h4", name), tag("ul", *(tag("li", sentence) for sentence in sentences))])
         for name, sentences in report["summary"].items()
@@ -115,7 +118,7 @@ def _opening(report: Figures) -> Iterator[Html]:
         "95% interval, which counts people, not clips, as the samples. One marked † is over clips: "
         "it says nothing about how another person would fare.",
     )
-    if report["locomotion"]:
+    if locomotion:
         yield tag(
             "p",
             "The model edits walks and runs. Each edit is written as a whole file and read back. "

@@ -21,7 +21,7 @@ from modiffae.evaluation.classes import class_names, classes_of
 from modiffae.evaluation.cohorts import choose_cohorts
 from modiffae.evaluation.edits import EditFigures
 from modiffae.evaluation.fid_table import fid_table
-from modiffae.evaluation.gait_table import Means, describe_locomotion, edited_gaits
+from modiffae.evaluation.gait_table import Edited, describe_locomotion, edited_gaits
 from modiffae.evaluation.generation import measure_generation
 from modiffae.evaluation.page import report_page
 from modiffae.evaluation.plan import Plan, plan_edits
@@ -121,7 +121,7 @@ def check_report(folder: Path, overwrite: bool, labels: Path | None = None) -> N
 
 def _measure_edits(
     study: Study, plans: list[Plan], random: np.random.Generator, say: Callable[[str], None]
-) -> tuple[dict[str, Any], dict[str, list[Strip]], dict[str, list[Means]]]:
+) -> tuple[dict[str, Any], dict[str, list[Strip]], dict[int, Edited]]:
     _, *rivals = editors_for(study.model.trained)
     total = sum(len(plan.trials) * (1 + len(rivals)) + len(plan.example) for plan in plans)
     say(f"making {total} edits")
@@ -142,7 +142,7 @@ def _measure_edits(
         edits[name] = figures.measure(attempts, others, random) | {"fid": None}
         strips[name] = list(edit_strips(study, plan, attempts, figures.real_targets))
         if study.walks:
-            gaits[name] = edited_gaits(study, plan, attempts)
+            gaits[plan.at] = edited_gaits(study, plan, attempts)
         if plan.example:
             edited = attempt(study, plan.at, plan.example, (), tick).z
             edits[name]["fid"] = fid_table(study, plan, edited)

@@ -75,13 +75,6 @@ class Sketches:
         assert self.strides is not None
         return np.asarray(self.strides.prod(1) / self.seconds)
 
-    @property
-    def rows(self) -> Array:
-        """(clips, width), scaled so that two are as far apart as their points, in RMS mm."""
-        _, moments, points, _ = self.points.shape
-        flat = self.points.reshape(len(self), moments * points * 3)
-        return np.asarray(flat * (1000 / (moments * points) ** 0.5))
-
     def mirrored(self, body: Body) -> "Sketches":
         # A stride's image is half a cycle out of step.
         points = np.roll(self.points, self.cyclic * MOMENTS // 2, 1)
@@ -103,18 +96,27 @@ class Ruler:
 
     body: Body
     either_side: bool
+    counted: Array | None = None  # (points,): those that are compared, if not all
+
+    def rows(self, sketches: Sketches) -> Array:
+        """(clips, width), scaled so that two are as far apart as their points, in RMS mm."""
+        own = sketches.points if self.counted is None else sketches.points[:, :, self.counted]
+        clips, moments, points, _ = own.shape
+        flat = own.reshape(clips, moments * points * 3)
+        return np.asarray(flat * (1000 / (moments * points) ** 0.5))
 
     def between(self, first: Sketches, second: Sketches) -> Array:
         """(n, m) in RMS mm."""
         views = [first, first.mirrored(self.body)] if self.either_side else [first]
-        return np.asarray(np.min([pairwise(view.rows, second.rows) for view in views], 0))
+        rows = self.rows(second)
+        return np.asarray(np.min([pairwise(self.rows(view), rows) for view in views], 0))
 
     def turned_to(self, sketches: Sketches, anchor: Sketches) -> Sketches:
         """Each on the side that is nearer to the one sketch in `anchor`."""
         if not self.either_side:
             return sketches
-        images = sketches.mirrored(self.body)
-        plain, turned = (pairwise(each.rows, anchor.rows)[:, 0] for each in (sketches, images))
+        images, row = sketches.mirrored(self.body), self.rows(anchor)
+        plain, turned = (pairwise(self.rows(each), row)[:, 0] for each in (sketches, images))
         return images.where(turned < plain, sketches)
 
     def average(self, sketches: Sketches) -> Sketches:

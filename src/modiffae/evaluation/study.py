@@ -109,5 +109,11 @@ def open_study(model: Model, table: LabelTable, cohorts: Cohorts, rate: float | 
     )
     seen = take_sample(model.trained, corpus, places["seen"]) if len(places["seen"]) else None
     judge = Judge(body, attributes, training.sketches, training.codes)
-    ruler = Ruler(body, judge.either_side)
+    ruler = Ruler(body, judge.either_side, _shown(corpus, training) if corpus.strides else None)
     return Study(model, corpus, places, training, unseen, seen, judge, ruler, rate)
+
+
+def _shown(corpus: Corpus, sample: Sample) -> Array:
+    """(points,): those that most clips show. Gait laboratories often mark no head or arms, and
+    what stands in for these says nothing of a walk."""
+    return np.asarray(np.mean([corpus.clip(at).seen for at in sample.places], 0) > 0.5)

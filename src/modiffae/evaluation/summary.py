@@ -45,7 +45,7 @@ def error_percent(error: float) -> str:
 
 def _measuring(reading: Figures) -> str:
     error = reading["readers"]["model"]["error_in_units"]["value"]
-    return f"The model measures this speed, and on real walks is off their labels by {error:.2g}."
+    return f"The model measures this speed, and is off the labels by {error:.2g} in their units."
 
 
 def _reading(reading: Figures, classes: list[str]) -> Iterator[str]:
