@@ -60,10 +60,13 @@ def _by_class(study: Study, at: int, real: Sequence[Measures], edited: Edited) -
         sources = np.array([trial.source for trial, _ in edited if trial.target == index], int)
         clips = np.flatnonzero(study.unseen.classes[:, at] == index)
         weights = like_for_like(
-            *([tuple(study.like(n, at, index).values()) for n in own] for own in (clips, sources))
+            *(
+                [tuple(study.like(int(n), at, index).values()) for n in own]
+                for own in (clips, sources)
+            )
         )
         clips, weights = clips[weights > 0], weights[weights > 0]
-        table["real"].append(_means(study, [real[clip] for clip in clips], clips, weights))
+        table["real"].append(_means(study, [real[n] for n in clips.tolist()], clips, weights))
         table["edited"].append(_means(study, made, sources, np.ones(len(made))))
     return table
 
