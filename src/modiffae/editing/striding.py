@@ -34,6 +34,9 @@ class Stride(Segment):
         )
         return ends and self.walk.count > 2
 
+    def follows(self, other: "Stride") -> bool:
+        return self.walk is other.walk and self.number == other.number + 1
+
 
 def read_strides(
     model: Trained, binding: Binding, walks: Sequence[Walk], window: Span

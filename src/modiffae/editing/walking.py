@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from modiffae.editing.direction import Direction
 from modiffae.body.binding import Binding
 from modiffae.body.body import Body
 from modiffae.cleanup.checks import Intent, Walking, checked
@@ -65,35 +66,45 @@ def _edited_strides(
     model: Trained, plan: Plan, request: Request, strength: float
 ) -> Iterator[Restriding]:
     """For each stretch of consecutive strides in the `plan`."""
-    strides = [one for one in plan.repetitions if isinstance(one, Stride)]
-    groups = [own for _, own in groups_of(strides)]
+    groups = [
+        own for _, own in groups_of([one for one in plan.repetitions if isinstance(one, Stride)])
+    ]
     firsts = np.cumsum([0, *map(len, groups[:-1])]).tolist()
-    read, direction = [plan.clips[at] for at in firsts], plan.direction[firsts]
+    read, direction, body = [plan.clips[at] for at in firsts], plan.direction[firsts], model.body
     edited = choose_editor(model, request.editor).edit(model, read, direction, strength, False)
-    body, changed = model.body, (direction.changed & model.labels.categorical).any()
     before = [one.clip.mirrored(body) if one.verdict.mirrored else one.clip for one in read]
     after = [
         clip.mirrored(body) if plan.mirrored[at] else clip
         for clip, at in zip(edited, firsts, strict=True)
     ]
     speeds = _speeds_asked(model, before, direction.asked, strength)
+    lengths = _lengths(model, before, direction, strength)
+    variation = 1 - (1 - VARIATION) * min(strength, 1) * (not direction.same_movement.all())
     if "legs" in plan.kept:
-        speeds[:] = np.nan
-    apart = [
-        at
-        for at in range(1, len(groups))
-        if groups[at - 1][-1].span[1] != groups[at][0].span[0]
-        or groups[at - 1][0].walk is not groups[at][0].walk
-    ]
-    for first, last in zip([0, *apart], [*apart, len(groups)], strict=True):
-        own = slice(first, last)
+        speeds, lengths, variation = speeds * np.nan, np.array([one.travel for one in before]), 1
+    apart = [at for at in range(1, len(groups)) if not groups[at][0].follows(groups[at - 1][-1])]
+    for own in map(slice, [0, *apart], [*apart, len(groups)]):
         cuts = np.array(
-            [*(group[0].number for group in groups[own]), groups[last - 1][-1].number + 1]
+            [*(group[0].number for group in groups[own]), groups[own][-1][-1].number + 1]
         )
-        variation = 1 - (1 - VARIATION) * min(strength, 1) * changed
+        walk = groups[own][0][0].walk
         yield Restriding(
-            groups[first][0].walk, cuts, before[own], after[own], speeds[own], variation, strength
+            walk, cuts, before[own], after[own], speeds[own], variation, strength, lengths[own]
         )
+
+
+def _lengths(
+    model: Trained, before: Sequence[Clip], direction: Direction, strength: float
+) -> Array:
+    """(clips,): metres, of the new strides."""
+    assert model.stride_lengths
+    own = np.log([one.travel for one in before])
+    usual, wanted = (
+        model.labels.design_matrix(codes) @ model.stride_lengths.effects
+        for codes in (direction.source, direction.target)
+    )
+    wanted += np.where(direction.same_movement, 1, model.stride_lengths.own) * (own - usual)
+    return np.asarray(np.exp(own + strength * (wanted - own)))
 
 
 def _speeds_asked(model: Trained, before: Sequence[Clip], asked: Array, strength: float) -> Array:

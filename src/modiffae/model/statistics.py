@@ -82,6 +82,15 @@ class FeatureStatistics:
         return self.sensor == NOISY_SENSOR
 
 
+@dataclass(frozen=True, eq=False)
+class StrideLengths:
+    """They are learnt beside the features: the legs of a mean of many people's strides sweep less
+    far than those people's do."""
+
+    effects: Array  # (effects,): the logarithm of the metres, by `LabelRegression.design_matrix`
+    own: float  # the share of a person's departure from that which they keep in another gait
+
+
 def build_of(body: Body, clip: Clip) -> Array:
     """(points,): the log link lengths, which differ more between systems than between people."""
     return np.asarray(np.log(body.pose.split(clip.points[:: 1 + len(clip.points) // 8])[1]).mean(0))

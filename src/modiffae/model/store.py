@@ -24,7 +24,12 @@ from modiffae.model.description import (
 from modiffae.model.novelty import NoveltyDetector, PartNovelty
 from modiffae.model.records import pack, unpack
 from modiffae.model.regression import LabelRegression
-from modiffae.model.statistics import FeatureStatistics, LatentPrior, ResidualShrinkage
+from modiffae.model.statistics import (
+    FeatureStatistics,
+    LatentPrior,
+    ResidualShrinkage,
+    StrideLengths,
+)
 from modiffae.model.stride_novelty import StrideNovelty
 from modiffae.model.trained import Trained
 from modiffae.model.transformer import PaperAutoencoder
@@ -32,13 +37,14 @@ from modiffae.model.validation import Finding, Measure, Validation
 from modiffae.motion import Array, Joint, Motion, Rig
 from modiffae.segments.repetitions import Templates
 
+_OPTIONAL = ("validation", "speeds", "stride_lengths")  # an older model lacks them
 _RECORDS = (
     *("body", "names_movement", "labels", "prior", "statistics"),
-    *("novelty", "templates", "durations", "mean_body", "validation", "speeds"),
+    *("novelty", "templates", "durations", "mean_body", *_OPTIONAL),
 )
 _CLASSES = (
     *BODY_CLASSES,
-    *(LabelRegression, LatentPrior, FeatureStatistics, ResidualShrinkage),
+    *(LabelRegression, LatentPrior, FeatureStatistics, ResidualShrinkage, StrideLengths),
     *(NoveltyDetector, PartNovelty, StrideNovelty, Templates, Motion, Rig, Joint),
     *(Validation, Finding, Measure),
 )
@@ -83,8 +89,8 @@ def load_model(folder: Path) -> Trained:
 
 
 def _build(description: dict[str, Any], arrays: dict[str, Array]) -> Trained:
-    description = {"validation": None, "speeds": {"fields": {}}} | description
-    records = {name: unpack(description[name], arrays, _CLASSES) for name in _RECORDS}
+    stored = [name for name in _RECORDS if name in description or name not in _OPTIONAL]
+    records = {name: unpack(description[name], arrays, _CLASSES) for name in stored}
     attributes = tuple(Attribute.from_json(one) for one in description["attributes"])
     kind = _NETWORKS[description["recipe"]]
     # Built without memory, so that sizes are checked against the weights before any is taken.

@@ -14,7 +14,7 @@ from modiffae.features.gait import speed_of
 from modiffae.model.autoencoder import Autoencoder
 from modiffae.model.novelty import NoveltyDetector
 from modiffae.model.regression import LabelRegression
-from modiffae.model.statistics import FeatureStatistics, LatentPrior
+from modiffae.model.statistics import FeatureStatistics, LatentPrior, StrideLengths
 from modiffae.model.stride_novelty import StrideNovelty
 from modiffae.model.validation import Validation
 from modiffae.motion import Array, Motion
@@ -42,6 +42,7 @@ class Trained:
     validation: Validation | None = None  # a model of format 1 has none
     # For each attribute whose labels are the speed of the walk: its units in a metre a second.
     speeds: Mapping[str, float] = field(default_factory=dict)
+    stride_lengths: StrideLengths | None = None
 
     @property
     def walks(self) -> bool:

@@ -34,6 +34,7 @@ class Restriding:
     speeds: Array  # (groups,): metres a second at the reference size; NaN where none is asked for
     variation: float  # the share that stays of each stride's departure from its group's mean
     strength: float
+    lengths: Array | None = None  # (groups,): metres; by default, as far as the new legs sweep
 
     @property
     def frames(self) -> Array:
@@ -147,14 +148,15 @@ def _changes(edit: Restriding) -> tuple[Array, Array, Array]:
         for clips in (edit.before, edit.after)
     )
     lengths, seconds = np.log([(one.travel, one.seconds) for one in edit.before]).T
-    # The length is taken from the legs, so a source whose feet skate gives that up.
+    # A source whose feet skate gives that up.
     allowed = _MEASURED[edit.before[0].sensor == NOISY_SENSOR]
     skating = lengths - old - np.clip(lengths - old, -allowed, allowed)
-    longer = new - old - min(edit.strength, 1) * skating
+    swept = new - old - min(edit.strength, 1) * skating
+    longer = swept if edit.lengths is None else np.log(edit.lengths) - lengths
     slower = np.log([one.seconds for one in edit.after]) - seconds
     # Length and time share what they leave to the speed that is asked for.
     short = np.nan_to_num(np.log(edit.speeds) - (lengths + longer - seconds - slower))
-    return longer + short / 2, slower - short / 2, short / 2
+    return longer + short / 2, slower - short / 2, longer - swept + short / 2
 
 
 def _to_whole_strides(more: Array, amount: Array, phase: Array) -> Array:

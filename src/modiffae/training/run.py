@@ -42,7 +42,7 @@ from modiffae.training.mean_body import mean_body
 from modiffae.training.novelty import fit_novelty, fit_templates
 from modiffae.training.paper_recipe import PaperRecipe
 from modiffae.training.recipe import Recipe
-from modiffae.training.strides import find_speeds, fit_stride_novelty
+from modiffae.training.strides import find_speeds, fit_stride_lengths, fit_stride_novelty
 from modiffae.training.summary import chain_error, fit_prior, names_movement
 from modiffae.training.validation.run import validate
 
@@ -263,5 +263,6 @@ def _summarise(recipe: Recipe, average: Motion, base: Trained | None, seen: Seen
         training={},
         seen=seen,
         speeds=find_speeds(examples),
+        stride_lengths=fit_stride_lengths(examples, sample),
     )
     return fine_tuning.inherit(model, base, examples, sample) if base else model

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from modiffae.model.statistics import StrideLengths
 from modiffae.features.gait import speed_of
 from modiffae.features.sides import outline
 from modiffae.features.stance import stances_of
@@ -10,6 +11,8 @@ from modiffae.motion import Array
 from modiffae.training.examples import Examples
 
 _SPEED_UNITS = np.array([1, 3.6, 2.237, 100, 60])  # m/s, km/h, mph, cm/s and m/min
+_FEWEST_PEOPLE, _LEAST_OWN = 3, 0.15
+_SHORTEST = 0.05  # metres
 _SAME_SPEED = 0.06  # by which a label and the measured speed may differ, as a rule
 
 
@@ -30,6 +33,27 @@ def fit_stride_novelty(examples: Examples, sample: Array) -> StrideNovelty:
         bool(not running.all()),
         bool(running.any()),
     )
+
+
+def fit_stride_lengths(examples: Examples, sample: Array) -> StrideLengths | None:
+    """Each person's gait counts once, or those who take many short strides would count most."""
+    if not examples.corpus.strides:
+        return None
+    lengths = np.log([max(examples.clip(at).travel, _SHORTEST) for at in sample])
+    keys = np.column_stack([examples.people[sample], np.nan_to_num(examples.codes[sample], nan=-1)])
+    _, firsts, sets = np.unique(keys, return_index=True, return_inverse=True, axis=0)
+    means = np.bincount(sets.ravel(), lengths) / np.bincount(sets.ravel())
+    codes, people, groups = (
+        each[sample][firsts] for each in (examples.codes, examples.people, examples.groups)
+    )
+    effects = examples.labels.fit(codes, means)
+    residuals = means - examples.labels.design_matrix(codes) @ effects
+    # What people repeat of their stride's length in another gait.
+    ours, theirs = np.nonzero((people[:, None] == people) & (groups[:, None] != groups))
+    own = 0.0
+    if len(set(people[ours])) >= _FEWEST_PEOPLE:
+        own = residuals[ours] @ residuals[theirs] / (residuals[ours] @ residuals[ours] + 1e-9)
+    return StrideLengths(effects, float(np.clip(own, _LEAST_OWN, 1)))
 
 
 def find_speeds(examples: Examples) -> dict[str, float]:
