@@ -1,24 +1,31 @@
-"""A clip as its two embeddings, and back."""
+"""A repetition or a walk's mean stride as its two embeddings, and back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from modiffae.body.bind import bind
-from modiffae.body.binding import Binding
-from modiffae.body.timing import resample
-from modiffae.editing.encoding import Repetition, encode_clips
-from modiffae.editing.generating import perform
+from modiffae.body.binding import Binding, Span
+from modiffae.editing.encoding import EncodedClip, Repetition, encode_clips
+from modiffae.editing.generating import lasting, perform
 from modiffae.editing.request import Selection, made_by
 from modiffae.editing.segmenting import window_of
+from modiffae.editing.stepping import walk_again, with_travel
 from modiffae.errors import ModiffaeError
+from modiffae.features.clip import Clip
 from modiffae.features.route import split_route
 from modiffae.model.autoencoder import Features
 from modiffae.model.diffusion import spherical_blend
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
+from modiffae.segments.strides import NO_STRIDES, PHASES, find_walks
 from modiffae.segments.timeline import Timeline
+
+# The recording with a decoded clip in place of the one that was read.
+PutBack = Callable[[EncodedClip, Clip], Motion]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,31 +35,14 @@ class Embedding:
     semantic: Tensor  # z (latent,)
     stochastic: Tensor  # x_T, shaped as the recipe's features
     steps: int | None  # of the inversion; decoding takes as many
-    _binding: Binding
-    _whole: Repetition
+    _read: EncodedClip
+    _put_back: PutBack
     _mask: Tensor | None
 
 
-@torch.no_grad()
-def encode(
-    model: Trained,
-    motion: Motion,
-    selection: Selection,
-    steps: int | None,
-    frames: int | None = None,
-) -> Embedding:
-    """`motion` is taken as one repetition, stretched to `frames` if that is given."""
-    binding = bind(model.body, motion, selection.subject, selection.mapping)
-    first, last = window_of(binding, selection.start, selection.end)
-    clip, route = split_route(model.body, binding.points[first:last], motion.rate, binding)
-    [encoded] = encode_clips(
-        model, [replace(clip, points=resample(clip.points, frames or last - first))]
-    )
-    features = model.network.features([encoded.clip])
-    z = model.network.encode(features)
-    noise = model.network.invert(features, z, steps)
-    whole = Repetition((first, last), encoded, Timeline.plain(binding.points[first:last]), route)
-    return Embedding(z[0], noise.values[0], steps, binding, whole, noise.mask)
+def encode(model: Trained, motion: Motion, selection: Selection, steps: int | None) -> Embedding:
+    """`motion` is taken as one repetition, or by a model of strides as its mean stride."""
+    return _embed(model, *_take(model, motion, selection), steps)
 
 
 @torch.no_grad()
@@ -60,8 +50,8 @@ def decode(model: Trained, embedding: Embedding, verb: str = "decoded") -> Motio
     noise = Features(torch.as_tensor(embedding.stochastic).float()[None], embedding._mask)
     z = torch.as_tensor(embedding.semantic).float()[None]
     features = model.network.decode(noise, z, embedding.steps)
-    [clip] = model.network.render(features, [embedding._whole.encoded.clip])
-    motion = perform(model.body, embedding._binding, embedding._whole, clip)
+    [clip] = model.network.render(features, [embedding._read.clip])
+    motion = embedding._put_back(embedding._read, clip)
     return replace(motion, provenance=made_by(model, verb, {}))
 
 
@@ -76,18 +66,61 @@ def interpolate(
     """Linear in z and spherical in x_T, on the body of `first`."""
     if not 0 <= share <= 1:
         raise ModiffaeError(f"share must be from 0 to 1, not {share:g}")
-    own, other = (
-        max(min(each.seconds, selection.end or each.seconds) - (selection.start or 0), 0)
-        for each in (first, second)
-    )
+    taken = [_take(model, motion, selection) for motion in (first, second)]
+    own, other = (clip.seconds for clip, _ in taken)
     seconds = own ** (1 - share) * other**share
-    ours, theirs = (
-        encode(model, motion, selection, steps, max(4, round(seconds * motion.rate)))
-        for motion in (first, second)
-    )
+    taken = [(lasting(clip, seconds), put_back) for clip, put_back in taken]
+    ours, theirs = (_embed(model, *each, steps) for each in taken)
+    if model.walks and theirs._read.verdict.mirrored and not ours._read.verdict.one_sided:
+        ours = _embed(model, *taken[0], steps, mirrored=True)  # so that a limp keeps its side
     between = replace(
         ours,
         semantic=ours.semantic.lerp(theirs.semantic, share),
         stochastic=spherical_blend(ours.stochastic, theirs.stochastic, share),
     )
     return decode(model, between, "interpolated")
+
+
+@torch.no_grad()
+def _embed(
+    model: Trained, clip: Clip, put_back: PutBack, steps: int | None, mirrored: bool | None = None
+) -> Embedding:
+    [read] = encode_clips(model, [clip], mirrored)
+    features = model.network.features([read.clip])
+    z = model.network.encode(features)
+    noise = model.network.invert(features, z, steps)
+    return Embedding(z[0], noise.values[0], steps, read, put_back, noise.mask)
+
+
+def _take(model: Trained, motion: Motion, selection: Selection) -> tuple[Clip, PutBack]:
+    binding = bind(model.body, motion, selection.subject, selection.mapping)
+    window = window_of(binding, selection.start, selection.end)
+    return (_mean_stride if model.walks else _repetition)(model, binding, window)
+
+
+def _repetition(model: Trained, binding: Binding, window: Span) -> tuple[Clip, PutBack]:
+    body, points = model.body, binding.points[slice(*window)]
+    clip, route = split_route(body, points, binding.motion.rate, binding)
+
+    def put_back(read: EncodedClip, made: Clip) -> Motion:
+        return perform(body, binding, Repetition(window, read, Timeline.plain(points), route), made)
+
+    return clip, put_back
+
+
+def _mean_stride(model: Trained, binding: Binding, window: Span) -> tuple[Clip, PutBack]:
+    """Of all bouts. Each gets the same change, so they differ as they did."""
+    body, walks = model.body, find_walks(model.body, binding, window)
+    if not walks:
+        raise ModiffaeError(f"{binding.motion.source}: {NO_STRIDES}")
+    strides = [walk.clips([0, walk.count])[0] for walk in walks]
+    counts = [np.ptp(walk.bout.phase) for walk in walks]
+    points = np.average([one.points for one in strides], 0, counts)
+    travel, seconds = np.average([(one.travel, one.seconds) for one in strides], 0, counts).tolist()
+    mean = replace(strides[0], points=points, rate=PHASES / seconds, travel=travel)
+
+    def put_back(read: EncodedClip, made: Clip) -> Motion:
+        made = made.mirrored(body) if read.verdict.mirrored else made
+        return walk_again(walks, mean, with_travel(body, made))
+
+    return mean, put_back

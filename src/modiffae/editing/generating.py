@@ -1,5 +1,6 @@
 """New clips for given attributes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from modiffae.cleanup.repair import clean_up
 from modiffae.editing.direction import Targets, misses, target_codes
 from modiffae.editing.encoding import Repetition, encode_clips
 from modiffae.editing.request import Selection, made_by
+from modiffae.editing.stepping import on_own_feet, walk_straight, with_travel
 from modiffae.errors import ModiffaeError
 from modiffae.features.clip import Clip
 from modiffae.features.route import split_route
@@ -20,10 +22,14 @@ from modiffae.model.autoencoder import Features
 from modiffae.model.trained import Trained
 from modiffae.motion import Array, Motion, Rig
 from modiffae.segments.joining import join
+from modiffae.segments.strides import PHASES
 from modiffae.segments.timeline import Timeline
 
 _TEMPERATURE = 0.8  # of the spread of z around its mean
 _ROUNDS = 8
+_SLOWEST = 0.1  # metres a second
+
+Performer = Callable[[Clip], Motion]
 
 
 class TooFewSamples(ModiffaeError):
@@ -62,14 +68,19 @@ def sample_clips(
         codes, offsets = np.vstack([codes, codes]), np.vstack([offsets, -offsets])
     z = model.mean_z(codes) + offsets
     seconds = model.durations[model.labels.nearest(codes)]
-    blanks = [
-        replace(like, points=resample(like.points, max(4, round(each * like.rate))))
-        for each in seconds
-    ]
+    blanks = [lasting(like, each) for each in seconds]
     shape = network.features(blanks)
     noise = torch.tensor(random.normal(size=shape.values.shape), dtype=torch.float32)
     made = network.decode(Features(noise, shape.mask), torch.tensor(z, dtype=torch.float32))
-    return network.render(made, blanks)
+    clips = network.render(made, blanks)
+    return [with_travel(model.body, clip) for clip in clips] if like.cyclic else clips
+
+
+def lasting(clip: Clip, seconds: float) -> Clip:
+    """`clip` stretched in time. A repetition keeps its rate, and a stride its phases."""
+    if clip.cyclic:
+        return replace(clip, points=resample(clip.points, PHASES), rate=PHASES / seconds)
+    return replace(clip, points=resample(clip.points, max(4, round(seconds * clip.rate))))
 
 
 def generate(
@@ -85,55 +96,94 @@ def generate(
     Attributes that are not set are drawn as in training.
     """
     asked = target_codes(model, targets, np.full(len(model.attributes), np.nan))
-    binding = _standing(model, body_of, selection)
-    like, route = split_route(model.body, binding.points, binding.motion.rate, binding)
-    [standing] = encode_clips(model, [like])
-    standing = replace(standing, verdict=replace(standing.verdict, mirrored=False))
-    stand = Repetition((0, binding.motion.frames), standing, Timeline.plain(binding.points), route)
-    combinations = model.labels
-    agreeing = (combinations.usual == asked).sum(1) - (combinations.seen < 0).sum(1)
-    options = np.nan_to_num(combinations.usual[agreeing == agreeing.max()])
+    person = _person(model, body_of, selection)
+    if model.walks:
+        like, performer = _walker(model, person, _speed(model, asked), body_of is not None)
+    else:
+        like, performer = _exerciser(model, person)
+    # A speed that is set is made by pacing the steps, so no sample misses it.
+    options, judged = _options(model, asked), np.where(model.is_speed, np.nan, asked)
     motions: list[Motion] = []
     for attempt in range(_ROUNDS):
         codes = random.choice(options, (count - len(motions)) * (1 + attempt))
         codes = np.where(np.isnan(asked), codes, asked)
         clips = sample_clips(model, codes, like, random)
         for clip, read, wanted in zip(clips, encode_clips(model, clips), codes, strict=True):
-            right = not read.rejection_reason and not misses(read.codes, asked)
+            right = not read.rejection_reason and not misses(read.codes, judged)
             if right and len(motions) < count:
                 labels = {
                     one.name: one.label(wanted[at])
                     for at, one in enumerate(model.public_attributes)
+                    if np.isfinite(wanted[at])
                 }
-                motion = perform(model.body, binding, stand, clip)
-                motions.append(
-                    replace(
-                        motion, provenance=made_by(model, "generated", labels), source="generated"
-                    )
-                )
+                provenance = made_by(model, "generated", labels)
+                motions.append(replace(performer(clip), provenance=provenance, source="generated"))
         if len(motions) == count:
             break
     return motions
 
 
-def _standing(model: Trained, body_of: Motion | None, selection: Selection) -> Binding:
-    """The person held in the first pose of their clip, alone."""
-    motion, held = body_of or model.mean_body, np.zeros(FEWEST_FRAMES, int)
-    still = replace(
+def _options(model: Trained, asked: Array) -> Array:
+    """(options, attributes): the training's combinations that are nearest to the codes `asked`."""
+    usual = model.labels.usual
+    agreeing = (usual == asked).sum(1) - (model.labels.seen < 0).sum(1)
+    if not model.walks:
+        return np.nan_to_num(usual[agreeing == agreeing.max()])
+    # A speed is best shown in a gait that was learnt at several, even if that has no name.
+    agreeing = agreeing + 1.5 * np.isfinite(usual + asked)[:, model.is_speed].any(1)
+    return np.where(model.is_speed, np.nan, usual[agreeing == agreeing.max()])
+
+
+def _speed(model: Trained, asked: Array) -> float:
+    """Metres a second, if the codes `asked` (attributes,) hold a speed, and otherwise NaN."""
+    for at in np.flatnonzero(model.is_speed & np.isfinite(asked)):
+        one = model.attributes[at]
+        if (speed := float(one.label(asked[at])) / model.speeds[one.name]) < _SLOWEST:
+            raise ModiffaeError(f"{one.name}={one.label(asked[at]):.2g} is too slow for a walk")
+        return speed
+    return np.nan
+
+
+def _exerciser(model: Trained, person: Binding) -> tuple[Clip, Performer]:
+    """A clip with the anatomy of `person`, and how they perform a repetition on their spot."""
+    like, route = split_route(model.body, person.points, person.motion.rate, person)
+    [standing] = encode_clips(model, [like])
+    standing = replace(standing, verdict=replace(standing.verdict, mirrored=False))
+    stand = Repetition((0, person.motion.frames), standing, Timeline.plain(person.points), route)
+    return like, lambda clip: perform(model.body, person, stand, clip)
+
+
+def _walker(model: Trained, person: Binding, speed: float, real: bool) -> tuple[Clip, Performer]:
+    """The same for a stride. Unless the person is `real`, they have the training clips' feet."""
+    body, points = model.body, person.points[slice(*person.in_view)]
+    like = Clip(points, person.motion.rate, ~person.seen, person.sensor, cyclic=True)
+
+    def performer(stride: Clip) -> Motion:
+        stride = on_own_feet(body, person, stride) if real else stride
+        return walk_straight(body, person, stride, speed)
+
+    return like, performer
+
+
+def _person(model: Trained, body_of: Motion | None, selection: Selection) -> Binding:
+    """Alone, and held in the first pose of their clip. A walker keeps all frames, since one from
+    the middle of a step shows neither the floor nor where the markers usually sit."""
+    motion, subject, first = body_of or model.mean_body, selection.subject, 0
+    if body_of and not motion.rig:
+        whole = bind(model.body, motion, subject, selection.mapping)
+        motion, own, subject = whole.motion, whole.own_columns(), None
+        names, positions = [motion.names[at] for at in own], motion.positions[:, own]
+        motion = replace(motion, names=names, positions=positions)
+        first = int(np.isfinite(positions[..., 0]).sum(1).argmax())
+    moves = model.walks and motion.frames >= FEWEST_FRAMES
+    frames = np.arange(motion.frames) if moves else np.full(FEWEST_FRAMES, first)
+    bare = replace(
         motion,
         names=list(motion.names),
-        positions=motion.positions[held],
-        rig=Rig(motion.rig.joints, motion.rig.values[held]) if motion.rig else None,
+        positions=motion.positions[frames],
+        rig=Rig(motion.rig.joints, motion.rig.values[frames]) if motion.rig else None,
         events=(),
         extras={},
         first_frame=1,
     )
-    if body_of is None or motion.rig:
-        return bind(model.body, still, selection.subject, selection.mapping)
-    whole = bind(model.body, motion, selection.subject, selection.mapping)
-    motion, own = whole.motion, whole.own_columns()
-    first_seen = np.isfinite(motion.positions[:, own, 0]).sum(1).argmax()
-    names, positions = [motion.names[at] for at in own], motion.positions[held + first_seen][:, own]
-    return bind(
-        model.body, replace(still, names=names, positions=positions), None, selection.mapping
-    )
+    return bind(model.body, bare, subject, selection.mapping)

@@ -5,18 +5,22 @@ The old training data is not needed: the model rehearses on clips that it genera
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import torch
 
 from modiffae.data.attributes import Attribute
+from modiffae.data.labels import Row
 from modiffae.editing.generating import sample_clips
+from modiffae.errors import ModiffaeError
 from modiffae.features.clip import Clip
 from modiffae.model.compact import CompactAutoencoder
 from modiffae.model.novelty import NoveltyDetector
 from modiffae.model.statistics import FeatureStatistics, ResidualShrinkage
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
+from modiffae.training.corpus import shows_walks, survey
 from modiffae.training.default_recipe import DefaultRecipe, most_components
 from modiffae.training.examples import Examples
 from modiffae.training.novelty import extend
@@ -24,6 +28,18 @@ from modiffae.training.novelty import extend
 STEPS = 1200
 _REHEARSED = 16  # pairs of clips for each combination
 _NEW_COMPONENTS = 32  # for what the old ones cannot show of the new clips
+
+
+def check_same_kind(base: Trained, table: Path, rows: Sequence[Row], rate: float | None) -> None:
+    """A model knows either strides or repetitions, and cannot be taught the other."""
+    sample = survey(rows, rate)
+    if base.walks == shows_walks(base.body, sample):
+        return
+    found, known = ("not ", "only") if base.walks else ("", "repetitions, not")
+    raise ModiffaeError(
+        f"{table}: most of its clips are {found}walks or runs, and the model to fine-tune knows "
+        f"{known} strides; train a new model, without --from"
+    )
 
 
 def with_rehearsal(recorded: Examples, base: Trained, seed: int) -> Examples:
