@@ -16,7 +16,7 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Replay this table of decisions.")
     ] = None,
     to_rate: Annotated[float, typer.Option(help="Frames a second of the clean clips.")] = 25.0,
-    cut: Annotated[bool, typer.Option(help="Cut recordings into their repetitions.")] = True,
+    cut: Annotated[bool, typer.Option(help="Cut recordings into repetitions or strides.")] = True,
     cut_over: Annotated[
         float, typer.Option(metavar="SECONDS", help="Without events, cut only longer recordings.")
     ] = 10.0,

@@ -1,5 +1,8 @@
 """Carrying out one decision: from a stretch of a recording to a clean clip."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
 from modiffae.body.bind import bind
@@ -11,22 +14,59 @@ from modiffae.body.timing import sample_at
 from modiffae.errors import ModiffaeError
 from modiffae.features.route import split_route
 from modiffae.features.sides import names_tell_sides
-from modiffae.motion import Array, Motion
+from modiffae.motion import Array, Event, Motion
 from modiffae.preparation.decisions import Decision
+from modiffae.preparation.recordings import excerpt
 from modiffae.preparation.resampling import frames_at, low_pass
 from modiffae.preparation.t_pose import can_find_t_pose
+from modiffae.segments.gait_events import kind_of
+from modiffae.segments.strides import NO_STRIDES, find_walks
 from modiffae.training.corpus import LONGEST_SECONDS
 
 
-def clean_clip(body: Body, person: Binding, decision: Decision, to_rate: float) -> Motion:
+def clean_walk(
+    body: Body, human: Body, walker: Binding, decision: Decision, to_rate: float
+) -> Motion:
+    """As `clean_clip`, of a recording that is bound to the `human` body, and with gait events."""
+    motion = walker.motion
+    frames = np.arange(motion.frames)[decision.first : decision.stop]
+    # Cut before it is bound, as a walker may be out of view for most of a recording.
+    person = bind(body, excerpt(motion, frames, motion.rate))
+    clip = clean_clip(body, person, replace(decision, first=0, stop=None), to_rate, np.inf)
+    clip = replace(clip, events=tuple(_gait_events(walker, frames, decision.mirror)))
+    again = bind(human, clip)
+    if not find_walks(human, again, again.in_view):
+        raise ModiffaeError(f"{motion.source}: at {to_rate:g} Hz, {NO_STRIDES}")
+    return clip
+
+
+def _gait_events(walker: Binding, frames: Array, mirrored: bool) -> Iterator[Event]:
+    """Those in the consecutive `frames`, timed from the first and without the person's name."""
+    rate = walker.motion.rate
+    for event in walker.motion.events:
+        kind, own = kind_of(event), event.subject in ("", walker.subject)
+        if kind and own and frames[0] <= round(event.time * rate) <= frames[-1]:
+            label, context = event.label, event.context
+            if mirrored:
+                label, context = ("Foot Strike", "Foot Off")[kind[1]], ("Right", "Left")[kind[0]]
+            yield Event(label, max(event.time - float(frames[0]) / rate, 0), context)
+
+
+def clean_clip(
+    body: Body,
+    person: Binding,
+    decision: Decision,
+    to_rate: float,
+    longest: float = LONGEST_SECONDS,
+) -> Motion:
     """In the recording's own size and unit. Raises if training could not use it."""
     motion, world = person.motion, person.world
     stretch = person.points[decision.first : decision.stop]
     within = frames_at(len(stretch), motion.rate, to_rate)
-    if len(within) / to_rate > LONGEST_SECONDS:
+    if len(within) / to_rate > longest:
         raise ModiffaeError(
             f"{motion.source}: lasts {len(within) / to_rate:.0f} s, over the "
-            f"{LONGEST_SECONDS:.0f} s of a repetition; give each repetition a row of its own"
+            f"{longest:.0f} s of a repetition; give each repetition a row of its own"
         )
     if len(within) < FEWEST_FRAMES:
         raise ModiffaeError(
@@ -75,7 +115,7 @@ def _with_centred_markers(body: Body, points: Array) -> tuple[list[str], Array]:
     return names, np.stack([tracks[name] for name in names], 1)
 
 
-def limits_of(body: Body) -> list[str]:
+def limits_of(body: Body, walks: bool) -> list[str]:
     """A sentence for each step that this kind of body does not allow in full."""
     assert body.layout
     skeleton = body.layout.skeleton is not None
@@ -85,6 +125,8 @@ def limits_of(body: Body) -> list[str]:
         "No markers were centred: the marker set is not a known one.": not (
             skeleton or body.layout.known_set
         ),
+    }
+    of_repetitions = {
         "Nothing was mirrored: some points are off the midline and have no partner on the other "
         "side.": not body.symmetric,
         "The names do not tell left from right: all clips face one way and are mirrored to the "
@@ -92,4 +134,5 @@ def limits_of(body: Body) -> list[str]:
         "T-poses were not looked for: the names do not tell shoulders, elbows and "
         "wrists.": not can_find_t_pose(body),
     }
+    limits |= {} if walks else of_repetitions
     return [sentence for sentence, applies in limits.items() if applies]

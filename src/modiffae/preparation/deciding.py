@@ -1,10 +1,12 @@
 """The automatic decisions, and a user's in their place."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from modiffae.body.binding import Binding
 from modiffae.body.body import Body
 from modiffae.data.labels import LabelTable, Row
 from modiffae.data.sheet import Problems
@@ -14,7 +16,7 @@ from modiffae.motion import Array
 from modiffae.preparation.cutting import stretches
 from modiffae.preparation.decisions import Decision
 from modiffae.preparation.measures import Measures, measure
-from modiffae.preparation.outliers import FEWEST_TO_COMPARE, find_outliers
+from modiffae.preparation.outliers import FEWEST_TO_COMPARE, Finding, find_outliers
 from modiffae.preparation.recordings import cause, performer_in
 from modiffae.preparation.settings import Settings
 from modiffae.preparation.siding import defined_by_side, side_label
@@ -25,6 +27,7 @@ class Judge:
 
     def __init__(self, body: Body, table: LabelTable, usual: Iterable[Row], settings: Settings):
         self._body, self._table, self._settings = body, table, settings
+        self._looked_for = body  # in each recording; clips are written on `body`
         self._usual_files = {row.file for row in usual}
         self._clips: list[Decision] = []
         self._measures: list[Measures] = []
@@ -34,7 +37,7 @@ class Judge:
 
     def look_at(self, row: Row) -> None:
         try:
-            person = performer_in(self._body, row, self._settings.rate)
+            person = performer_in(self._looked_for, row, self._settings.rate)
         except ModiffaeError as error:
             self._unusable.append(
                 Decision(row).because(f"unusable: {cause(error, row)}", drop=True)
@@ -42,17 +45,14 @@ class Judge:
             return
         self._frames[row.file] = person.motion.frames
         faults = [f"markers: {fault}" for fault in person.faults]
-        for (first, stop), reasons in stretches(self._body, person, self._settings):
-            self._clips.append(Decision(row, first, stop, reasons=(*reasons, *faults)))
-            self._measures.append(
-                measure(self._body, person.points[first:stop], person.motion.rate)
-            )
+        for clip in self._cut(row, person):
+            self._clips.append(replace(clip, reasons=(*clip.reasons, *faults)))
 
     def decide(self) -> dict[str, list[Decision]]:
         """By the recording's file, in the order of the label table."""
         clips, classes = list(self._clips), self._classes()
         usual = np.array([clip.row.file in self._usual_files for clip in clips], bool)
-        findings = find_outliers(self._measures, classes, usual)
+        findings = self._outliers(classes, usual)
         sound = usual.copy()
         sound[[finding.clip for finding in findings if finding.drops]] = False
         for at in self._to_mirror(classes, sound):
@@ -80,6 +80,19 @@ class Judge:
                 if each.keep and each.mirror and not self._body.symmetric:
                     problems.add(each.line, "these clips have no left and right to exchange")
         problems.raise_if_any()
+
+    def _cut(self, row: Row, person: Binding) -> list[Decision]:
+        """The recording's clips, whose measures are noted."""
+        clips = []
+        for (first, stop), reasons in stretches(self._body, person, self._settings):
+            clips.append(Decision(row, first, stop, reasons=tuple(reasons)))
+            self._measures.append(
+                measure(self._body, person.points[first:stop], person.motion.rate)
+            )
+        return clips
+
+    def _outliers(self, classes: Array, usual: Array) -> list[Finding]:
+        return find_outliers(self._measures, classes, usual)
 
     def _classes(self) -> Array:
         """(clips,): a number for each combination of categories. Scales are left out, as each of

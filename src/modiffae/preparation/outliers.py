@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from modiffae.motion import Array
-from modiffae.preparation.measures import Measures
 
 FEWEST_TO_COMPARE = 5  # training clips of a class
 _MAD_TO_SD = 1.4826
@@ -24,7 +23,7 @@ class Rule:
     unit: str
     z: float  # negative for a rule about low values
     flagged: float  # times the median
-    dropped: float
+    dropped: float | None = None
 
 
 RULES = (
@@ -32,6 +31,12 @@ RULES = (
     Rule("too short", "duration", "s", -3.0, 0.55, 0.33),
     Rule("inactive", "activity", "m", -1.8, 0.4, 0.15),
     Rule("low head", "head", "m", -3.0, 0.7, 0.4),
+)
+# People walk in too many ways for any of these to drop a clip.
+WALK_RULES = (
+    Rule("fast", "speed", "m/s", 3.0, 1.6),
+    Rule("slow", "speed", "m/s", -3.0, 0.55),
+    Rule("odd stride", "oddness", "m", 3.0, 2.5),
 )
 
 
@@ -42,13 +47,15 @@ class Finding:
     drops: bool
 
 
-def find_outliers(measures: Sequence[Measures], classes: Array, usual: Array) -> list[Finding]:
+def find_outliers(
+    measures: Sequence[object], classes: Array, usual: Array, rules: Sequence[Rule] = RULES
+) -> list[Finding]:
     """Each clip against the `usual` (clips,) ones among those of its one of `classes` (clips,).
 
     The z-scores use the median and its absolute deviation, so that faults cannot hide each other.
     """
     findings = []
-    for rule in RULES:
+    for rule in rules:
         values = np.array([getattr(each, rule.measure) for each in measures])
         logs, way = np.log(values.clip(_LEAST_VALUE)), np.sign(rule.z)
         for group in np.flatnonzero(np.bincount(classes[usual]) >= FEWEST_TO_COMPARE):
@@ -62,6 +69,6 @@ def find_outliers(measures: Sequence[Measures], classes: Array, usual: Array) ->
                     f"{rule.name}: {values[clip]:.3g} {rule.unit} where its class has "
                     f"{np.exp(median):.3g} {rule.unit} (z = {apart / spread:.1f})"
                 )
-                drops = bool(way * apart > way * np.log(rule.dropped))
+                drops = bool(rule.dropped and way * apart > way * np.log(rule.dropped))
                 findings.append(Finding(int(clip), reason, drops))
     return findings

@@ -1,6 +1,7 @@
 """Reading the source's recordings, and working out their body."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +14,12 @@ from modiffae.data.labels import Row
 from modiffae.errors import ModiffaeError, SubjectNeeded
 from modiffae.formats import read
 from modiffae.motion import Array, Motion
-from modiffae.training.corpus import evenly, find_own_body
+from modiffae.segments.strides import is_locomotion
+from modiffae.training.corpus import evenly, find_human, find_own_body
 
 _SURVEYED = 400  # recordings from which the body is worked out
 _SURVEYED_FRAMES = 34  # of each; thinned, unlike in training, as they may last many minutes
+_VOTING = 25  # recordings that say whether a folder is one of walks
 
 
 def excerpt(motion: Motion, frames: Array, rate: float) -> Motion:
@@ -45,7 +48,8 @@ def performer_in(body: Body, row: Row, rate: float | None) -> Binding:
         raise ModiffaeError(f"{row.path}: holds {people}; name one as its performer") from None
 
 
-def body_of(rows: Sequence[Row], rate: float | None) -> Body:
+def bodies_of(rows: Sequence[Row], rate: float | None) -> tuple[Body, Body | None]:
+    """The recordings' own body and, if most of them are walks or runs, the human one too."""
     sample = []
     problem = ModiffaeError(f"{rows[0].path}: has fewer than {FEWEST_FRAMES} frames")
     for at in evenly(len(rows), _SURVEYED):
@@ -59,7 +63,19 @@ def body_of(rows: Sequence[Row], rate: float | None) -> Body:
             sample.append((rows[at], excerpt(motion, frames, motion.rate)))
     if not sample:
         raise ModiffaeError(f"{problem}; no other recording is usable either")
-    return find_own_body(sample)
+    return find_own_body(sample), _walker(sample, rate)
+
+
+def _walker(sample: Sequence[tuple[Row, Motion]], rate: float | None) -> Body | None:
+    voters, votes = [sample[at] for at in evenly(len(sample), _VOTING)], []
+    try:
+        human = find_human(voters)
+    except ModiffaeError:
+        return None
+    for row, _ in voters:
+        with suppress(ModiffaeError):
+            votes.append(is_locomotion(human, performer_in(human, row, rate)))
+    return human if 2 * sum(votes) > len(votes) else None
 
 
 def cause(error: ModiffaeError, row: Row) -> str:

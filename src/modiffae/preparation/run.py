@@ -13,14 +13,15 @@ from modiffae.data.licence_files import LICENCE_NAME, read_licences, write_licen
 from modiffae.errors import ModiffaeError
 from modiffae.files import write_atomically
 from modiffae.formats import to_bytes
-from modiffae.preparation.cleaning import clean_clip, limits_of
+from modiffae.preparation.cleaning import clean_clip, clean_walk, limits_of
 from modiffae.preparation.deciding import Judge
 from modiffae.preparation.decisions import Decision, format_decisions, read_decisions
 from modiffae.preparation.outcome import Outcome
 from modiffae.preparation.record import REPORT_NAME, Record
-from modiffae.preparation.recordings import body_of, cause, performer_in
+from modiffae.preparation.recordings import bodies_of, cause, performer_in
 from modiffae.preparation.report import report_html
 from modiffae.preparation.settings import Settings
+from modiffae.preparation.walk_deciding import WalkJudge
 
 Place = str | os.PathLike[str]
 _PROGRESS_EVERY = 500  # recordings
@@ -51,12 +52,13 @@ def prepare(
         record.check([*_likely_names(table), *[LICENCE_NAME] * bool(licences)])
         # Held-out rows must not shape what is trained on.
         usual = [row for row in table.rows if row.split == "train"] or table.rows
-        body = body_of(usual, settings.rate)
-        judge = Judge(body, table, usual, settings)
+        body, walker = bodies_of(usual, settings.rate)
+        about = table, usual, settings
+        judge = WalkJudge(body, walker, *about) if walker else Judge(body, *about)
         for row in _each_row(table, "Checking", progress):
             judge.look_at(row)
         planned = judge.decide() | replayed
-        notes = [*limits_of(body), *judge.notes]
+        notes = [*limits_of(body, walker is not None), *judge.notes]
         if own_table:
             judge.check(own_table, replayed)
             if unlisted := len(planned) - len(replayed):
@@ -67,7 +69,8 @@ def prepare(
         done: list[Decision] = []
         rows: list[Row] = []
         for row in _each_row(table, "Writing", progress):
-            for number, (decision, clip) in enumerate(_clips(body, planned[row.file], settings), 1):
+            clips = _clips(body, walker, planned[row.file], settings)
+            for number, (decision, clip) in enumerate(clips, 1):
                 done.append(decision)
                 if clip:
                     ending = f"_{number:02}" if len(planned[row.file]) > 1 else ""
@@ -103,7 +106,7 @@ def _likely_names(table: LabelTable) -> Iterator[str]:
 
 
 def _clips(
-    body: Body, decisions: Sequence[Decision], settings: Settings
+    body: Body, walker: Body | None, decisions: Sequence[Decision], settings: Settings
 ) -> Iterator[tuple[Decision, bytes | None]]:
     """One recording's decisions as they were carried out, each with its clip's file if kept."""
     person = None
@@ -111,8 +114,11 @@ def _clips(
         content = None
         if decision.keep:
             try:
-                person = person or performer_in(body, decision.row, settings.rate)
-                clip = clean_clip(body, person, decision, settings.to_rate)
+                person = person or performer_in(walker or body, decision.row, settings.rate)
+                if walker:
+                    clip = clean_walk(body, walker, person, decision, settings.to_rate)
+                else:
+                    clip = clean_clip(body, person, decision, settings.to_rate)
                 content = to_bytes(clip, _suffix(body))
             except ModiffaeError as error:
                 decision = decision.because(f"unusable: {cause(error, decision.row)}", drop=True)
