@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # The tested release. `make TORCH=torch` takes the newest; the package needs 2.11 or later.
 TORCH ?= torch==2.13.0
 
-.PHONY: demo test lint model
+.PHONY: demo test lint model walking
 
 demo: $(VENV)/installed
 	$(BIN)/modiffae demo
@@ -17,10 +17,14 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Retrains the packaged model.
+# Retrain the packaged models.
 DATA ?= ../shared/data/rehab ../shared/data/kinect
 model: $(VENV)/installed
-	$(BIN)/modiffae train $(DATA) --all --overwrite -o src/modiffae/packaged
+	$(BIN)/modiffae train $(DATA) --all --overwrite -o src/modiffae/packaged/exercises
+
+WALKS ?= ../shared/data/speeds
+walking: $(VENV)/installed
+	$(BIN)/modiffae train $(WALKS) --all --overwrite -o src/modiffae/packaged/walking
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

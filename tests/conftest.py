@@ -53,7 +53,7 @@ def packaged():
 def rehab_model_folder(data, tmp_path_factory):
     """A model that knows the people in `data`. For the real ones, that is the packaged model."""
     if not GENERATED:
-        return Path(modiffae.__file__).with_name("packaged")
+        return Path(modiffae.__file__).with_name("packaged") / "exercises"
     folder = tmp_path_factory.mktemp("rehab_model")
     train(data / "rehab", folder, Settings(steps=1500, sizes=SMALL, use_all=True))
     return folder

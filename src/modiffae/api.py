@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
+from modiffae.body.bind import bind
 from modiffae.data import licences
 from modiffae.data.attributes import Attribute
 from modiffae.editing import embedding, generating, pipeline
@@ -15,11 +17,13 @@ from modiffae.editing.embedding import Embedding
 from modiffae.editing.outcome import Edit
 from modiffae.editing.request import Request, Selection
 from modiffae.editing.scores import Score, score_of
+from modiffae.editing.segmenting import window_of
 from modiffae.errors import ModiffaeError
-from modiffae.model.description import model_folder
+from modiffae.model.description import PACKAGED, model_folder, packaged_folder
 from modiffae.model.store import load_model
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
+from modiffae.segments.strides import is_locomotion
 
 T = TypeVar("T")
 _EXAMPLE_CHOICES = 8
@@ -27,8 +31,24 @@ _BATCH_CLIPS = 32
 
 
 def load(folder: str | Path | None = None) -> "Model":
-    """The model in `folder`, or the packaged one."""
+    """The model in `folder`, or a packaged one: "exercises", which is the default, or "walking"."""
     return Model(load_model(model_folder(folder)))
+
+
+def score_by_movement(
+    motions: Iterable[Motion], **selection: Any
+) -> Iterator[Score | ModiffaeError]:
+    """As `Model.score_many`, each by the packaged model that knows its kind of movement."""
+    whom, packaged = Selection(**selection), cache(lambda name: load_model(packaged_folder(name)))
+
+    def score(motion: Motion) -> Score:
+        body = packaged(PACKAGED[0]).body
+        binding = bind(body, motion, whom.subject, whom.mapping)
+        window = window_of(binding, whom.start, whom.end)
+        model = packaged(PACKAGED[is_locomotion(body, binding, window)])
+        return score_of(model, pipeline.read_bound(model, binding, window))
+
+    return _each(motions, score)
 
 
 class Model:
@@ -90,7 +110,8 @@ class Model:
     ) -> Iterator[Edit | ModiffaeError]:
         """Each motion's edit or error, in order. `motions` is read as the results are.
 
-        `targets` may hold a "side". `only` and `keep` name `parts`, and `keep` also "timing".
+        `targets` may hold a "side". `only` and `keep` name `parts`, and `keep` also "timing", or a
+        walk's "steps".
         `force` edits motion that is unfamiliar or already as asked, and accepts a result that
         failed. `editor="linear"` edits without the decoder.
         """

@@ -70,6 +70,7 @@ class Walking:
     """Where strides were replaced. Each pair is for before and after."""
 
     spans: tuple[Sequence[Span], Sequence[Span]]
+    windows: tuple[slice, slice]  # all frames, but for a T-pose before or after a walk
     belts: tuple[Array, Array]  # (frames,): complex metres that a treadmill's floor has moved
     brisker: float  # how many times as hard the new gait accelerates, at least 1
     keeps_route: bool
@@ -123,7 +124,8 @@ def physical_checks(
     floored = body.feet and source.grounding is None
     checks = [_under_the_floor(worn_before, worn_after)] if floored else []
     if intent.walking:
-        strength = max(strength, intent.walking.brisker)
+        strength, (old, new) = max(strength, intent.walking.brisker), intent.walking.windows
+        worn_before, worn_after = worn_before[old], worn_after[new]
         checks += _steps(body, before, after, intent.walking, rate) if floored else ()
     elif floored:
         checks.append(_skating(body, before, after, rate))

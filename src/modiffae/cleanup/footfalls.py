@@ -71,7 +71,7 @@ def plant_steps(
     own -= smooth_envelope((both + own - above - _SUNK).clip(0), _KNEE_DAMPING * rate)
     feet[..., 2] -= (amount[:, None] * (both + own))[..., None]
     points = points - (amount * both[:, 0])[:, None, None] * [0, 0, 1]
-    return _standing_on(points, feet, amount, rate)
+    return _standing_on(points, feet, firm, amount, rate)
 
 
 def _while_standing(values: Array, firm: Array, deviation: float, together: bool = False) -> Array:
@@ -91,14 +91,14 @@ def _without_twisting(feet: Array, firm: Array, amount: Array, rate: float) -> A
     return np.asarray(feet[:, :, :1] + (feet - feet[:, :, :1]) @ turns)
 
 
-def _standing_on(points: Array, feet: Array, amount: Array, rate: float) -> Array:
-    """`points` with those `feet`, and with the body lowered where a leg would not reach."""
+def _standing_on(points: Array, feet: Array, firm: Array, amount: Array, rate: float) -> Array:
+    """`points` with those `feet`, and lowered where a leg would not reach one that is `firm`."""
     hips, knees, ankles = (points[:, each] for each in (_HIPS, _KNEES, _ANKLES))
     thighs, shanks = length(knees - hips), length(ankles - knees)
     longest = np.maximum(_STRAIGHT * (thighs + shanks), length(ankles - hips))
     legs = hips - feet[:, :, 0]
     too_high = legs[..., 2] - np.sqrt((longest**2 - np.abs(on_floor(legs)) ** 2).clip(0))
-    drop = amount * smooth_envelope(too_high.max(1).clip(0), _DUCKING * rate)
+    drop = amount * gaussian_smooth((firm * too_high).max(1).clip(0), _DUCKING * rate)
     points = points - drop[:, None, None] * [0, 0, 1]
 
     # The knee keeps its place to the side of the leg's axis, and bends forwards.

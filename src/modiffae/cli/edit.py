@@ -35,7 +35,7 @@ def command(
         list[str] | None, typer.Option(metavar="PART", help=f"Change only {_PARTS}.")
     ] = None,
     keep: Annotated[
-        list[str] | None, typer.Option(metavar="PART", help=f"Keep timing, {_PARTS}.")
+        list[str] | None, typer.Option(metavar="PART", help=f"Keep timing, steps, {_PARTS}.")
     ] = None,
     start: options.Start = None,
     end: options.End = None,
@@ -71,8 +71,10 @@ def command(
     check_outputs([*outputs, *filter(None, [view])], [*clips, mapping], overwrite)
 
     from modiffae.api import load
+    from modiffae.model.description import packaged_with
 
-    loaded, selection = load(model), options.selection(subject, mapping, start, end)
+    loaded = load(model or packaged_with(targets))
+    selection = options.selection(subject, mapping, start, end)
 
     def report(number: int, edit: "Edit") -> tuple[str, dict[str, Any]]:
         path = outputs[number]
@@ -102,10 +104,10 @@ def command(
 
 
 def describe(heading: str, edit: "Edit") -> str:
-    count = len(edit.before.repetitions)
+    count, kind = len(edit.before.repetitions), "strides" if edit.before.gait else "repetitions"
     return "\n  ".join(
         [
-            heading + (f" ({count} repetitions)" if count > 1 else ""),
+            heading + (f" ({count} {kind})" if count > 1 else ""),
             f"before: {edit.before}",
             f"after:  {edit.after}",
             *["unconfirmed: the model cannot be relied on to read this"] * bool(edit.doubts),

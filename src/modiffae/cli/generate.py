@@ -30,11 +30,12 @@ def command(
     from modiffae.api import load
     from modiffae.data import licences
     from modiffae.editing.generating import shortfall
+    from modiffae.model.description import packaged_with
     from modiffae.outputs.rule import paths_in
 
     targets, selection = options.assignments(set_), options.selection(subject, mapping)
     person = formats.read(body, rate=rate) if body else None
-    loaded = load(model)
+    loaded = load(model or packaged_with(targets))
     suffix = body.suffix if body else ".bvh" if loaded.trained.mean_body.rig else ".c3d"
     names = (f"generated_{number:04}{suffix}" for number in range(1, count + 1))
     paths = paths_in(output, names, [body, mapping], overwrite)

@@ -12,7 +12,11 @@ Clips = Annotated[
 ]
 ModelFolder = Annotated[
     Path | None,
-    typer.Option("--model", metavar="MODEL", help="A model's folder, if not the packaged one."),
+    typer.Option(
+        "--model",
+        metavar="MODEL",
+        help="A model's folder, or a packaged one: exercises or walking.",
+    ),
 ]
 Assignments = Annotated[
     list[str] | None,

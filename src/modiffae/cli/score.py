@@ -1,6 +1,10 @@
-from typing import Any
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
 from modiffae.cli import options
+
+if TYPE_CHECKING:
+    from modiffae.editing.scores import Reading
 
 
 def command(
@@ -13,18 +17,28 @@ def command(
     mapping: options.MappingFile = None,
     rate: options.Rate = None,
 ) -> None:
-    """Say what attributes recordings have, repetition by repetition."""
+    """Say what attributes recordings have, by repetition or stride."""
     from dataclasses import asdict
 
-    from modiffae.api import load
+    from modiffae.api import load, score_by_movement
     from modiffae.cli.batch import Batch
     from modiffae.editing.scores import Score, describe
 
-    loaded, selection = load(model), options.selection(subject, mapping, start, end)
+    scoring = load(model).score_many if model else score_by_movement
+    selection = options.selection(subject, mapping, start, end)
 
     def report(number: int, score: Score) -> tuple[str, dict[str, Any]]:
         lines = [f"{clips[number]}: {score}"]
-        if score.familiar and len(score.repetitions) > 1:
+        if score.gait:
+            # Strides that read alike share a line.
+            runs = [list(own) for _, own in groupby(score.repetitions, _categories)]
+            lines[0] += f", {len(score.repetitions)} strides" * (len(score.repetitions) > 1)
+            lines += [f"  {part}" for part in str(score.gait).split("; ")]
+            lines += [
+                f"  {own[0].start:6.1f} to {own[-1].end:6.1f} s  {describe(own[0])}"
+                for own in runs * (len(runs) > 1)
+            ]
+        elif score.familiar and len(score.repetitions) > 1:
             lines[0] += f", {len(score.repetitions)} repetitions"
             lines += [
                 f"  {count:3}  {one.start:6.1f} to {one.end:6.1f} s  {describe(one)}"
@@ -34,4 +48,8 @@ def command(
         record = {"summary": str(score), **asdict(score), "reliable": not score.doubts}
         return "\n".join(lines), record
 
-    Batch(as_json).run(clips, rate, lambda motions: loaded.score_many(motions, **selection), report)
+    Batch(as_json).run(clips, rate, lambda motions: scoring(motions, **selection), report)
+
+
+def _categories(stride: "Reading") -> list[object]:
+    return [stride.familiar, *(each for each in stride.values.values() if isinstance(each, str))]

@@ -43,7 +43,9 @@ def command(
     base: Annotated[
         str | None,
         typer.Option(
-            "--from", metavar="MODEL", help="Fine-tune this model; 'default' is the packaged one."
+            "--from",
+            metavar="MODEL",
+            help="Fine-tune this model; 'exercises' and 'walking' are the packaged ones.",
         ),
     ] = None,
     size: Annotated[

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -21,7 +20,7 @@ from modiffae.model.autoencoder import Features
 from modiffae.model.diffusion import spherical_blend
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
-from modiffae.segments.strides import NO_STRIDES, PHASES, find_walks
+from modiffae.segments.strides import NO_STRIDES, find_walks, mean_stride
 from modiffae.segments.timeline import Timeline
 
 # The recording with a decoded clip in place of the one that was read.
@@ -113,11 +112,7 @@ def _mean_stride(model: Trained, binding: Binding, window: Span) -> tuple[Clip, 
     body, walks = model.body, find_walks(model.body, binding, window)
     if not walks:
         raise ModiffaeError(f"{binding.motion.source}: {NO_STRIDES}")
-    strides = [walk.clips([0, walk.count])[0] for walk in walks]
-    counts = [np.ptp(walk.bout.phase) for walk in walks]
-    points = np.average([one.points for one in strides], 0, counts)
-    travel, seconds = np.average([(one.travel, one.seconds) for one in strides], 0, counts).tolist()
-    mean = replace(strides[0], points=points, rate=PHASES / seconds, travel=travel)
+    mean = mean_stride(walks)
 
     def put_back(read: EncodedClip, made: Clip) -> Motion:
         made = made.mirrored(body) if read.verdict.mirrored else made

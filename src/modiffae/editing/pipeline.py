@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from modiffae.body.bind import bind
+from modiffae.body.binding import Binding, Span
 from modiffae.cleanup.checks import Intent, Replacement, checked
 from modiffae.cleanup.jerks import within_limits
 from modiffae.cleanup.keeping import TIMING
@@ -28,7 +29,10 @@ _WEAKER, _LESS, _SMALLER = 0.8, (0.6, 0.2), (0.7, 0.5)
 def read(model: Trained, motion: Motion, selection: Selection) -> Recording:
     """Find the body in `motion`, cut it into repetitions or strides, and encode those."""
     binding = bind(model.body, motion, selection.subject, selection.mapping)
-    window = window_of(binding, selection.start, selection.end)
+    return read_bound(model, binding, window_of(binding, selection.start, selection.end))
+
+
+def read_bound(model: Trained, binding: Binding, window: Span) -> Recording:
     if model.walks:
         return read_strides(model, binding, find_walks(model.body, binding, window), window)
     ways = (

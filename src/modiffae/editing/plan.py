@@ -12,6 +12,7 @@ from modiffae.editing.siding import choose_sides, nearer_images, split_side
 from modiffae.errors import ModiffaeError, UnfamiliarMotion
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
+from modiffae.segments.strides import is_locomotion
 
 _OTHER_ARM = {"left arm": "right arm", "right arm": "left arm"}
 # The chance from which a repetition is taken to have a value already: for how a movement is done,
@@ -48,6 +49,11 @@ def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
             f"{source}: {recording.rejection_reason}, and this model edits those"
         )
     if recording.rejection_reason and not anyway:
+        if not model.walks and is_locomotion(model.body, recording.binding, recording.window):
+            raise UnfamiliarMotion(
+                f"{source}: unfamiliar: it is a walk or run, and this model knows repetitions. "
+                "Use a model of walks, such as the packaged one with --set speed=1.4"
+            )
         raise UnfamiliarMotion(
             f"{source}: unfamiliar: {recording.rejection_reason}. Train a model on such motion, "
             "choose a stretch with --from and --to, or edit it anyway with --force"

@@ -12,7 +12,7 @@ from modiffae.editing.rejecting import out_of_sight
 from modiffae.features.gait import Gait, gait_of
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
-from modiffae.segments.strides import NO_STRIDES, Walk, even_cuts
+from modiffae.segments.strides import NO_STRIDES, Walk, even_cuts, mean_stride
 
 _AVERAGED = 8  # strides that are read and edited together, at most
 _SWITCHING = 6.0  # the logarithm of the odds that strides must give for a change of gait
@@ -44,10 +44,7 @@ def read_strides(
     if not walks:
         return Recording(binding, [], NO_STRIDES, window)
     # One leg ails throughout, and all strides together show best which.
-    wholes = [walk.clips([0, walk.count])[0] for walk in walks]
-    counts = [np.ptp(walk.bout.phase) for walk in walks]
-    mean = replace(wholes[0], points=np.average([one.points for one in wholes], 0, counts))
-    side = model.novelty.judge(model.body, mean)
+    side = model.novelty.judge(model.body, mean_stride(walks))
     strides = []
     for walk in walks:
         cuts = _cuts(model, walk, side.mirrored)

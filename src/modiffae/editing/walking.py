@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from modiffae.editing.direction import Direction
 from modiffae.body.binding import Binding
 from modiffae.body.body import Body
 from modiffae.cleanup.checks import Intent, Walking, checked
 from modiffae.cleanup.jerks import peaks
 from modiffae.cleanup.keeping import STEPS, TIMING
 from modiffae.cleanup.repair import clean_up_walk
+from modiffae.editing.direction import Direction
 from modiffae.editing.editors import choose_editor
 from modiffae.editing.encoding import Recording, Segment, encode_clips
 from modiffae.editing.outcome import Attempt
@@ -129,8 +129,12 @@ def _what_to_check(binding: Binding, stretches: Sequence[Steps], spliced: Splice
             [clip for one in stretches for clip in one.edit.after],
         )
     )
+    spans = [one.span for one in stretches], spliced.spans
+    begun, going = stretches[0].edit.open_ends[0], stretches[-1].edit.open_ends[1]
+    before, after = (slice(own[0][0] * begun, own[-1][1] if going else None) for own in spans)
     return Walking(
-        ([one.span for one in stretches], spliced.spans),
+        spans,
+        (before, after),
         (belt, spliced.belt),
         float(max(*new / old, 1)),
         not any(

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from modiffae.body.own.gaps import PosePrior
 from modiffae.body.own.layout import Layout
 from modiffae.body.own.skeleton import Skeleton
 from modiffae.body.pose import LinkPose
+from modiffae.data.attributes import name_key
 from modiffae.errors import ModiffaeError
 from modiffae.model.migration import from_version_1
 from modiffae.model.records import unpack
@@ -26,14 +27,34 @@ FORMAT_VERSION = 2
 DESCRIPTION = "model.json"
 WEIGHTS = re.compile(r"weights-[0-9a-f]{16}\.safetensors")
 BODY_CLASSES = (Body, Layout, LinkPose, PosePrior, Segments, Skeleton)
-_PACKAGED = Path(__file__).parent.parent / "packaged"
+PACKAGED = ("exercises", "walking")  # the first is also called "default"
 
 
 def model_folder(named: str | Path | None) -> Path:
-    """The packaged model's for no name, and for "default" unless a folder is called that."""
-    if not named or (str(named) == "default" and not Path(named).exists()):
-        return _PACKAGED
-    return Path(named)
+    """A packaged model's for its name, unless a model here is called that, and for no name."""
+    name = PACKAGED[0] if str(named or "default") == "default" else str(named)
+    if name in PACKAGED and not (named and (Path(named) / DESCRIPTION).exists()):
+        return packaged_folder(name)
+    return Path(named or name)
+
+
+def packaged_folder(name: str) -> Path:
+    return Path(__file__).parent.parent / "packaged" / name
+
+
+def packaged_with(names: Collection[str]) -> Path:
+    """The first packaged model that has all the attributes `names`. Any may have a side."""
+    asked, known = set(map(name_key, names)) - {"side"}, {}
+    for model in PACKAGED:
+        described = json.loads((packaged_folder(model) / DESCRIPTION).read_bytes())
+        known[model] = [one["name"] for one in described["attributes"]]
+        if asked <= set(map(name_key, known[model])):
+            return packaged_folder(model)
+    options = ", or ".join(f"{' and '.join(own)} ({model})" for model, own in known.items())
+    raise ModiffaeError(
+        f"there is no attribute {' with '.join(map(repr, names))} in a packaged model; "
+        f"use {options}, or name your own model with --model"
+    )
 
 
 def model_files(folder: Path) -> list[Path]:

@@ -1,33 +1,18 @@
 """Which stretches of a walk or run become clips."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from modiffae.body.binding import Binding, Span
-from modiffae.body.body import Body
-from modiffae.body.geometry import length
+from modiffae.body.binding import Span
 from modiffae.features.clip import Clip
 from modiffae.motion import Array
 from modiffae.preparation.settings import Settings
-from modiffae.segments.strides import Walk, even_cuts, find_walks
+from modiffae.segments.strides import Walk, even_cuts, mean_stride
 
 _FEWEST = 2  # whole strides; less than a stride and a half is too little to find again
 _STEADY = 0.8  # of a bout's usual length; a shorter stride at its end starts, stops or turns
-_JUMP, _JUMP_WITHIN = 3.0, 0.1  # times a recording's fastest usual move, and seconds of its end
-
-
-def walks_in(human: Body, person: Binding) -> list[Walk]:
-    """Without the T-pose that some programs put into a first or last frame, and jump out of."""
-    first, stop = person.in_view
-    moves = length(np.diff(person.points[first:stop], axis=0)).max(1)
-    jumps = moves > _JUMP * np.quantile(moves, 0.9)
-    near = max(1, round(_JUMP_WITHIN * person.motion.rate))
-    lead, tail = (int(np.flatnonzero(jumps[::way][:near]).max(initial=-1)) + 1 for way in (1, -1))
-    window = first + lead, stop - tail
-    return find_walks(human, replace(person, in_view=window), window)
 
 
 def walk_stretches(
@@ -36,10 +21,9 @@ def walk_stretches(
     """Each clip's frames, the reasons why they are not the whole recording, and its mean stride."""
     frames = walks[0].binding.motion.frames
     if not settings.cut:
-        longest = max(walks, key=lambda walk: walk.count)
         span = walks[0].bout.span[0], walks[-1].bout.span[1]
         reasons = ["cut: from the first step to the last"] * (span != (0, frames))
-        yield span, reasons, longest.clips([0, longest.count])[0]
+        yield span, reasons, mean_stride(walks)
         return
     for number, walk in enumerate(walks, 1):
         borders = _borders(walk, settings.cut_over)

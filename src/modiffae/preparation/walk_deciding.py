@@ -16,8 +16,8 @@ from modiffae.preparation.deciding import Judge
 from modiffae.preparation.decisions import Decision
 from modiffae.preparation.outliers import WALK_RULES, Finding, find_outliers
 from modiffae.preparation.settings import Settings
-from modiffae.preparation.walk_cutting import walk_stretches, walks_in
-from modiffae.segments.strides import NO_STRIDES
+from modiffae.preparation.walk_cutting import walk_stretches
+from modiffae.segments.strides import NO_STRIDES, find_walks
 
 _ALIKE = 0.02  # metres between strides that count as the same; one person's differ by less
 
@@ -42,7 +42,7 @@ class WalkJudge(Judge):
 
     def _cut(self, row: Row, person: Binding) -> list[Decision]:
         human, clips = self._looked_for, []
-        if not (walks := walks_in(human, person)):
+        if not (walks := find_walks(human, person, person.in_view)):
             self._unusable.append(Decision(row).because(f"no stride: {NO_STRIDES}", drop=True))
             return []
         for span, reasons, stride in walk_stretches(walks, self._settings):

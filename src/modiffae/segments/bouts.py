@@ -10,6 +10,7 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from modiffae.body.binding import Binding, Span
+from modiffae.body.geometry import length
 from modiffae.body.human.anatomy import INDEX
 from modiffae.body.timing import gaussian_smooth, runs, smooth_trend
 from modiffae.features.route import facing, on_floor
@@ -23,9 +24,11 @@ _SMALLER, _SLOWER = 0.4, 1.5  # than usual: a step that starts, stops or hesitat
 _ADVANCING = 0.2  # of the lead's swing, by which the pelvis gets on; about 0.5 in a walk
 _LIFT = 0.005  # metres by which a swinging foot is above the other, on average
 _ON_THE_SPOT = np.radians(15)  # the most that a step on a treadmill turns by
+_ENOUGH = 200  # frames
 _STAIRS = 0.3  # the slope
 _ALIKE = 0.25  # of the lead's swing, between one stride and the next
-_LOOP = 0.012  # metres between the two ends of a clip that loops
+_LOOP = (0.002, 0.012)  # metres between the ends of a clip that loops: always allowed, and never
+_JUMP, _JUMP_WITHIN = 3.0, 0.1  # times a recording's fastest usual move, and seconds of its end
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +55,12 @@ class _Steps:
 
 def find_bouts(binding: Binding, window: Span) -> list[Bout]:
     """Within the `window` of frames of a bound human."""
-    points, rate = binding.points[slice(*window)], binding.motion.rate
+    rate, whole = binding.motion.rate, window == (0, binding.motion.frames)
+    at_edge = [ours == theirs for ours, theirs in zip(window, binding.in_view, strict=True)]
+    loop = _loop(binding.points) if whole else 0
+    if binding.motion.rig and not loop:
+        window = _without_jumps(binding.points, window, rate)
+    points = binding.points[slice(*window)]
     ahead = np.exp(1j * gaussian_smooth(np.unwrap(np.angle(facing(points))), 0.25 * rate))
     apart = points[:, INDEX["left ankle"]] - points[:, INDEX["right ankle"]]
     lead = gaussian_smooth((on_floor(apart) * ahead.conj()).real, 0.04 * rate)
@@ -60,8 +68,6 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
     if len(steps.passing) < 2:
         return []
     advancing, treading = _progress(points[:, 0], lead, apart[:, 2], ahead, steps)
-    at_edge = [ours == theirs for ours, theirs in zip(window, binding.in_view, strict=True)]
-    loop = _loop(points) if window == (0, binding.motion.frames) else 0
     bouts = []
     for first, last in runs((advancing | treading) & _regular(steps, rate)):
         passing, size = steps.passing[first:last], np.median(np.abs(steps.swing[first:last]))
@@ -82,6 +88,14 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
             span = window[0] + start, window[0] + end
             bouts.append(Bout(span, phase, (begun, going), bool(in_place), looped))
     return bouts
+
+
+def _without_jumps(points: Array, window: Span, rate: float) -> Span:
+    """`window` without the T-pose that some programs put into a first or last frame."""
+    moves = length(np.diff(points[slice(*window)], axis=0)).max(1)
+    jumps, near = moves > _JUMP * np.quantile(moves, 0.9), max(1, round(_JUMP_WITHIN * rate))
+    lead, tail = (int(np.flatnonzero(jumps[::way][:near]).max(initial=-1)) + 1 for way in (1, -1))
+    return window[0] + lead, window[1] - tail
 
 
 def _steps(lead: Array) -> _Steps:
@@ -173,7 +187,10 @@ def _loop(points: Array) -> int:
     first, *last = np.stack([flat.real, flat.imag, ends[..., 2]], -1)
     following = last[0] - 3 * last[1] + 3 * last[2]
     apart = np.linalg.norm([last[2], following] - first, axis=-1).mean(1)
-    return len(points) - 1 + int(apart.argmin()) if apart.min() < _LOOP else 0
+    # The frame that would follow can be told no better than any other from the three before it.
+    unsure = length(np.diff(points[-_ENOUGH:], 3, axis=0)).mean(1).max()
+    closes = apart < [_LOOP[0], min(_LOOP[0] / 2 + unsure, _LOOP[1])]
+    return len(points) - 1 + int(closes.argmax()) if closes.any() else 0
 
 
 def _phase(passing: Array, period: float, frames: int, loop: int) -> Array:

@@ -168,14 +168,26 @@ def find_walks(body: Body, binding: Binding, window: Span) -> list[Walk]:
     return [Walk.along(body, binding, bout) for bout in bouts]
 
 
-def is_locomotion(body: Body, binding: Binding) -> bool:
-    """Whether most of what the legs do in a recording is walking or running."""
-    bouts = find_bouts(binding, binding.in_view) if body.is_human else []
+def mean_stride(walks: Sequence[Walk]) -> Clip:
+    strides = [walk.clips([0, walk.count])[0] for walk in walks]
+    counts = [np.ptp(walk.bout.phase) for walk in walks]
+    points = np.average([one.points for one in strides], 0, counts)
+    travel, seconds = np.average([(one.travel, one.seconds) for one in strides], 0, counts).tolist()
+    return replace(strides[0], points=points, rate=PHASES / seconds, travel=travel)
+
+
+def is_locomotion(body: Body, binding: Binding, window: Span | None = None) -> bool:
+    """Whether most of what the legs do in a recording, or a `window`, is walking or running."""
+    window = window or binding.in_view
+    if not body.is_human or not (bouts := find_bouts(binding, window)):
+        return False
     stride = max(1, round(binding.motion.rate / 10))
     legs = binding.points[::stride, list(body.parts["legs"])]
     moved = np.append(0, length(np.diff(legs, axis=0)).mean(1).cumsum())
-    walked = sum(np.diff(moved[(np.array(bout.span) - [0, 1]) // stride])[0] for bout in bouts)
-    return bool(2 * walked > moved[-1])
+    whole, *walked = np.diff(
+        moved[(np.array([window, *(one.span for one in bouts)]) - [0, 1]) // stride]
+    )
+    return bool(2 * np.sum(walked) > whole[0])
 
 
 def even_cuts(first: int, last: int, most: int) -> Array:

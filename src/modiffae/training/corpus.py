@@ -27,7 +27,7 @@ from modiffae.files import write_atomically
 from modiffae.formats import read
 from modiffae.model.records import pack
 from modiffae.motion import Array, Motion
-from modiffae.segments.strides import NO_STRIDES, even_cuts, find_walks, is_locomotion
+from modiffae.segments.strides import NO_STRIDES, even_cuts, find_walks, is_locomotion, mean_stride
 from modiffae.training.cache import Cache
 from modiffae.training.prefixes import without_prefix
 
@@ -133,7 +133,7 @@ def shows_walks(body: Body, sample: Sequence[tuple[Row, Motion]]) -> bool:
 
 
 def clips_in(body: Body, motion: Motion, strides: bool, whole: bool = False) -> list[Clip]:
-    """One repetition, or the mean strides of a walk: if `whole`, only that of its longest bout."""
+    """One repetition, or the mean strides of a walk: if `whole`, only one, of all its bouts."""
     if not strides:
         check_one_repetition(motion)
         return [clip_of(body, bind(body, motion))]
@@ -142,8 +142,7 @@ def clips_in(body: Body, motion: Motion, strides: bool, whole: bool = False) -> 
     if not walks:
         raise ModiffaeError(f"{motion.source}: {NO_STRIDES}")
     if whole:
-        longest = max(walks, key=lambda walk: walk.count)
-        return longest.clips([0, longest.count])
+        return [mean_stride(walks)]
     return [clip for walk in walks for clip in walk.clips(even_cuts(0, walk.count, _AVERAGED))]
 
 

@@ -202,6 +202,7 @@ def _set_up(
     if not rows:
         raise ModiffaeError(f"{table.path}: has no train rows; --all trains on every row")
     if base:
+        fine_tuning.check_same_kind(base, table.path, rows, settings.rate)
         body, average, strides = base.body, base.mean_body, base.walks
     else:
         sample = survey(rows, settings.rate)

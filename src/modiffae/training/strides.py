@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from modiffae.model.statistics import StrideLengths
 from modiffae.features.gait import speed_of
 from modiffae.features.sides import outline
 from modiffae.features.stance import stances_of
+from modiffae.model.statistics import StrideLengths
 from modiffae.model.stride_novelty import RUNNING, StrideNovelty
 from modiffae.motion import Array
 from modiffae.training.examples import Examples
