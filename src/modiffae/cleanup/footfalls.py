@@ -17,7 +17,7 @@ _HIPS, _KNEES, _ANKLES, _HEELS, _TOES = (
     [INDEX[f"{side} {name}"] for side in SIDES] for name in ("hip", "knee", "ankle", "heel", "toe")
 )
 _FEET = np.transpose([_ANKLES, _HEELS, _TOES])
-_ROLLING = 8  # the power of a contact by which the firmest point of a foot becomes its pivot
+_ROLLING = 30  # the power of a contact by which the firmest point of a foot becomes its pivot
 _LANDING, _SETTLING, _DUCKING, _KNEE_DAMPING = 0.012, 0.08, 0.05, 0.025  # seconds
 _STRIDE = 0.5  # seconds, as the deviation of a filter
 _SUNK = 0.004  # metres
@@ -52,14 +52,14 @@ def plant_steps(
     feet, firm = points[:, _FEET] + wanted[:, :, None], contacts.max(-1)
     if len(shown) > 1:
         feet = _without_twisting(feet, firm, amount, rate)
-    pivots = contacts**_ROLLING + TINY
+    pivots = (contacts / (firm[..., None] + TINY)) ** _ROLLING + TINY
     pivots /= pivots.sum(-1, keepdims=True)
     steps = (
         (pivots[1:] + pivots[:-1])[..., None] / 2 * np.diff(feet[:, :, shown, :2], axis=0)
     ).sum(2)
     rolled = np.concatenate([0 * steps[:1], steps]).cumsum(0)
     shifts = hold_still(rolled, firm, amount, rate)
-    landing = 1 - gaussian_smooth(firm, _LANDING * rate)[..., None] ** _ROLLING
+    landing = 1 - gaussian_smooth(firm, _LANDING * rate)[..., None] ** 8
     feet[..., :2] += (shifts + landing * (smooth_trend(shifts, _LANDING * rate) - shifts))[
         :, :, None
     ]

@@ -28,11 +28,7 @@ class Stride(Segment):
     @property
     def partial(self) -> bool:
         """The first after standing, or the last before it."""
-        begun, going = self.walk.bout.under_way
-        ends = (self.number == 0 and not begun) or (
-            self.number == self.walk.count - 1 and not going
-        )
-        return ends and self.walk.count > 2
+        return self.number not in range(*self.walk.steady(0, self.walk.count))
 
     def follows(self, other: "Stride") -> bool:
         return self.walk is other.walk and self.number == other.number + 1
@@ -48,7 +44,8 @@ def read_strides(
     strides = []
     for walk in walks:
         cuts = _cuts(model, walk, side.mirrored)
-        read = encode_clips(model, walk.clips(cuts), side.mirrored)
+        clips = [walk.clips(walk.steady(*pair))[0] for pair in pairwise(cuts)]
+        read = encode_clips(model, clips, side.mirrored)
         for one, (first, last) in zip(read, pairwise(cuts), strict=True):
             span = walk.spans[first][0], walk.spans[last - 1][1]
             verdict = out_of_sight(model.body, binding, span, one.verdict)

@@ -14,6 +14,7 @@ from modiffae.body.names import pairs_by_name
 from modiffae.body.placement import mirror
 from modiffae.body.timing import resample
 from modiffae.features.clip import Clip
+from modiffae.features.stance import stances_of
 from modiffae.motion import Array
 
 KEYFRAMES = 8
@@ -22,6 +23,7 @@ _LEAST_LEANING = 0.2  # of the group's usual; a clip nearer to symmetry shows no
 # How much farther a working limb travels than any on the other side: usually, and at least.
 _FAR_MORE, _CLEARLY_MORE = np.log(2), np.log(1.5)
 _RESTING = 0.02  # metres that a point at rest travels
+_STANCE_WEIGHT = 1.5  # metres of asymmetry that count as much as a whole stride's time
 _SHARED = 0.25  # of a gait's squared asymmetry: so much in common belongs to that gait
 _TWIN = 0.6  # a mirror image this much nearer to another group than to its own belongs to that
 
@@ -102,8 +104,12 @@ def outline(body: Body, stride: Clip) -> Array:
 
 
 def asymmetry(body: Body, stride: Clip) -> Array:
-    """(width,): a stride's `outline` less its mirror image's."""
-    return np.ravel(outline(body, stride) - outline(body, stride.mirrored(body)))
+    """(width,): a stride's `outline` less its mirror image's, and 0 for points that it lacks. Last
+    comes how much longer the left foot stands."""
+    image = stride.mirrored(body)
+    apart = (outline(body, stride) - outline(body, image)) * (stride.seen & image.seen)[:, None]
+    left, right = stances_of(body.showing(stride.seen), stride.points, stride.travel)[1]
+    return np.append(apart, _STANCE_WEIGHT * (left - right))
 
 
 def find_limps(asymmetries: Array, groups: Array, performers: Array) -> tuple[Array, Array, Array]:

@@ -9,9 +9,12 @@ from modiffae.body.body import Body
 from modiffae.body.geometry import TINY, length, smoothstep
 from modiffae.motion import Array
 
+Pair = tuple[float, float]
 _LOW = (0.04, 0.09)  # metres above a point's lowest: it may be down, and is surely up
 _SLOW = (0.2, 0.55)  # of the body's own speed: surely standing, surely moving
-_TOUCHING = (0.5, 1.2)  # the same for a foot that bears any weight, as a force plate tells
+_TOUCHING = (0.5, 1.2)  # the same for a walker's foot that bears any weight, by force plates
+_PLANTED = (0.08, 0.32)
+_BOUNCE = 0.005  # metres
 _SWEEP_ROUNDS = 4
 
 
@@ -38,20 +41,43 @@ def sweep_of(body: Body, strides: Array) -> Array:
     return np.asarray(sweep[..., 0, 0, :])
 
 
-def contacts_of(
-    body: Body, stride: Array, travel: float, slow: tuple[float, float] = _SLOW
-) -> Array:
+def contacts_of(body: Body, stride: Array, travel: float, slow: Pair = _SLOW) -> Array:
     """(phases, 2, points of a foot): how firmly each stands, from 0 to 1, in one stride that goes
     `travel` metres."""
+    return _standing(*_speeds(body, stride, travel), slow)
+
+
+def planted_in(body: Body, stride: Array) -> Array:
+    """The same for a made stride, by what is slow for each foot: in a mean of many people's
+    strides, none stands quite still."""
+    speeds, low = _speeds(body, stride, sweep_of(body, stride)[1])
+    usual = np.sort(speeds.min(-1), 0)[len(stride) // 5]
+    return _standing(speeds - usual[:, None], low, _PLANTED)
+
+
+def _speeds(body: Body, stride: Array, travel: float) -> tuple[Array, Array]:
+    """Of the feet over the floor, as shares of the body's speed, and how low they are."""
     feet = stride[:, feet_of(body)]
-    speed = length(_velocity(feet) / (travel + TINY) - [0, 1, 0])
-    return np.asarray(_low(feet) * (1 - smoothstep((speed - slow[0]) / (slow[1] - slow[0]))))
+    return length(_velocity(feet) / (travel + TINY) - [0, 1, 0]), _low(feet)
+
+
+def _standing(speeds: Array, low: Array, slow: Pair) -> Array:
+    return np.asarray(low * (1 - smoothstep((speeds - slow[0]) / (slow[1] - slow[0]))))
+
+
+def is_run(body: Body, stride: Array, travel: float) -> bool:
+    """A runner is lowest over the standing foot, and a walker highest."""
+    over_a_foot = np.cos(4 * np.pi * (np.arange(len(stride)) + 0.5) / len(stride))
+    bounce = -2 * (stride[:, body.chain.root, 2] * over_a_foot).mean()
+    return bool(bounce > _BOUNCE and contacts_of(body, stride, travel).max(-1).mean(0).max() < 0.5)
 
 
 def stances_of(body: Body, stride: Array, travel: float) -> tuple[Array, Array]:
     """(2,) each: the phase in the middle of the left foot's stance and of the right's, which are
     near a half and near 1, and the share of the stride that each lasts."""
-    down = contacts_of(body, stride, travel, _TOUCHING).max(-1)
+    down = contacts_of(
+        body, stride, travel, _SLOW if is_run(body, stride, travel) else _TOUCHING
+    ).max(-1)
     usual, phases = np.array([0.5, 1]), (np.arange(len(down)) + 0.5) / len(down)
     turns = (down * np.exp(2j * np.pi * (phases[:, None] - usual))).sum(0)
     return usual + np.angle(turns) / (2 * np.pi), down.mean(0)

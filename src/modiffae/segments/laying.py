@@ -13,7 +13,7 @@ from modiffae.body.geometry import smoothstep
 from modiffae.body.timing import gaussian_smooth, resample, sample_at, smooth_trend
 from modiffae.features.clip import Clip
 from modiffae.features.route import on_floor
-from modiffae.features.stance import contacts_of, feet_of, sweep_of
+from modiffae.features.stance import feet_of, planted_in
 from modiffae.motion import Array
 from modiffae.segments.pacing import Pacing, Restriding
 from modiffae.segments.strides import PHASES, Walk
@@ -40,7 +40,7 @@ class Laid:
 
 def lay(edit: Restriding, pacing: Pacing) -> Laid:
     walk, body = edit.walk, edit.walk.body
-    near = np.interp(pacing.frames, np.arange(len(walk.bout.phase)), walk.bout.phase)
+    near = walk.phases_at(pacing.frames)
     amount, groups = edit.amount(near), edit.group_at(near)
     overlap = _overlap(walk, pacing.phase, near)
     links = overlap.sample(_links(walk, walk.pose))
@@ -53,7 +53,7 @@ def lay(edit: Restriding, pacing: Pacing) -> Laid:
     )
     change = wanted - links + _variation(edit, links - usual)
     links += amount[:, None, None] * change
-    contacts = [contacts_of(body, each, sweep_of(body, each)[1]) for each in after]
+    contacts = [planted_in(body, each) for each in after]
 
     route, belt = (_complex_at(each, pacing.frames) for each in (walk.route, walk.belt))
     heading, floor = (sample_at(each, pacing.frames) for each in (walk.heading, walk.floor))

@@ -55,7 +55,8 @@ class Restriding:
     def amount(self, phases: Array) -> Array:
         """How far the edit has set in at the source's `phases`, from 0 to 1."""
         first, last = self.walk.bout.phase[self.frames[[0, -1]]]
-        fade, amount = min(_FADE, (last - first) / 2), np.ones_like(phases)
+        longer = 1 if self.lengths is None else max(self.lengths[0] / self.before[0].travel, 1)
+        fade, amount = min(_FADE * longer, (last - first) / 2), np.ones_like(phases)
         for is_open, inside in zip(self.open_ends, (phases - first, last - phases), strict=True):
             amount = amount if is_open else amount * smoothstep(inside / fade)
         return amount

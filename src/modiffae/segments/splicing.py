@@ -63,9 +63,7 @@ def splice(binding: Binding, stretches: Sequence[Steps]) -> Spliced:
 
     for one in stretches:
         walk, pacing, laid, count = one.edit.walk, one.pacing, one.laid, len(one.points)
-        own = pacing.phase - np.interp(
-            pacing.frames, np.arange(len(walk.bout.phase)), walk.bout.phase
-        )
+        own = pacing.phase - walk.phases_at(pacing.frames)
         keep(one.span[0], gained)
         first = sum(len(each[0]) for each in columns)
         spans.append((first, first + count))
@@ -114,7 +112,7 @@ def _gait_events(steps: Steps, recorded: Sequence[Event], first: int) -> list[Ev
     part of the route that the `recorded` ones do. `first` is the frame at which the steps begin."""
     edit, pacing, walk = steps.edit, steps.pacing, steps.edit.walk
     frames = np.array([one.time for one in recorded]) * walk.rate - walk.bout.span[0]
-    phases = np.interp(frames, np.arange(len(walk.bout.phase)), walk.bout.phase)
+    phases = walk.phases_at(frames)
     old, new = (
         np.array([footfalls(walk.body, one) for one in each]) for each in (edit.before, edit.after)
     )
@@ -125,11 +123,7 @@ def _gait_events(steps: Steps, recorded: Sequence[Event], first: int) -> list[Ev
         alike = [at for at, one in enumerate(recorded) if kind_of(one) == kind]
         usual = np.angle(np.exp(2j * np.pi * phases[alike]).sum()) / (2 * np.pi)
         wanted = np.arange(np.floor(begin) - 1, end + 1) + usual
-        near = np.interp(
-            np.interp(wanted, pacing.phase, pacing.frames),
-            np.arange(len(walk.bout.phase)),
-            walk.bout.phase,
-        )
+        near = walk.phases_at(np.interp(wanted, pacing.phase, pacing.frames))
         wanted += edit.amount(near) * later[edit.group_at(near).round().astype(int), *kind]
         wanted = wanted[
             (wanted > max(begin, pacing.phase[0])) & (wanted < min(end, pacing.phase[-1]))

@@ -100,9 +100,22 @@ class Walk:
     def count(self) -> int:
         return len(self.borders) - 1
 
+    def steady(self, first: int, last: int) -> list[int]:
+        """The strides from `first` to `last`, without one that starts or stops if others remain."""
+        begun, going = self.bout.under_way
+        inner = [max(first, int(not begun)), min(last, self.count - (not going))]
+        return inner if inner[1] > inner[0] else [first, last]
+
     def frames_at(self, phases: Array) -> Array:
         """Fractional frames from the bout's start."""
-        return np.asarray(np.interp(phases, self.bout.phase, np.arange(len(self.bout.phase))))
+        return np.asarray(np.interp(phases, self.bout.phase, self._frames))
+
+    def phases_at(self, frames: Array) -> Array:
+        return np.asarray(np.interp(frames, self._frames, self.bout.phase))
+
+    @cached_property
+    def _frames(self) -> Array:
+        return np.arange(len(self.bout.phase), dtype=float)
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -121,7 +134,8 @@ class Walk:
 
     def means(self, cuts: Array) -> Array:
         """(cuts - 1, PHASES, points, 3): the mean of the strides between each two `cuts`."""
-        sums, weights = (np.add.reduceat(each[: cuts[-1]], cuts[:-1]) for each in self._windowed)
+        own = slice(cuts[0], cuts[-1])
+        sums, weights = (np.add.reduceat(each[own], cuts[:-1] - cuts[0]) for each in self._windowed)
         return np.asarray(sums / weights[..., None, None])
 
     def clips(self, cuts: Sequence[int] | Array) -> list[Clip]:
@@ -236,6 +250,9 @@ def _floor(body: Body, points: Array, phase: Array) -> Array:
     """(frames,): its height, which a ramp or a tilted camera changes."""
     lowest = points[:, list(body.feet), 2].min(1)
     cuts = np.linspace(0, len(points), max(1, int(np.ptp(phase))) + 1).astype(int)
-    heights = [np.sort(own)[len(own) // 6] for own in np.split(lowest, cuts[1:-1])]
-    heights = np.interp(np.arange(len(points)), (cuts[1:] + cuts[:-1]) / 2, heights)
-    return smooth_trend(heights, cuts[1] / 3)
+    lows = [np.sort(own)[len(own) // 6] for own in np.split(lowest, cuts[1:-1])]
+    middles, heights = (
+        np.pad(each, 1, "reflect", reflect_type="odd")
+        for each in ((cuts[1:] + cuts[:-1]) / 2, lows)
+    )
+    return smooth_trend(np.interp(np.arange(len(points)), middles, heights), cuts[1] / 3)

@@ -36,7 +36,7 @@ _SURVEYED_FRAMES = 400_000
 LONGEST_SECONDS = 30.0
 _VOTING = 40  # clips that say whether a set is one of walks
 _AVERAGED = 3  # strides in one clip, at most
-_CACHE_LAYOUT = 5  # raised whenever what is cached of a clip changes
+_CACHE_LAYOUT = 6  # raised whenever what is cached of a clip changes
 
 
 @dataclass(frozen=True, eq=False)

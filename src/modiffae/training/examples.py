@@ -12,7 +12,7 @@ from modiffae.data.labels import Row
 from modiffae.features.clip import Clip
 from modiffae.features.dct import DctFeatures
 from modiffae.features.descriptors import describe, extent_of
-from modiffae.features.sides import KEYFRAMES, asymmetry, find_limps, find_sides, keyframes, outline
+from modiffae.features.sides import KEYFRAMES, asymmetry, find_limps, find_sides, keyframes
 from modiffae.model.regression import LabelRegression
 from modiffae.model.trained import HIDDEN_SIDE
 from modiffae.motion import Array
@@ -86,6 +86,12 @@ class Examples:
         shape = (KEYFRAMES, self.body.size, 3)
         return self.cached("keyframes", shape, lambda clip: keyframes(clip.points))
 
+    @property
+    def asymmetries(self) -> Array:
+        """(examples, width), of strides."""
+        shape = asymmetry(self.body, self.clip(0)).shape
+        return self.cached("asymmetry", shape, lambda clip: asymmetry(self.body, clip))
+
     @cached_property
     def descriptors(self) -> dict[str, Array]:
         """Each part's (examples, width)."""
@@ -156,11 +162,8 @@ def turned_to_one_side(recorded: Examples) -> Examples:
 
 
 def _limping_on_one_side(recorded: Examples) -> Examples:
-    body, groups = recorded.body, recorded.groups
-    asymmetries = recorded.cached(
-        "asymmetries", (outline(body, recorded.clip(0)).size,), lambda clip: asymmetry(body, clip)
-    )
-    other, limping, even = find_limps(asymmetries, groups, recorded.people)
+    groups = recorded.groups
+    other, limping, even = find_limps(recorded.asymmetries, groups, recorded.people)
     doubled = np.flatnonzero(even[groups])
     return _with_images(recorded, other, doubled, recorded.codes[doubled], limping[groups])
 

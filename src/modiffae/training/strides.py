@@ -3,15 +3,15 @@
 import numpy as np
 
 from modiffae.features.gait import speed_of
-from modiffae.features.sides import outline
-from modiffae.features.stance import stances_of
+from modiffae.features.stance import is_run
 from modiffae.model.statistics import StrideLengths
-from modiffae.model.stride_novelty import RUNNING, StrideNovelty
+from modiffae.model.stride_novelty import StrideNovelty
 from modiffae.motion import Array
 from modiffae.training.examples import Examples
 
 _SPEED_UNITS = np.array([1, 3.6, 2.237, 100, 60])  # m/s, km/h, mph, cm/s and m/min
 _FEWEST_PEOPLE, _LEAST_OWN = 3, 0.15
+_SOME = 0.25  # of a gait's clips
 _SHORTEST = 0.05  # metres
 _SAME_SPEED = 0.06  # by which a label and the measured speed may differ, as a rule
 
@@ -19,19 +19,12 @@ _SAME_SPEED = 0.06  # by which a label and the measured speed may differ, as a r
 def fit_stride_novelty(examples: Examples, sample: Array) -> StrideNovelty:
     """From the examples at the indices `sample`."""
     body, members = examples.body, examples.labels.members(examples.codes[sample]).T
-    clips = [examples.clip(at) for at in sample]
-    outlines = np.tensordot(members / members.sum(1)[:, None], [outline(body, c) for c in clips], 1)
-    shares = np.array([stances_of(body.showing(c.seen), c.points, c.travel)[1] for c in clips])
-    usual = np.array([np.median(shares[own], 0) for own in members])
-    # People stand for less time on the leg that ails.
-    left, right = usual[examples.mirrors].sum(0)
-    running = usual.max(1) < RUNNING
+    means = members / members.sum(1)[:, None]
+    clips = map(examples.clip, sample)
+    running = means @ [is_run(body.showing(one.seen), one.points, one.travel) for one in clips]
+    limps = (means @ examples.asymmetries[sample])[examples.mirrors].astype(np.float32)
     return StrideNovelty(
-        outlines.astype(np.float32),
-        examples.mirrors,
-        bool(right <= left),
-        bool(not running.all()),
-        bool(running.any()),
+        examples.mirrors, limps, bool(running.min() < 1 - _SOME), bool(running.max() > _SOME)
     )
 
 
