@@ -50,17 +50,7 @@ class Rig:
 
         A position channel replaces its joint's offset. Scale channels show in the offsets below.
         """
-        frames = len(self.values)
-        offsets = np.tile(np.array([joint.offset for joint in self.joints], float), (frames, 1, 1))
-        for index, channels in enumerate(self.columns("position")):
-            for column, axis in channels:
-                offsets[:, index, axis] = self.values[:, column]
-        turns = self._local_rotations()
-        stretches = self.stretches()
-        for index, joint in enumerate(self.joints):
-            if joint.parent in stretches:
-                offsets[:, index] = (stretches[joint.parent] @ offsets[:, index, :, None])[..., 0]
-        return offsets, turns
+        return _frames_first(self._offsets()), _frames_first(self._rotations())
 
     def stretches(self) -> dict[int, Array]:
         """For each joint at or below a scale channel: the matrices (frames, 3, 3) by which all
@@ -68,7 +58,7 @@ class Rig:
         scales = self.columns("scale")
         if not any(scales):
             return {}
-        turns, found = self._local_rotations(), dict[int, Array]()
+        turns, found = _frames_first(self._rotations()), dict[int, Array]()
         for index, (joint, channels) in enumerate(zip(self.joints, scales, strict=True)):
             if channels or joint.parent in found:
                 turn = turns[:, index]
@@ -88,21 +78,44 @@ class Rig:
 
     def world_pose(self) -> tuple[Array, Array]:
         """Positions (frames, joints, 3) and rotations (frames, joints, 3, 3), in the room."""
-        positions, turns = self.local_pose()
+        positions, turns = self._offsets(), self._rotations()
         for index, joint in enumerate(self.joints):
             if joint.parent >= 0:
-                above = turns[:, joint.parent]
-                reach = np.einsum("fij,fj->fi", above, positions[:, index])
-                positions[:, index] = positions[:, joint.parent] + reach
-                turns[:, index] = above @ turns[:, index]
-        return positions, turns
+                above = turns[joint.parent]
+                reach = np.einsum("ijf,jf->if", above, positions[index])
+                positions[index] = positions[joint.parent] + reach
+                turns[index] = np.einsum("ijf,jkf->ikf", above, turns[index])
+        return _frames_first(positions), _frames_first(turns)
 
-    def _local_rotations(self) -> Array:
-        turns = np.tile(np.eye(3), (len(self.values), len(self.joints), 1, 1))
-        for joint, channels in enumerate(self.columns("rotation")):
+    def _offsets(self) -> Array:
+        """(joints, 3, frames). With the frames last, each step works on contiguous rows."""
+        offsets = np.array([joint.offset for joint in self.joints], float)
+        offsets, stretches = offsets[..., None].repeat(len(self.values), -1), self.stretches()
+        for index, channels in enumerate(self.columns("position")):
             for column, axis in channels:
-                turns[:, joint] @= about_axis(axis, np.radians(self.values[:, column]))
+                offsets[index, axis] = self.values[:, column]
+            if (stretch := stretches.get(self.joints[index].parent)) is not None:
+                offsets[index] = np.einsum("fij,jf->if", stretch, offsets[index])
+        return offsets
+
+    def _rotations(self) -> Array:
+        """(joints, 3, 3, frames), in the parent's frame."""
+        turns = np.zeros((len(self.joints), 3, 3, len(self.values)))
+        turns[:, range(3), range(3)] = 1
+        for turn, channels in zip(turns, self.columns("rotation"), strict=True):
+            for column, axis in channels:
+                if (radians := np.radians(self.values[:, column])).any():
+                    cosine, sine = np.cos(radians), np.sin(radians)
+                    first, second = turn[:, (axis + 1) % 3], turn[:, (axis + 2) % 3]
+                    first[:], second[:] = (
+                        cosine * first + sine * second,
+                        cosine * second - sine * first,
+                    )
         return turns
+
+
+def _frames_first(values: Array) -> Array:
+    return np.moveaxis(values, -1, 0)
 
 
 def about_axis(axis: int, radians: Array) -> Array:

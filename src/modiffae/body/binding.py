@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from modiffae.body.blocks import in_blocks
 from modiffae.body.frames import Segments
 from modiffae.body.placement import WorldTransform
 from modiffae.body.timing import sample_at
@@ -26,12 +27,11 @@ class Overlap(NamedTuple):
     frames: Array  # (2, frames), fractional
     share: Array  # (frames,): that of the second
 
-    def sample(self, tracks: Array) -> Array:
-        """Their blend, of the source's `tracks` (frames, ...)."""
-        first, second = (sample_at(tracks, each) for each in self.frames)
-        second -= first
-        second *= self.share.reshape(-1, *[1] * (first.ndim - 1))
-        return np.asarray(first + second)
+    def sample(self, tracks: Array, block: slice = slice(None)) -> Array:
+        """Their blend, of the source's `tracks` (frames, ...), for a `block` of the edit's."""
+        first, second = (sample_at(tracks, each[block]) for each in self.frames)
+        share = self.share[block].reshape(-1, *[1] * (first.ndim - 1))
+        return np.asarray(first + share * (second - first))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +47,11 @@ class Posed:
     held: tuple[int, ...] = ()  # segments of a rig that keep their motion on their parents
     overlap: Overlap | None = None  # where steps are added or dropped, so `times` are out of step
 
-    def in_step(self, tracks: Array) -> Array:
+    def in_step(self, tracks: Array, block: slice = slice(None)) -> Array:
         """The source's `tracks` (frames, ...) at the same moment of the movement as each frame."""
-        return self.overlap.sample(tracks) if self.overlap else sample_at(tracks, self.times)
+        if self.overlap:
+            return self.overlap.sample(tracks, block)
+        return sample_at(tracks, self.times[block])
 
     @classmethod
     def throughout(cls, points: Array, times: Array, settled: float) -> "Posed":
@@ -93,10 +95,16 @@ class Binding(ABC):
 
     def worn(self) -> Array:
         """(frames, points, 3): the file's own points on this person, placed as `points` are."""
-        positions = self.motion.positions[:, self.own_columns()].astype(float)
-        positions[~np.isfinite(positions.sum(-1))] = np.nan
-        positions[: self.in_view[0]] = positions[self.in_view[1] :] = np.nan
-        tracks = self.world.apply(positions)
+        columns = self.own_columns()
+
+        def placed(block: slice) -> Array:
+            positions = self.motion.positions[block, columns].astype(float, copy=False)
+            positions[~np.isfinite(positions @ np.ones(3))] = np.nan
+            return self.world.apply(positions)
+
+        with np.errstate(invalid="ignore"):
+            tracks = in_blocks(placed, self.motion.frames)
+        tracks[: self.in_view[0]] = tracks[self.in_view[1] :] = np.nan
         return tracks if self.grounding is None else tracks + self.grounding[:, None]
 
     @abstractmethod
@@ -132,7 +140,12 @@ def check_gaps(tracks: Array, source: str) -> None:
 
 def check_together(points: Array, motion: Motion) -> None:
     """Raise if any of `points` (frames, points, 3), in metres and with gaps, lie far apart."""
-    apart = np.nan_to_num(np.fmax.reduce(points, 1) - np.fmin.reduce(points, 1)).max(1)
+
+    def widths(block: slice) -> Array:
+        own = np.ascontiguousarray(points[block].swapaxes(0, 1))
+        return np.asarray(np.nan_to_num(np.fmax.reduce(own) - np.fmin.reduce(own)).max(1))
+
+    apart = in_blocks(widths, len(points))
     if not apart.max() < _WIDEST:
         raise ModiffaeError(
             f"{motion.source}: its points do not form a body at "

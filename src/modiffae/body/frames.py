@@ -20,14 +20,6 @@ class Frames:
     lengths: Array  # (frames, segments)
     leverage: Array  # (frames, segments): how far the twist vector stands off the axis
 
-    def at(self, frames: Array) -> "Frames":
-        return Frames(
-            self.origins[frames],
-            self.rotations[frames],
-            self.lengths[frames],
-            self.leverage[frames],
-        )
-
     def take(self, segments: Array, from_end: Array) -> "Frames":
         """The frames of these `segments` (n,), with origins at the far end where `from_end`."""
         rotations, lengths = self.rotations[:, segments], self.lengths[:, segments]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from modiffae.body.blocks import in_blocks
 from modiffae.motion import Array
 
 TINY = 1e-9
@@ -13,6 +14,12 @@ def dot(first: Array, second: Array) -> Array:
 
 def length(vectors: Array) -> Array:
     return np.asarray(np.sqrt(dot(vectors, vectors)))
+
+
+def distances_between(points: Array, pairs: Array) -> Array:
+    """(frames, pairs) in `points` (frames, points, 3), for the indices `pairs` (pairs, 2)."""
+    first, second = pairs.T
+    return in_blocks(lambda at: length(points[at, first] - points[at, second]), len(points))
 
 
 def unit(vectors: Array) -> Array:

@@ -17,14 +17,14 @@ class WorldTransform:
     floor: float  # its height in file units
 
     def apply(self, points: Array) -> Array:
-        return np.asarray(_transform(points, self.axes.T * self.scale) - self._lift)
+        moved = _transform(points, self.axes.T * self.scale)
+        moved[..., 2] -= self.floor * self.scale
+        return moved
 
     def inverse(self, points: Array) -> Array:
-        return _transform(points + self._lift, self.axes / self.scale)
-
-    @property
-    def _lift(self) -> Array:
-        return np.array([0, 0, self.floor * self.scale])
+        moved = _transform(points, self.axes / self.scale)
+        moved += self.floor * self.axes[2]
+        return moved
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from modiffae.body.binding import Binding, Posed
-from modiffae.body.frames import Frames, carrying_segments, usual_place
+from modiffae.body.blocks import in_blocks
+from modiffae.body.frames import Frames, Segments, carrying_segments, usual_place
 from modiffae.body.names import is_placeholder, subject_of
 from modiffae.body.timing import bridge_gaps, sample_at
 from modiffae.motion import Array, Motion
@@ -69,25 +70,34 @@ class PointBinding(Binding):
         )
         if self.grounding is not None:
             tracks += self.grounding[:, None]
-        before = self.segments.frames(self.points)
         allowed = np.zeros((len(own), len(self.segments.names)), bool)
         for row, at in zip(allowed, own, strict=True):
             row[[self.segments.names.index(name) for name in self.named.get(at, ())]] = True
-        segments, from_end = _choose_segments(before, tracks, allowed)
+        segments, from_end = _choose_segments(self.segments, self.points, tracks, allowed)
         riding = segments >= 0
         if self.has_floor:
             riding &= allowed.any(1) | (np.fmax.reduce(tracks[..., 2]) > _ON_THE_FLOOR)
-        chosen = segments[riding], from_end[riding]
-        local = bridge_gaps(before.take(*chosen).to_local(tracks[:, riding]))
-        del before, tracks  # a long recording's frames are large
-        usual, local = usual_place(local), posed.in_step(local)
-        local += posed.settled[:, None, None] * (usual - local)
-        after = self.segments.frames(posed.points).take(*chosen)
-        after = after if self.segments.sure else after.blunted(posed.settled)
-        return np.array(own, int)[riding].tolist(), after.to_world(local)
+
+        def frames(points: Array) -> Frames:
+            return self.segments.frames(points).take(segments[riding], from_end[riding])
+
+        local = bridge_gaps(
+            in_blocks(lambda at: frames(self.points[at]).to_local(tracks[at, riding]), len(tracks))
+        )
+        usual = usual_place(local)
+
+        def carried(block: slice) -> Array:
+            places, settled = posed.in_step(local, block), posed.settled[block]
+            places += settled[:, None, None] * (usual - places)
+            after = frames(posed.points[block])
+            return (after if self.segments.sure else after.blunted(settled)).to_world(places)
+
+        return np.array(own, int)[riding].tolist(), in_blocks(carried, len(posed.points))
 
 
-def _choose_segments(frames: Frames, tracks: Array, allowed: Array) -> tuple[Array, Array]:
+def _choose_segments(
+    body: Segments, points: Array, tracks: Array, allowed: Array
+) -> tuple[Array, Array]:
     """As `carrying_segments`, for `tracks` with gaps. Those without are looked at together."""
     segments, from_end = np.zeros(len(allowed), int), np.zeros(len(allowed), bool)
     seen = np.isfinite(tracks[..., 0])
@@ -97,6 +107,6 @@ def _choose_segments(frames: Frames, tracks: Array, allowed: Array) -> tuple[Arr
         looks = np.flatnonzero(seen[:, markers[0]])
         looks = looks[:: 1 + len(looks) // count]
         segments[markers], from_end[markers] = carrying_segments(
-            frames.at(looks), tracks[looks][:, markers], allowed[markers]
+            body.frames(points[looks]), tracks[looks][:, markers], allowed[markers]
         )
     return segments, from_end

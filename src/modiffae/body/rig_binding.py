@@ -1,12 +1,12 @@
 """The way back onto a rig: each joint turns as its segment does. Hierarchy and offsets stay."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from modiffae.body.binding import Binding, Posed
+from modiffae.body.blocks import in_blocks
 from modiffae.body.geometry import frame_from
 from modiffae.body.timing import sample_at
 from modiffae.motion import Array, Motion, Rig, about_axis
@@ -28,15 +28,26 @@ class RigBinding(Binding):
         assert rig
         joints = [at for at, segment in self.driven.items() if segment not in posed.held]
         segments = [self.driven[at] for at in joints]
-        before, after = (
-            self.segments.frames(self.world.inverse(each)) for each in (self.points, points)
-        )
-        # Each joint's frame as its segment sees it. Bent limbs show best how the two are twisted.
-        twisted = before.rotations[:, segments] @ rig.world_pose()[1][:, joints]
-        usual = (before.leverage[:, segments, None, None] ** 2 * twisted).sum(0)
-        twisted = posed.in_step(twisted)
-        twisted += posed.settled[:, None, None, None] * (_orthonormal(usual) - twisted)
-        turns = after.rotations[:, segments].swapaxes(-1, -2) @ _orthonormal(twisted)
+        recorded = rig.world_pose()[1]
+
+        def seen_from_segments(block: slice) -> Array:
+            """Two axes of each joint's frame as its segment sees it, and in place of the third how
+            well that shows their twist: bent limbs do best."""
+            before = self.segments.frames(self.world.inverse(self.points[block]))
+            twisted = before.rotations[:, segments] @ recorded[block, joints]
+            twisted[:, :, 2] = before.leverage[:, segments, None] ** 2
+            return np.asarray(twisted)
+
+        twisted = in_blocks(seen_from_segments, len(recorded))
+        usual = _orthonormal(np.einsum("fj,fjik->jik", twisted[:, :, 2, 0], twisted))
+
+        def turned(block: slice) -> Array:
+            own = posed.in_step(twisted, block)
+            own += posed.settled[block, None, None, None] * (usual - own)
+            after = self.segments.frames(self.world.inverse(points[block]))
+            return np.asarray(after.rotations[:, segments].swapaxes(-1, -2) @ _orthonormal(own))
+
+        turns = in_blocks(turned, len(points))
         place = self.world.inverse(points[:, 0]) if self.grounding is None else None
         wanted = dict(zip(joints, turns.swapaxes(0, 1), strict=True))
         rig = pose_rig(rig, posed, wanted, _FASTEST_TURN / self.motion.rate)
@@ -53,8 +64,8 @@ def _orthonormal(matrices: Array) -> Array:
 def pose_rig(rig: Rig, posed: Posed, wanted: Mapping[int, Array], fastest: float) -> Rig:
     """`rig` at the times of `posed`, with the `wanted` rotations (frames, 3, 3) in the
     room for some joints. None turns by over `fastest` radians a frame, unless it does in `rig`."""
-    recorded, times = rig.local_pose()[1], posed.times
-    local = _orthonormal(posed.in_step(recorded))
+    recorded, times = np.ascontiguousarray(rig.local_pose()[1]), posed.times
+    local = in_blocks(lambda block: _orthonormal(posed.in_step(recorded, block)), len(times))
     # What carries the whole body follows the route, and not the steps.
     if carriers := min(wanted, default=0):
         local[:, :carriers] = _orthonormal(sample_at(recorded[:, :carriers], times))
@@ -67,7 +78,7 @@ def pose_rig(rig: Rig, posed: Posed, wanted: Mapping[int, Array], fastest: float
             limit = max(fastest, _steps(recorded[:, at]).max(initial=0))
             local[:, at] = spread_jumps(above.swapaxes(-1, -2) @ wanted[at], limit)
         columns, axes = [column for column, _ in turns], [axis for _, axis in turns]
-        if turns:
+        if turns and (at in wanted or np.ptp(rig.values[:, columns], axis=0).any()):
             order = "".join("XYZ"[axis] for axis in dict.fromkeys([*axes, 0, 1, 2]))
             near = np.pad(first[columns], (0, 3 - len(turns)))
             values[:, columns] = smooth_euler(local[:, at], order, near)[:, : len(turns)]
@@ -130,12 +141,21 @@ def _steps(rotations: Array) -> Array:
     return np.asarray(np.arccos(np.clip(cosines, -1, 1)))
 
 
+def _tait_bryan(rotations: Array, order: str) -> Array:
+    """Degrees (frames, 3) about the moving axes in `order`. SciPy takes ten times as long."""
+    i, j, k = map("XYZ".index, order)
+    sign, entry = 1 if (j - i) % 3 == 1 else -1, rotations.transpose(1, 2, 0)
+    first = np.arctan2(-sign * entry[j, k], entry[k, k])
+    second = np.arctan2(sign * entry[i, k], np.hypot(entry[j, k], entry[k, k]))
+    # From what the first leaves, so that it holds in gimbal lock too.
+    cosine, sine = np.cos(first), sign * np.sin(first)
+    left = cosine * entry[j] + sine * entry[k]
+    return np.degrees(np.column_stack([first, second, np.arctan2(sign * left[i], left[j])]))
+
+
 def smooth_euler(rotations: Array, order: str, near: Array) -> Array:
     """Degrees (frames, 3) for `rotations` (frames, 3, 3) that start `near` (3,) and never flip."""
-    from scipy.spatial.transform import Rotation
-
-    with warnings.catch_warnings(action="ignore"):  # gimbal lock: either solution will do
-        angles = np.vstack([near, Rotation.from_matrix(rotations).as_euler(order, degrees=True)])
+    angles = np.vstack([near, _tait_bryan(rotations, order)])
     twins = angles * [1, -1, 1] + 180
 
     def step_to(solutions: Array) -> Array:

@@ -12,6 +12,7 @@ import numpy as np
 
 from modiffae.body.bind import bind
 from modiffae.body.binding import Binding, Posed, Span
+from modiffae.body.blocks import in_blocks
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY
 from modiffae.body.sites import SIDES
@@ -71,7 +72,7 @@ class Walking:
 
     spans: tuple[Sequence[Span], Sequence[Span]]
     windows: tuple[slice, slice]  # all frames, but for a T-pose before or after a walk
-    belts: tuple[Array, Array]  # (frames,): complex metres that a treadmill's floor has moved
+    floors: tuple[Array, Array]  # (frames, 3): how far a treadmill or a ramp has moved the floor
     brisker: float  # how many times as hard the new gait accelerates, at least 1
     keeps_route: bool
 
@@ -115,17 +116,25 @@ def physical_checks(
     except ModiffaeError:
         return (Check("results in which no body is found", "", 1, 0),)
     body, rate = body.showing(source.seen & result.seen), source.motion.rate
-    before, after = source.points, _in_room_of(source, result, result.points)
-    worn_before, worn_after = (_in_room_of(source, each, each.worn()) for each in (source, result))
+    result = _in_room_of(source, result)
+    before, after, worn_before, worn_after = (
+        source.points,
+        result.points,
+        source.worn(),
+        result.worn(),
+    )
     same = all(one.same_movement for one in replaced)
     # Less than a whole step to another movement is two movements at once.
     replaced = [one for one in replaced if one.same_movement or strength >= 1]
     # A file that holds its root in place has no floor.
     floored = body.feet and source.grounding is None
-    checks = [_under_the_floor(worn_before, worn_after)] if floored else []
+    old, new = (each[:, 2:] for each in intent.walking.floors) if intent.walking else (0, 0)
+    checks = (
+        [_under_the_floor(worn_before[..., 2] - old, worn_after[..., 2] - new)] if floored else []
+    )
     if intent.walking:
-        strength, (old, new) = max(strength, intent.walking.brisker), intent.walking.windows
-        worn_before, worn_after = worn_before[old], worn_after[new]
+        strength, windows = max(strength, intent.walking.brisker), intent.walking.windows
+        worn_before, worn_after = worn_before[windows[0]], worn_after[windows[1]]
         checks += _steps(body, before, after, intent.walking, rate) if floored else ()
     elif floored:
         checks.append(_skating(body, before, after, rate))
@@ -147,11 +156,14 @@ def physical_checks(
     return tuple(checks)
 
 
-def _in_room_of(source: Binding, other: Binding, points: Array) -> Array:
-    """`points` of the `other` binding, on the floor and at the size of `source`."""
-    if other is source or source.grounding is not None:
-        return points
-    return source.world.apply(other.world.inverse(points))
+def _in_room_of(source: Binding, other: Binding) -> Binding:
+    """The `other` binding on the floor and at the size of `source`."""
+    if source.grounding is not None:
+        return other
+    points = in_blocks(
+        lambda at: source.world.apply(other.world.inverse(other.points[at])), len(other.points)
+    )
+    return replace(other, world=source.world, points=points, grounding=None)
 
 
 def _found_alike(body: Body, source: Binding, result: Binding) -> Array:
@@ -165,8 +177,9 @@ def _millimetres(name: str, value: float, limit: float, unit: str = "mm") -> Che
     return Check(name, unit, round(1000 * float(value), 1), round(1000 * float(limit), 1))
 
 
-def _under_the_floor(worn_before: Array, worn_after: Array) -> Check:
-    sunk, was_sunk = (max(-np.nanmin(each[..., 2]), 0) for each in (worn_after, worn_before))
+def _under_the_floor(old: Array, new: Array) -> Check:
+    """From the heights (frames, points) of the file's own points."""
+    sunk, was_sunk = (max(-np.nanmin(each), 0) for each in (new, old))
     return _millimetres("under the floor", sunk, was_sunk + _SUNK)
 
 
@@ -181,8 +194,8 @@ def _skating(body: Body, before: Array, after: Array, rate: float) -> Check:
 
 def _steps(body: Body, before: Array, after: Array, walking: Walking, rate: float) -> list[Check]:
     skated, skates = (
-        measures.skating_in_steps(body, points, belt, spans, rate)
-        for points, belt, spans in zip((before, after), walking.belts, walking.spans, strict=True)
+        measures.skating_in_steps(body, points, on_floor(floor), spans, rate)
+        for points, floor, spans in zip((before, after), walking.floors, walking.spans, strict=True)
     )
     astray = np.abs(on_floor(after[[0, -1], 0] - before[[0, -1], 0])).max()
     return [

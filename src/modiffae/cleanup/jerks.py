@@ -12,6 +12,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from modiffae.body.binding import Binding
+from modiffae.body.blocks import in_blocks
 from modiffae.body.geometry import TINY, length
 from modiffae.body.timing import (
     bridge_gaps,
@@ -34,8 +35,15 @@ _MARGIN = 0.88  # of a limit, as a file's own points lie further out than the bo
 
 def accelerations(tracks: Array, rate: float, seconds: float = _NOISE) -> Array:
     """(frames, points) of `tracks` (frames, points, 3) with gaps, filtered over `seconds`."""
-    second = np.pad(np.diff(bridge_gaps(tracks), 2, axis=0), ((1, 1), (0, 0), (0, 0)), "edge")
-    return np.asarray(np.nan_to_num(length(gaussian_smooth(second, seconds * rate))) * rate**2)
+    tracks, margin = bridge_gaps(tracks), gaussian_radius(seconds * rate) + 2
+
+    def of(block: slice) -> Array:
+        first = max(block.start - margin, 0)
+        second = np.diff(tracks[first : block.stop + margin], 2, axis=0)
+        smooth = gaussian_smooth(np.concatenate([second[:1], second, second[-1:]]), seconds * rate)
+        return np.nan_to_num(length(smooth[block.start - first : block.stop - first])) * rate**2
+
+    return in_blocks(of, len(tracks))
 
 
 def peaks(tracks: Array, rate: float, seconds: float = _NOISE) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from modiffae.body.binding import Span
 from modiffae.body.body import Body
-from modiffae.body.geometry import frame_from, length
+from modiffae.body.geometry import distances_between, frame_from, length
 from modiffae.body.landmarks import locate
 from modiffae.body.sites import SIDES
 from modiffae.body.timing import gaussian_smooth, runs
@@ -62,7 +62,7 @@ def skating_in_steps(
 def bone_lengths(body: Body, points: Array, seen: Array) -> Array:
     """(frames, bones) between the points that are `seen` (points,)."""
     bones = body.rigid[seen[body.rigid].all(1)] if len(body.rigid) else np.zeros((0, 2), int)
-    return length(points[:, bones[:, 0]] - points[:, bones[:, 1]])
+    return distances_between(points, bones)
 
 
 def trunk_frames(body: Body, points: Array) -> Trunk | None:

@@ -18,6 +18,7 @@ from modiffae.cleanup.hinges import straighten
 from modiffae.cleanup.jerks import without_jerks
 from modiffae.cleanup.keeping import STEPS, TIMING, held_segments, keep_parts
 from modiffae.cleanup.rigidity import restore_rigid, rigid_distances
+from modiffae.features.route import in_space
 from modiffae.features.stance import feet_of
 from modiffae.motion import Array
 from modiffae.segments.joining import Joined
@@ -113,9 +114,7 @@ def clean_up_walk(edit: Restriding, laid: Laid, reach: Array, kept: frozenset[st
         points = placed.undo(
             placed.apply(points) - np.linspace(-0.5, 0.5, len(points))[:, None, None] * apart
         )
-    return np.asarray(
-        points + np.column_stack([laid.belt.real, laid.belt.imag, laid.floor])[:, None]
-    )
+    return np.asarray(points + in_space(laid.belt, laid.floor)[:, None])
 
 
 def _thrice(arrays: Sequence[Array], placed: Placement) -> list[Array]:

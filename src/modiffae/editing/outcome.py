@@ -110,7 +110,19 @@ def unchanged(
     notes = doubts if plan.repetitions else (*doubts, note)
     notes += licences.notes(model.training)
     return Edit(
-        source, source, score, score, reached, (), left, notes, model, plan, both, (), doubts
+        source,
+        source,
+        score,
+        score,
+        reached,
+        (),
+        left,
+        notes,
+        model,
+        plan,
+        both,
+        plan.repetitions,
+        doubts,
     )
 
 

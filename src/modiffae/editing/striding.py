@@ -12,9 +12,10 @@ from modiffae.editing.rejecting import out_of_sight
 from modiffae.features.gait import Gait, gait_of
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
-from modiffae.segments.strides import NO_STRIDES, Walk, even_cuts, mean_stride
+from modiffae.segments.strides import NO_STRIDES, Walk, even_cuts
 
 _AVERAGED = 8  # strides that are read and edited together, at most
+_SIDED = 6  # the same, to tell a limp's side
 _SWITCHING = 6.0  # the logarithm of the odds that strides must give for a change of gait
 
 
@@ -39,20 +40,31 @@ def read_strides(
 ) -> Recording:
     if not walks:
         return Recording(binding, [], NO_STRIDES, window)
-    # One leg ails throughout, and all strides together show best which.
-    side = model.novelty.judge(model.body, mean_stride(walks))
+    side = _lame_side(model, walks)
     strides = []
     for walk in walks:
-        cuts = _cuts(model, walk, side.mirrored)
+        cuts = _cuts(model, walk, side < 0)
         clips = [walk.clips(walk.steady(*pair))[0] for pair in pairwise(cuts)]
-        read = encode_clips(model, clips, side.mirrored)
+        read = encode_clips(model, clips, side < 0)
         for one, (first, last) in zip(read, pairwise(cuts), strict=True):
             span = walk.spans[first][0], walk.spans[last - 1][1]
             verdict = out_of_sight(model.body, binding, span, one.verdict)
-            one = replace(one, verdict=replace(verdict, one_sided=side.one_sided))
+            one = replace(one, verdict=replace(verdict, one_sided=bool(side)))
             strides += [Stride(walk.spans[at], one, walk, at) for at in range(first, last)]
     reasons = [one.encoded.rejection_reason for one in strides]
     return Recording(binding, strides, reasons[0] if all(reasons) else "", window)
+
+
+def _lame_side(model: Trained, walks: Sequence[Walk]) -> int:
+    """1 for the model's usual side, -1 for the other, and 0 if nothing reads as a limp. One leg
+    ails throughout, though it may not always show."""
+    if not model.novelty.mirrors.any():
+        return 0
+    clips = [clip for walk in walks for clip in walk.clips(even_cuts(0, walk.count, _SIDED))]
+    read = encode_clips(model, clips)
+    limps = model.novelty.mirrors[model.labels.nearest(np.array([one.codes for one in read]))]
+    votes = [one.verdict.one_sided * (-1 if one.verdict.mirrored else 1) for one in read]
+    return int(np.sign(limps @ np.array(votes)))
 
 
 def _cuts(model: Trained, walk: Walk, mirrored: bool) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from modiffae.body.binding import Binding
 from modiffae.body.body import Body
+from modiffae.body.timing import sample_at
 from modiffae.cleanup.checks import Intent, Walking, checked
 from modiffae.cleanup.jerks import peaks
 from modiffae.cleanup.keeping import STEPS, TIMING
@@ -20,6 +21,7 @@ from modiffae.editing.request import Request
 from modiffae.editing.striding import Stride, groups_of, read_strides
 from modiffae.features.clip import Clip
 from modiffae.features.gait import speed_of
+from modiffae.features.route import in_space
 from modiffae.features.stance import sweep_of
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
@@ -119,9 +121,11 @@ def _speeds_asked(model: Trained, before: Sequence[Clip], asked: Array, strength
 
 
 def _what_to_check(binding: Binding, stretches: Sequence[Steps], spliced: Spliced) -> Walking:
-    belt = np.zeros(len(binding.points), complex)
-    for one in stretches:
-        belt[slice(*one.span)] = one.edit.walk.belt[one.edit.frames][: np.ptp(one.span)]
+    floors = np.zeros((len(binding.points), 3)), np.zeros((len(spliced.gained), 3))
+    for one, (start, end) in zip(stretches, spliced.spans, strict=True):
+        walk, frames = one.edit.walk, one.edit.frames[: np.ptp(one.span)]
+        floors[0][slice(*one.span)] = in_space(walk.belt[frames], walk.floor[frames])
+        floors[1][start:end] = in_space(one.laid.belt, one.laid.floor)[: end - start]
     old, new = (
         np.max([_briskness(stretches[0].edit.walk.body, clip) for clip in clips], 0)
         for clips in (
@@ -135,7 +139,7 @@ def _what_to_check(binding: Binding, stretches: Sequence[Steps], spliced: Splice
     return Walking(
         spans,
         (before, after),
-        (belt, spliced.belt),
+        floors,
         float(max(*new / old, 1)),
         not any(
             one.pacing.gives_route or one.edit.walk.in_place or one.edit.loops for one in stretches
@@ -155,6 +159,8 @@ def _read_again(
     binding, window = before.binding, spliced.moved(before.window)
     in_view = spliced.moved(binding.in_view)
     edited = replace(binding, points=spliced.posed.points, in_view=in_view, guessed=None)
+    if binding.grounding is not None:
+        edited = replace(edited, grounding=sample_at(binding.grounding, spliced.posed.times))
     walks = dict.fromkeys(one.walk for one in before.repetitions if isinstance(one, Stride))
     bouts = [spliced.bout_after(walk.bout) for walk in walks]
     if whole := [bout for bout in bouts if np.ptp(bout.phase) > 0.9]:

@@ -69,6 +69,11 @@ def on_floor(points: Array) -> Array:
     return np.asarray(points[..., 0] + 1j * points[..., 1])
 
 
+def in_space(places: Array, heights: Array | float = 0) -> Array:
+    """(..., 3): the inverse of `on_floor`."""
+    return np.stack(np.broadcast_arrays(places.real, places.imag, heights), -1)
+
+
 def facing(points: Array) -> Array:
     """(frames,): the way that human `points` (frames, points, 3) face, as complex units."""
     left = on_floor(points[:, _LEFT] - points[:, _RIGHT]).sum(1)

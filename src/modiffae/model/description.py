@@ -50,7 +50,7 @@ def packaged_with(names: Collection[str]) -> Path:
         known[model] = [one["name"] for one in described["attributes"]]
         if asked <= set(map(name_key, known[model])):
             return packaged_folder(model)
-    options = ", or ".join(f"{' and '.join(own)} ({model})" for model, own in known.items())
+    options = " or ".join(f"{', '.join(own)} ({model})" for model, own in known.items())
     raise ModiffaeError(
         f"there is no attribute {' with '.join(map(repr, names))} in a packaged model; "
         f"use {options}, or name your own model with --model"

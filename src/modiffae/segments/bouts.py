@@ -58,8 +58,8 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
     rate, whole = binding.motion.rate, window == (0, binding.motion.frames)
     at_edge = [ours == theirs for ours, theirs in zip(window, binding.in_view, strict=True)]
     loop = _loop(binding.points) if whole else 0
-    if binding.motion.rig and not loop:
-        window = _without_jumps(binding.points, window, rate)
+    if not loop:
+        window = _without_jumps(binding.points, window, rate, not binding.motion.rig)
     points = binding.points[slice(*window)]
     ahead = np.exp(1j * gaussian_smooth(np.unwrap(np.angle(facing(points))), 0.25 * rate))
     apart = points[:, INDEX["left ankle"]] - points[:, INDEX["right ankle"]]
@@ -90,10 +90,12 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
     return bouts
 
 
-def _without_jumps(points: Array, window: Span, rate: float) -> Span:
+def _without_jumps(points: Array, window: Span, rate: float, noisy: bool) -> Span:
     """`window` without the T-pose that some programs put into a first or last frame."""
     moves = length(np.diff(points[slice(*window)], axis=0)).max(1)
-    jumps, near = moves > _JUMP * np.quantile(moves, 0.9), max(1, round(_JUMP_WITHIN * rate))
+    near = max(1, round(_JUMP_WITHIN * rate))
+    # A camera's noise jumps too, but not only there.
+    jumps = moves > max(_JUMP * np.quantile(moves, 0.9), noisy * moves[near:-near].max(initial=0))
     lead, tail = (int(np.flatnonzero(jumps[::way][:near]).max(initial=-1)) + 1 for way in (1, -1))
     return window[0] + lead, window[1] - tail
 

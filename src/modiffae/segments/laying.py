@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from modiffae.body.binding import Overlap
+from modiffae.body.blocks import in_blocks
 from modiffae.body.geometry import smoothstep
 from modiffae.body.timing import gaussian_smooth, resample, sample_at, smooth_trend
 from modiffae.features.clip import Clip
@@ -43,8 +44,9 @@ def lay(edit: Restriding, pacing: Pacing) -> Laid:
     near = walk.phases_at(pacing.frames)
     amount, groups = edit.amount(near), edit.group_at(near)
     overlap = _overlap(walk, pacing.phase, near)
-    links = overlap.sample(_links(walk, walk.pose))
-    source = body.pose.join(links[..., :3], links[..., 3])
+    own, count = in_blocks(lambda at: _links(walk, walk.pose[at]), len(walk.pose)), len(near)
+    links = in_blocks(lambda at: overlap.sample(own, at), count)
+    source = _joined(walk, links)
 
     before, after = ([_sampled(one) for one in clips] for clips in (edit.before, edit.after))
     after = [_on_the_same_floor(walk, new, old) for new, old in zip(after, before, strict=True)]
@@ -57,7 +59,7 @@ def lay(edit: Restriding, pacing: Pacing) -> Laid:
 
     route, belt = (_complex_at(each, pacing.frames) for each in (walk.route, walk.belt))
     heading, floor = (sample_at(each, pacing.frames) for each in (walk.heading, walk.floor))
-    pose = body.pose.join(links[..., :3], links[..., 3])
+    pose = _joined(walk, links)
     if not (walk.in_place or edit.loops):
         route = route + _to_the_same_places(edit, pacing, pose, heading)
     return Laid(
@@ -96,6 +98,11 @@ def _links(walk: Walk, points: Array) -> Array:
     """(..., points, 4): directions, and the lengths as a fourth axis."""
     directions, lengths = walk.body.pose.split(points)
     return np.concatenate([directions, lengths[..., None]], -1)
+
+
+def _joined(walk: Walk, links: Array) -> Array:
+    join = walk.body.pose.join
+    return in_blocks(lambda at: join(links[at, :, :3], links[at, :, 3]), len(links))
 
 
 def _complex_at(track: Array, frames: Array) -> Array:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from modiffae.body.binding import Binding, Overlap, Posed, Span
 from modiffae.features.gait import footfalls
+from modiffae.features.route import in_space
 from modiffae.motion import Array, Event
 from modiffae.segments.bouts import Bout
 from modiffae.segments.gait_events import kind_of, repeated
@@ -35,7 +37,6 @@ class Steps:
 class Spliced:
     posed: Posed
     gained: Array  # (frames,): strides, by which the phase is ahead of the source's there
-    belt: Array  # (frames,): complex metres that the floor has moved under the new strides
     spans: list[Span]  # where each stretch of new strides lies
 
     def moved(self, span: Span) -> Span:
@@ -52,38 +53,53 @@ class Spliced:
 
 def splice(binding: Binding, stretches: Sequence[Steps]) -> Spliced:
     """Where the route gives, all that follows is moved along with its end."""
-    columns: list[tuple[Array, ...]] = []
-    done, shift, gained, spans = 0, np.zeros(3), 0.0, []
-
-    def keep(end: int, gained: float) -> None:
-        times = np.arange(done, max(done, end), dtype=float)
-        none, touched = 0 * times, np.full(len(times), shift.any())
-        points = binding.points[done:end] + shift
-        columns.append((points, times, none, touched, times, times, none, none + gained, none + 0j))
-
+    pieces, spans, done, shift, gained = [], [], 0, np.zeros(3), 0.0
     for one in stretches:
-        walk, pacing, laid, count = one.edit.walk, one.pacing, one.laid, len(one.points)
-        own = pacing.phase - walk.phases_at(pacing.frames)
-        keep(one.span[0], gained)
-        first = sum(len(each[0]) for each in columns)
-        spans.append((first, first + count))
+        pieces.append(_as_recorded(binding, (done, one.span[0]), shift, gained))
+        first = sum(len(piece.times) for piece in pieces)
+        spans.append((first, first + len(one.points)))
         # Only a first stretch begins out of step, and then nothing of its walk lies before it.
-        arrays = (
-            *(one.points + shift, walk.bout.span[0] + pacing.frames, one.settled * laid.amount),
-            *(np.ones(count, bool), *laid.overlap.frames, laid.overlap.share),
-            *(own + gained, laid.belt),
-        )
-        columns.append(tuple(each[:count] for each in arrays))
-        done, gained = one.span[1], gained + own[-1]
-        shift = shift + pacing.gives_route * np.array(
-            [pacing.further[-1].real, pacing.further[-1].imag, 0]
-        )
-    keep(len(binding.points), gained)
-    points, times, settled, touched, earlier, later, share, ahead, belt = map(
-        np.concatenate, zip(*columns, strict=True)
+        pieces.append(_anew(one, shift, gained))
+        done, gained = one.span[1], pieces[-1].gained[-1]
+        shift = shift + one.pacing.gives_route * in_space(one.pacing.further[-1])
+    pieces.append(_as_recorded(binding, (done, len(binding.points)), shift, gained))
+    whole = _Piece(*map(np.concatenate, zip(*pieces, strict=True)))
+    overlap = Overlap(whole.in_step.T, whole.share)
+    posed = Posed(whole.points, whole.times, whole.settled, whole.touched, overlap=overlap)
+    return Spliced(posed, whole.gained, spans)
+
+
+class _Piece(NamedTuple):
+    """Arrays begin with its frames, and are as in `Posed`, `Overlap` and `Spliced`."""
+
+    points: Array
+    times: Array
+    settled: Array
+    touched: Array
+    in_step: Array  # (frames, 2)
+    share: Array
+    gained: Array
+
+
+def _as_recorded(binding: Binding, span: Span, shift: Array, gained: float) -> _Piece:
+    times = np.arange(*span, dtype=float)
+    points, touched = binding.points[slice(*span)] + shift, np.full(len(times), shift.any())
+    in_step, none = np.column_stack([times, times]), 0 * times
+    return _Piece(points, times, none, touched, in_step, none, none + gained)
+
+
+def _anew(steps: Steps, shift: Array, gained: float) -> _Piece:
+    walk, pacing, laid = steps.edit.walk, steps.pacing, steps.laid
+    whole = _Piece(
+        steps.points + shift,
+        walk.bout.span[0] + pacing.frames,
+        steps.settled * laid.amount,
+        np.ones(len(laid.amount), bool),
+        laid.overlap.frames.T,
+        laid.overlap.share,
+        gained + pacing.phase - walk.phases_at(pacing.frames),
     )
-    overlap = Overlap(np.array([earlier, later]), share)
-    return Spliced(Posed(points, times, settled, touched, overlap=overlap), ahead, belt, spans)
+    return _Piece(*(each[: len(steps.points)] for each in whole))
 
 
 def events_after(

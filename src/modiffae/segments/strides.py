@@ -14,7 +14,7 @@ from modiffae.body.geometry import TINY, length, smoothstep
 from modiffae.body.placement import Placement
 from modiffae.body.timing import gaussian_smooth, sample_at, smooth_trend
 from modiffae.features.clip import Clip
-from modiffae.features.route import facing, on_floor
+from modiffae.features.route import facing, in_space, on_floor
 from modiffae.features.stance import sweep_of
 from modiffae.motion import Array, about_axis
 from modiffae.segments.bouts import Bout, find_bouts
@@ -46,12 +46,15 @@ class Walk:
         if len(points) < len(phase):
             points = np.concatenate([points, _first_again(points)])
         body, turning = body.showing(binding.seen), np.unwrap(np.angle(facing(points)))
-        route = _over_a_stride(on_floor(points[:, 0]), phase, turning)
+        # The travel that was made up for a held root is no part of its pose.
+        frames = np.minimum(bout.span[0] + np.arange(len(phase)), len(binding.points) - 1)
+        made_up = 0 if binding.grounding is None else on_floor(binding.grounding[frames])
+        route = _over_a_stride(on_floor(points[:, 0]) - made_up, phase, turning) + made_up
         heading = _over_a_stride(turning, phase, 0 * turning).real
         walk = cls(
             body, binding, bout, points, route, heading, _floor(body, points, phase), 0 * route
         )
-        if bout.in_place:
+        if walk.in_place:
             walk = walk._unrolled()
         # Seen along the way that it really goes, a standing foot sweeps straight back.
         aside = np.gradient(walk.route, phase) * np.exp(-1j * heading)
@@ -66,8 +69,8 @@ class Walk:
         sweeps = sweep_of(self.body, self.means(np.append(strides, self.count)))
         sweeps = on_floor(gaussian_smooth(sweeps, _BELT_STRIDES))
         back = np.interp(phase, self.borders[:-1] + np.diff(self.borders) / 2, sweeps)
-        belt = np.cumsum(back * 1j * np.exp(1j * self.heading) * np.gradient(phase))
-        return replace(self, route=self.route - belt, belt=belt)
+        route = -np.cumsum(back * 1j * np.exp(1j * self.heading) * np.gradient(phase))
+        return replace(self, route=route, belt=self.route - route)
 
     @cached_property
     def pose(self) -> Array:
@@ -211,9 +214,7 @@ def even_cuts(first: int, last: int, most: int) -> Array:
 
 def placement(route: Array, heading: Array, floor: Array) -> Placement:
     """For a pose that faces -Y."""
-    return Placement(
-        np.column_stack([route.real, route.imag, floor]), about_axis(2, heading + np.pi / 2)
-    )
+    return Placement(in_space(route, floor), about_axis(2, heading + np.pi / 2))
 
 
 def _first_again(points: Array) -> Array:

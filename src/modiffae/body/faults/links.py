@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from modiffae.body.geometry import length
+from modiffae.body.geometry import distances_between
 from modiffae.body.timing import looks
 from modiffae.motion import Array
 
@@ -43,7 +43,7 @@ class RigidLinks:
 
     def lengths(self, tracks: Array) -> Array:
         """(frames, links) in `tracks` (frames, markers, 3)."""
-        return length(tracks[:, self.ends[:, 0]] - tracks[:, self.ends[:, 1]])
+        return distances_between(tracks, self.ends)
 
     def guessed(self, tracks: Array) -> Array:
         """(frames, markers): where one is in a gap, and too few neighbours show its place."""

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from modiffae.body.binding import (
     Binding,
     check_together,
@@ -52,7 +54,9 @@ def bind_rig(
     check_together(tree.positions[:, list(shown.values())], motion)
     joints, faults = check(from_rig.tracks_of(tree, shown))
     places = {name: at for name, at in places.items() if name in joints or name not in shown}
-    points, seen = from_rig.rig_points(tree, world.axes @ turns, places, joints)
+    points, seen = from_rig.rig_points(
+        tree, np.einsum("ij,fnjk->fnik", world.axes, turns), places, joints
+    )
     names = [without_subject(name) for name in motion.names]
     names += [f"the end of {names[parent]}" for parent in tree.parents[tree.joints :]]
     return RigBinding(

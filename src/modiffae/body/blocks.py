@@ -1,0 +1,30 @@
+"""Work on a long recording, some frames at a time."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
+
+import numpy as np
+
+from modiffae.motion import Array
+
+_BLOCK = 1024  # frames, whose intermediate arrays stay in a processor's cache
+_MOST_THREADS = 4
+
+
+def in_blocks(work: Callable[[slice], Array], frames: int) -> Array:
+    """`work(slice(0, frames))`, for a `work` in which no frame depends on another."""
+    if frames <= 2 * _BLOCK:
+        return work(slice(0, frames))
+    first, errors = work(slice(0, _BLOCK)), np.geterr()
+    result = np.empty((frames, *first.shape[1:]), first.dtype)
+    result[:_BLOCK] = first
+
+    def fill(start: int) -> None:
+        block = slice(start, min(start + _BLOCK, frames))
+        with np.errstate(**errors):  # a thread does not inherit it
+            result[block] = work(block)
+
+    with ThreadPoolExecutor(min(cpu_count() or 1, _MOST_THREADS)) as pool:
+        list(pool.map(fill, range(_BLOCK, frames, _BLOCK)))
+    return result
