@@ -336,6 +336,20 @@ def test_a_ramp_is_climbed_with_the_feet_on_it(walking):
     assert np.abs(lowest).max() < 0.025
 
 
+def test_a_rigs_toes_stay_out_of_the_floor(gaits, shared):
+    def lowest_tip(motion):
+        (places, turns), rig = motion.rig.world_pose(), motion.rig
+        toes = [at for at, joint in enumerate(rig.joints) if "Toe" in joint.name and joint.end_site]
+        return min(
+            (places[:, at] + turns[:, at] @ rig.joints[at].end_site)[:, 1].min() for at in toes
+        )
+
+    source = modiffae.read(shared / "walks" / "sfu_0007.bvh")
+    for gait in ("run", "marching", "stooped"):
+        sunk = lowest_tip(source) - lowest_tip(gaits.edit(source, {"gait": gait}))
+        assert sunk * bind_human(source).world.scale < 0.01
+
+
 def test_a_faint_edit_changes_little(walking, gaits):
     source = walk(strides=4.4)
     assert walking.edit(source, {"speed": 1.6}, 0) is source

@@ -9,6 +9,7 @@ from modiffae.body.binding import Binding, Posed
 from modiffae.body.blocks import in_blocks
 from modiffae.body.geometry import frame_from
 from modiffae.body.timing import sample_at
+from modiffae.body.toes import Toe
 from modiffae.motion import Array, Motion, Rig, about_axis
 
 _FASTEST_TURN = np.radians(1800)  # a second, unless the joint turns faster in the source
@@ -19,6 +20,7 @@ _SPREADING_ROUNDS = 200
 class RigBinding(Binding):
     driven: Mapping[int, int]  # the segment that turns each joint; the others keep their motion
     anchors: tuple[int, ...]  # the joints whose mean is the body's first point
+    toes: tuple[Toe, ...] = ()
 
     def own_columns(self) -> list[int]:
         return list(self.driven)
@@ -50,6 +52,14 @@ class RigBinding(Binding):
         turns = in_blocks(turned, len(points))
         place = self.world.inverse(points[:, 0]) if self.grounding is None else None
         wanted = dict(zip(joints, turns.swapaxes(0, 1), strict=True))
+        # They follow the old steps, whose heels rose at other moments.
+        for toe in self.toes if posed.overlap else ():
+            foot, axes = rig.joints[toe.joint].parent, self.world.axes
+            own = posed.in_step(recorded[:, foot].swapaxes(1, 2) @ recorded[:, toe.joint])
+            before = axes @ recorded[:, toe.joint], self.points
+            wanted[toe.joint] = axes.T @ toe.bent(
+                axes @ wanted[foot] @ _orthonormal(own), points, before, self.motion.rate
+            )
         rig = pose_rig(rig, posed, wanted, _FASTEST_TURN / self.motion.rate)
         if place is not None:
             rig = move_rig(rig, self.anchors, place)

@@ -1,6 +1,6 @@
 """The human body in a rig."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from modiffae.body.binding import (
     check_together,
     choose_subject,
 )
+from modiffae.body.geometry import length
 from modiffae.body.human import from_rig
 from modiffae.body.human.anatomy import INDEX, LEG, LEG_JOINTS, POINTS, SEGMENTS
 from modiffae.body.human.people import mapping_needed, people_in, seen_points, set_aside, world_of
@@ -17,11 +18,15 @@ from modiffae.body.human.plausibility import check, leg_length
 from modiffae.body.names import without_subject
 from modiffae.body.rig_binding import RigBinding
 from modiffae.body.sites import (
+    SIDES,
     as_joints,
     group_sites,
 )
 from modiffae.body.timing import looks
+from modiffae.body.toes import Toe
 from modiffae.motion import Array, Motion
+
+_SHORTEST_TOE = 0.01  # metres
 
 
 def bind_rig(
@@ -54,9 +59,8 @@ def bind_rig(
     check_together(tree.positions[:, list(shown.values())], motion)
     joints, faults = check(from_rig.tracks_of(tree, shown))
     places = {name: at for name, at in places.items() if name in joints or name not in shown}
-    points, seen = from_rig.rig_points(
-        tree, np.einsum("ij,fnjk->fnik", world.axes, turns), places, joints
-    )
+    turns = np.einsum("ij,fnjk->fnik", world.axes, turns)
+    points, seen = from_rig.rig_points(tree, turns, places, joints)
     names = [without_subject(name) for name in motion.names]
     names += [f"the end of {names[parent]}" for parent in tree.parents[tree.joints :]]
     return RigBinding(
@@ -73,4 +77,15 @@ def bind_rig(
         notes=set_aside(faults),
         driven=from_rig.driven_joints(tree, places),
         anchors=(places["left hip"], places["right hip"]),
+        toes=tuple(_toes(tree, turns, places)),
     )
+
+
+def _toes(tree: from_rig.Tree, turns: Array, places: from_rig.Places) -> Iterator[Toe]:
+    """The joints at the ball of each foot, where something lies beyond them."""
+    for side in SIDES:
+        at = places.get(f"{side} toe", tree.joints)
+        if at < tree.joints and tree.parents[at] == places[f"{side} ankle"]:
+            tip = tree.positions[0, tree.longest(at)[1][-1]] - tree.positions[0, at]
+            if length(tip) > _SHORTEST_TOE:
+                yield Toe(at, INDEX[f"{side} toe"], tip @ turns[0, at])
