@@ -1,20 +1,11 @@
 """Which stretches of a recording become clips."""
 
-import numpy as np
-
 from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
-from modiffae.motion import Array
 from modiffae.preparation.settings import Settings
 from modiffae.preparation.t_pose import without_t_poses
-from modiffae.segments.events import marked_repetitions, overlapping
-from modiffae.segments.holds import Clock
-from modiffae.segments.postures import movement_of
-from modiffae.segments.repetitions import Templates, find_repetitions
-
-_REPETITION_SECONDS = (0.8, 8.0)
-_PACE = (0.5, 2.5)  # times the duration of the recording's usual repetition
-_ALIKE = 0.6  # the share of most repetitions that their median must explain
+from modiffae.segments.events import marked_repetitions
+from modiffae.segments.performance import repetitions_in
 
 
 def stretches(body: Body, person: Binding, settings: Settings) -> list[tuple[Span, list[str]]]:
@@ -40,30 +31,3 @@ def stretches(body: Body, person: Binding, settings: Settings) -> list[tuple[Spa
                 clips[0 if reason.endswith("start") else -1][1].insert(0, reason)
             return clips
     return [((first, stop), reasons)]
-
-
-def repetitions_in(body: Body, points: Array, rate: float, marked: list[Span]) -> list[Span]:
-    """From upright `points` (frames, points, 3), and the repetitions that events have `marked`.
-
-    A first search finds any going and coming back. If the marked ones are alike, or else the found
-    ones, a second search looks for their median. It passes over a shuffle of the feet and stray
-    events, and finds what the events left out.
-    """
-    found = find_repetitions(body, points, rate, _REPETITION_SECONDS)
-    for spans in (marked, found):
-        if usual := _usual_repetition(body, [points[slice(*span)] for span in spans], rate):
-            return find_repetitions(body, points, rate, usual.seconds, usual, marked) or spans
-    # With no set of like movements to go by, nothing speaks against the events.
-    unmarked = [span for span in found if not overlapping(marked, span)]
-    return sorted(marked + unmarked * (len(found) > 1))
-
-
-def _usual_repetition(body: Body, repetitions: list[Array], rate: float) -> Templates | None:
-    if len(repetitions) < 3:
-        return None
-    hurried = [Clock.of(body, points, rate).hurry(points) for points in repetitions]
-    movements = np.array([movement_of(body, points) for points in hurried])
-    seconds = float(np.median([len(points) for points in hurried])) / rate
-    pace = (_PACE[0] * seconds, _PACE[1] * seconds)
-    usual = Templates(np.median(movements, 0, keepdims=True), np.ones((1, body.size), bool), pace)
-    return usual if np.quantile(usual.likeness(movements)[0], 0.4) >= _ALIKE else None
