@@ -11,9 +11,10 @@ import numpy as np
 from modiffae.body.bind import bind
 from modiffae.data import licences
 from modiffae.data.attributes import Attribute
-from modiffae.editing import embedding, generating, pipeline
+from modiffae.editing import embedding, generating, pipeline, reading
 from modiffae.editing.direction import Targets
 from modiffae.editing.embedding import Embedding
+from modiffae.editing.examples import read_examples, shows_walking
 from modiffae.editing.outcome import Edit
 from modiffae.editing.request import Request, Selection
 from modiffae.editing.scores import Score, score_of
@@ -46,7 +47,7 @@ def score_by_movement(
         binding = bind(body, motion, whom.subject, whom.mapping)
         window = window_of(binding, whom.start, whom.end)
         model = packaged(PACKAGED[is_locomotion(body, binding, window)])
-        return score_of(model, pipeline.read_bound(model, binding, window))
+        return score_of(model, reading.read_bound(model, binding, window))
 
     return _each(motions, score)
 
@@ -75,7 +76,7 @@ class Model:
 
     def score(self, motion: Motion, **selection: Any) -> Score:
         """The attributes of `motion`, and of each repetition in it."""
-        return score_of(self.trained, pipeline.read(self.trained, motion, Selection(**selection)))
+        return score_of(self.trained, reading.read(self.trained, motion, Selection(**selection)))
 
     def score_many(
         self, motions: Iterable[Motion], **selection: Any
@@ -85,13 +86,13 @@ class Model:
         return _each(motions, lambda motion: self.score(motion, **selection))
 
     def edit(
-        self, motion: Motion, targets: Targets, strength: float = 1.0, **options: Any
+        self, motion: Motion, targets: Targets | None = None, strength: float = 1.0, **options: Any
     ) -> Motion:
         """`motion` with the attributes in `targets` changed. For `options`, see `edit_many`."""
         return self.edit_and_report(motion, targets, strength, **options).motion
 
     def edit_and_report(
-        self, motion: Motion, targets: Targets, strength: float = 1.0, **options: Any
+        self, motion: Motion, targets: Targets | None = None, strength: float = 1.0, **options: Any
     ) -> Edit:
         """The same, with the scores before and after and what changed."""
         return _only(self.edit_many([motion], targets, strength, **options))
@@ -99,9 +100,11 @@ class Model:
     def edit_many(
         self,
         motions: Iterable[Motion],
-        targets: Targets,
+        targets: Targets | None = None,
         strength: float = 1.0,
         *,
+        like: Motion | Sequence[Motion] = (),
+        unlike: Motion | Sequence[Motion] = (),
         only: Sequence[str] = (),
         keep: Sequence[str] = (),
         force: bool = False,
@@ -114,10 +117,20 @@ class Model:
         walk's "steps".
         `force` edits motion that is unfamiliar or already as asked, and accepts a result that
         failed. `editor="linear"` edits without the decoder.
+
+        In place of `targets`, the result may be `like` examples of any movement, or get the change
+        from those that it is to be `unlike` to those.
         """
-        request = Request(targets, strength, only, keep, force, Selection(**selection), editor)
-        request.check(self.trained)
-        return _each(motions, lambda motion: pipeline.edit(self.trained, motion, request))
+        model, whom, examples = self.trained, Selection(**selection), None
+        like, unlike = ([each] if isinstance(each, Motion) else each for each in (like, unlike))
+        if like:
+            model = _for_example(model, like[0], whom)
+            examples = read_examples(model, like, unlike, whom, force)
+        elif unlike:
+            raise ModiffaeError("--unlike is one end of a change; give the other with --like")
+        request = Request(targets or {}, strength, only, keep, force, whom, editor, examples)
+        request.check(model)
+        return _each(motions, lambda motion: pipeline.edit(model, motion, request))
 
     def generate(
         self,
@@ -184,6 +197,15 @@ class Model:
 
     def _marked(self, made: Motion) -> Motion:
         return replace(made, provenance=made.provenance + licences.mark(self.training))
+
+
+_packaged = cache(lambda name: load_model(packaged_folder(name)))
+
+
+def _for_example(model: Trained, example: Motion, whom: Selection) -> Trained:
+    """`model`, or the packaged one of the other kind if `example` is of that."""
+    walks = shows_walking(model.body, example, whom)
+    return model if walks == model.walks else _packaged(PACKAGED[walks])
 
 
 def _only(outcomes: Iterator[T | ModiffaeError]) -> T:

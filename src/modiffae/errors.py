@@ -37,3 +37,7 @@ class MappingNeeded(ModiffaeError):
     def __init__(self, message: str, joints: tuple[str, ...] = ()) -> None:
         super().__init__(message)
         self.joints = joints
+
+
+class DifferentMovements(ModiffaeError):
+    """A recording and an example show movements that have too little in common."""

@@ -10,6 +10,7 @@ from modiffae.errors import ModiffaeError
 
 if TYPE_CHECKING:
     from modiffae.editing.outcome import Edit
+    from modiffae.motion import Motion
 
 _PARTS = "legs, trunk, arms or head"
 
@@ -26,6 +27,14 @@ def command(
         ),
     ],
     set_: options.Assignments = None,
+    like: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="EXAMPLE", help="Move like this recording. May be repeated."),
+    ] = None,
+    unlike: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="EXAMPLE", help="Add the change from this one to those of --like."),
+    ] = None,
     side: Annotated[
         str | None, typer.Option(metavar="left|right", help="The same as --set side=...")
     ] = None,
@@ -55,7 +64,7 @@ def command(
     rate: options.Rate = None,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Change attributes of recordings, and keep the rest."""
+    """Change attributes of recordings, or make them like an example, and keep the rest."""
     from modiffae import formats
     from modiffae.cli.batch import Batch
     from modiffae.outputs.rule import check_outputs
@@ -68,12 +77,17 @@ def command(
         viewer.check_viewable(view)
         if len(clips) > 1:
             raise ModiffaeError(f"{view}: --view draws one clip, and {len(clips)} were given")
-    check_outputs([*outputs, *filter(None, [view])], [*clips, mapping], overwrite)
+    check_outputs(
+        [*outputs, *filter(None, [view])],
+        [*clips, *(like or ()), *(unlike or ()), mapping],
+        overwrite,
+    )
 
     from modiffae.api import load
     from modiffae.model.description import packaged_with
 
     loaded = load(model or packaged_with(targets))
+    liked, unliked = ([_example(path, rate) for path in own or ()] for own in (like, unlike))
     selection = options.selection(subject, mapping, start, end)
 
     def report(number: int, edit: "Edit") -> tuple[str, dict[str, Any]]:
@@ -93,6 +107,8 @@ def command(
             motions,
             targets,
             strength,
+            like=liked,
+            unlike=unliked,
             only=only or (),
             keep=keep or (),
             force=force,
@@ -130,6 +146,16 @@ def _record(edit: "Edit") -> dict[str, Any]:
         "left_alone": [asdict(stretch) for stretch in edit.left_alone],
         "changes": [asdict(change) for change in edit.changes],
     }
+
+
+def _example(path: Path, rate: float | None) -> "Motion":
+    """`rate` is the clips'. It holds for an example only if that has none."""
+    from modiffae.formats import read
+
+    try:
+        return read(path)
+    except ModiffaeError:
+        return read(path, rate=rate)
 
 
 def _outputs(clips: list[Path], typed: str) -> list[Path]:

@@ -6,14 +6,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modiffae.body.body import Body
 from modiffae.data.attributes import find_attribute
 from modiffae.editing.encoding import EncodedClip
 from modiffae.errors import ModiffaeError
+from modiffae.features.alignment import is_mirrored
+from modiffae.features.clip import Clip
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 
 Targets = Mapping[str, str | float]
 _SCALE_TOLERANCE = 0.15  # of a scale: how near a request counts as reached
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """The mean repetition or stride at each end of a direction. Without `unlike`, it starts from
+    the clip itself."""
+
+    like: Clip
+    unlike: Clip | None
+
+    def on_side_of(self, body: Body, clips: Sequence[Clip]) -> "Examples":
+        if not is_mirrored(body, [self.like], clips):
+            return self
+        return Examples(self.like.mirrored(body), self.unlike and self.unlike.mirrored(body))
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +40,13 @@ class Direction:
     changed: Array  # (clips, attributes)
     same_movement: Array  # (clips,): only how it is done changes
     inherited: float = 1.0  # how much of its old habits a new movement keeps, of the usual share
+    examples: Examples | None = None  # in place of any codes that are asked for
+
+    @classmethod
+    def from_examples(cls, examples: Examples, clips: Sequence[EncodedClip]) -> "Direction":
+        source = np.array([one.codes for one in clips])
+        unchanged, same = np.zeros(source.shape, bool), np.ones(len(clips), bool)
+        return cls(source, source * math.nan, unchanged, same, examples=examples)
 
     @classmethod
     def from_labels(
@@ -36,7 +60,7 @@ class Direction:
     def __getitem__(self, clips: list[int]) -> "Direction":
         arrays = self.source, self.asked, self.changed, self.same_movement
         source, asked, changed, same = (each[clips] for each in arrays)
-        return Direction(source, asked, changed, same, self.inherited)
+        return Direction(source, asked, changed, same, self.inherited, self.examples)
 
     @property
     def target(self) -> Array:

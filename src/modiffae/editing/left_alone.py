@@ -12,6 +12,7 @@ from modiffae.editing.striding import Stride
 from modiffae.segments.postures import departures
 
 ALREADY = "already as asked"
+_UNLIKE = "another movement than the example"
 _PAUSE = 0.04  # metres that the body moves in one, at most
 _MOST_LISTED = 4  # of one kind
 
@@ -42,6 +43,7 @@ def stretches_left_alone(body: Body, recording: Recording, plan: Plan) -> tuple[
             add(done, start, other if moves else "a pause")
         if one and one not in edited:
             unfamiliar = f"unfamiliar: {one.encoded.rejection_reason}"
+            unfamiliar = _UNLIKE if plan.direction.examples else unfamiliar
             add(start, end, ALREADY if one in already else unfamiliar)
         done = end
     rate = binding.motion.rate
@@ -55,7 +57,7 @@ def in_words(stretches: Sequence[Stretch]) -> list[str]:
         own = [f"{one.start:.1f} to {one.end:.1f} s" for one in stretches if one.reason == reason]
         more = f" and {len(own) - _MOST_LISTED} more" * (len(own) > _MOST_LISTED)
         advice = "; --force edits those too" * (
-            reason == ALREADY or reason.startswith("unfamiliar")
+            reason in (ALREADY, _UNLIKE) or reason.startswith("unfamiliar")
         )
         notes.append(f"left alone {', '.join(own[:_MOST_LISTED])}{more} ({reason}){advice}")
     return notes

@@ -162,7 +162,7 @@ def conclude(
         which = f" in repetition {', '.join(map(str, missed))}"
         which = f" in {len(missed)} of {len(plan.repetitions)} strides" if model.walks else which
         notes.append("the target was not reached" + which * (len(score.repetitions) > 1))
-    if not score.familiar:
+    if not score.familiar and not request.examples:
         notes.append("the result is unlike the model's training clips: look at it before use")
     if plan.unknown_arms:
         arms = "the arms" if len(plan.unknown_arms) > 1 else f"the {plan.unknown_arms[0]}"

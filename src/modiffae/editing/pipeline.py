@@ -3,48 +3,32 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from modiffae.body.bind import bind
-from modiffae.body.binding import Binding, Span
 from modiffae.cleanup.checks import Intent, Replacement, checked
 from modiffae.cleanup.jerks import within_limits
 from modiffae.cleanup.keeping import TIMING
 from modiffae.cleanup.repair import clean_up
 from modiffae.editing.editors import choose_editor
 from modiffae.editing.encoding import Recording, Repetition, encode
+from modiffae.editing.examples import read_for_examples
 from modiffae.editing.outcome import Attempt, Edit, conclude, mostly_missed, unchanged
-from modiffae.editing.plan import Plan, plan_edit
-from modiffae.editing.request import Request, Selection
-from modiffae.editing.segmenting import segmentations, window_of
-from modiffae.editing.striding import read_strides
+from modiffae.editing.plan import Plan, plan_by_example, plan_edit
+from modiffae.editing.reading import read
+from modiffae.editing.request import Request
 from modiffae.editing.walking import attempt_walk
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
 from modiffae.segments.joining import join
-from modiffae.segments.strides import find_walks
 
-_WELL = 0.8  # the share of a recording, in familiar repetitions, at which no other cut is tried
 _WEAKER, _LESS, _SMALLER = 0.8, (0.6, 0.2), (0.7, 0.5)
 
 
-def read(model: Trained, motion: Motion, selection: Selection) -> Recording:
-    """Find the body in `motion`, cut it into repetitions or strides, and encode those."""
-    binding = bind(model.body, motion, selection.subject, selection.mapping)
-    return read_bound(model, binding, window_of(binding, selection.start, selection.end))
-
-
-def read_bound(model: Trained, binding: Binding, window: Span) -> Recording:
-    if model.walks:
-        return read_strides(model, binding, find_walks(model.body, binding, window), window)
-    ways = (
-        encode(model, binding, spans, window) for spans in segmentations(model, binding, window)
-    )
-    first = next(ways)
-    return max([first, *ways], key=lambda way: way.explained) if first.explained < _WELL else first
-
-
 def edit(model: Trained, motion: Motion, request: Request) -> Edit:
-    before = read(model, motion, request.selection)
-    plan = plan_edit(model, before, request)
+    if request.examples:
+        before, unlike = read_for_examples(model, motion, request.selection, request.examples)
+        plan = plan_by_example(model, before, request, unlike)
+    else:
+        before = read(model, motion, request.selection)
+        plan = plan_edit(model, before, request)
     if request.strength == 0 or not plan.repetitions:
         return unchanged(model, motion, before, plan, request)
     failed = []
@@ -76,7 +60,7 @@ def attempt(
     model: Trained, before: Recording, plan: Plan, request: Request, strength: float
 ) -> Attempt:
     body, binding, keep_timing = model.body, before.binding, TIMING in plan.kept
-    editor = choose_editor(model, request.editor)
+    editor = choose_editor(model, request.editor, plan.direction)
     clips = editor.edit(model, plan.clips, plan.direction, strength, keep_timing)
     clips, limits = within_limits(
         binding, clips, strength, all(plan.same_movement), not keep_timing

@@ -1,5 +1,6 @@
 """What is to be done to one recording."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from modiffae.editing.direction import Direction, Targets
 from modiffae.editing.encoding import EncodedClip, Recording, Segment
 from modiffae.editing.request import Request
 from modiffae.editing.siding import choose_sides, nearer_images, split_side
-from modiffae.errors import ModiffaeError, UnfamiliarMotion
+from modiffae.errors import DifferentMovements, ModiffaeError, UnfamiliarMotion
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 from modiffae.segments.strides import is_locomotion
@@ -83,11 +84,35 @@ def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
         for one, same, other in zip(clips, direction.same_movement, mirrored, strict=True)
         for part in one.verdict.unknown_parts * bool(same and other == one.verdict.mirrored)
     }
-    kept = parts_to_keep(model.body, request.only, request.keep, model.walks)
-    # Someone else in the file can only stay untouched if time does.
-    kept = kept | {TIMING} if recording.binding.in_company else kept
+    kept = _kept(model, recording, request)
     arms = () if "arms" in kept else tuple(sorted(unknown))
     return Plan(chosen, clips, direction, mirrored, side, kept, arms, already)
+
+
+def plan_by_example(
+    model: Trained, recording: Recording, request: Request, unlike: Mapping[Segment, str]
+) -> Plan:
+    """`unlike` says why a segment is another movement than the examples', if it is."""
+    assert request.examples
+    anyway = request.force or request.strength == 0
+    chosen = [one for one in recording.repetitions if anyway or not unlike[one]]
+    if not chosen:
+        raise DifferentMovements(
+            f"{recording.binding.motion.source}: shows another movement than the example: "
+            f"{unlike[recording.repetitions[0]]}. Choose a stretch with --from and --to, or edit "
+            "it anyway with --force"
+        )
+    clips, kept = [one.encoded for one in chosen], _kept(model, recording, request)
+    direction = Direction.from_examples(request.examples, clips)
+    return Plan(
+        chosen, clips, direction, [one.verdict.mirrored for one in clips], None, kept, (), []
+    )
+
+
+def _kept(model: Trained, recording: Recording, request: Request) -> frozenset[str]:
+    kept = parts_to_keep(model.body, request.only, request.keep, model.walks)
+    # Someone else in the file can only stay untouched if time does.
+    return kept | {TIMING} if recording.binding.in_company else kept
 
 
 def _aim(

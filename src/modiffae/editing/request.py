@@ -8,7 +8,7 @@ import numpy as np
 from modiffae import __version__
 from modiffae.cleanup.keeping import parts_to_keep
 from modiffae.data.attributes import spell
-from modiffae.editing.direction import Targets, target_codes
+from modiffae.editing.direction import Examples, Targets, target_codes
 from modiffae.editing.editors import choose_editor
 from modiffae.editing.siding import split_side
 from modiffae.errors import ModiffaeError
@@ -40,12 +40,19 @@ class Request:
     force: bool = False  # edit whatever is there, and accept a result that failed
     selection: Selection = field(default_factory=Selection)
     editor: str | None = None  # by default, that of the model's recipe
+    examples: Examples | None = None  # in place of `targets`
 
     def check(self, model: Trained) -> None:
         """Raise for what no clip could satisfy."""
-        if not self.targets:
+        if self.examples and (self.targets or self.editor):
+            raise ModiffaeError(
+                "--like says what to change, so it takes no --set, --side or --editor"
+            )
+        if not self.targets and not self.examples:
             names = ", ".join(one.name for one in model.public_attributes)
-            raise ModiffaeError(f"say what to change, with --set NAME=VALUE; names: {names}")
+            raise ModiffaeError(
+                f"say what to change, with --set NAME=VALUE or --like EXAMPLE; names: {names}"
+            )
         if not 0 <= self.strength <= STRONGEST:
             raise ModiffaeError(f"strength must be from 0 to {STRONGEST:g}, not {self.strength:g}")
         errors, (targets, _) = [], split_side(model, self.targets)
@@ -64,7 +71,7 @@ class Request:
         how = f", strength {self.strength:g}{keeping}" + f", {self.editor} editor" * bool(
             self.editor
         )
-        return made_by(model, "edited", self.targets) + how
+        return made_by(model, "edited", self.targets) + " by example" * bool(self.examples) + how
 
 
 def made_by(model: Trained, verb: str, targets: Targets) -> str:

@@ -73,15 +73,22 @@ def _edited_strides(
     ]
     firsts = np.cumsum([0, *map(len, groups[:-1])]).tolist()
     read, direction, body = [plan.clips[at] for at in firsts], plan.direction[firsts], model.body
-    edited = choose_editor(model, request.editor).edit(model, read, direction, strength, False)
+    editor = choose_editor(model, request.editor, direction)
+    edited = editor.edit(model, read, direction, strength, False)
     before = [one.clip.mirrored(body) if one.verdict.mirrored else one.clip for one in read]
     after = [
         clip.mirrored(body) if plan.mirrored[at] else clip
         for clip, at in zip(edited, firsts, strict=True)
     ]
     speeds = _speeds_asked(model, before, direction.asked, strength)
-    lengths = _lengths(model, before, direction, strength)
-    variation = 1 - (1 - VARIATION) * min(strength, 1) * (not direction.same_movement.all())
+    if direction.examples:
+        lengths, another = np.array([one.travel for one in after]), not direction.examples.unlike
+    else:
+        lengths, another = (
+            _lengths(model, before, direction, strength),
+            not direction.same_movement.all(),
+        )
+    variation = 1 - (1 - VARIATION) * min(strength, 1) * another
     if "legs" in plan.kept:
         speeds, lengths, variation = speeds * np.nan, np.array([one.travel for one in before]), 1
     apart = [at for at in range(1, len(groups)) if not groups[at][0].follows(groups[at - 1][-1])]

@@ -55,6 +55,8 @@ PAIRS = tuple(
 # Those that a file may lack though it has the limb. They show a turn, or where the spine bends.
 OPTIONAL = places("pelvis front, chest, chest front, face, ? hand, ? thumb, ? heel, ? toe")
 LEG_JOINTS = both_sides("? hip, ? knee, ? ankle")  # all that a file must show
+# Those whose links' mean directions tell more of how a skeleton was drawn up than of a posture.
+RIGGING = places("head, face, chest front, pelvis front, ? shoulder, ? hip, ? heel, ? toe")
 FEET = places("? ankle, ? heel, ? toe")
 PARTS = {
     "legs": places("? knee, ? ankle, ? heel, ? toe"),

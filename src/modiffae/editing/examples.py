@@ -1,0 +1,106 @@
+"""The recordings that an edit is to be like, or unlike."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from modiffae.body.bind import bind
+from modiffae.body.binding import Binding, Span
+from modiffae.body.body import Body
+from modiffae.editing.direction import Examples
+from modiffae.editing.encoding import Recording, Segment, encode
+from modiffae.editing.reading import WELL, read_bound
+from modiffae.editing.request import Selection
+from modiffae.editing.segmenting import window_of
+from modiffae.errors import DifferentMovements, ModiffaeError, SubjectNeeded
+from modiffae.features.alignment import difference_in_kind, mean_performance
+from modiffae.features.clip import Clip
+from modiffae.model.trained import Trained
+from modiffae.motion import Motion
+from modiffae.segments.performance import repetition_spans
+from modiffae.segments.strides import NO_STRIDES, find_walks, is_locomotion, mean_stride
+
+_MOST_REPETITIONS = 20  # of each example, which are averaged
+_STILL = 0.05  # metres
+
+
+def shows_walking(body: Body, example: Motion, selection: Selection) -> bool:
+    return is_locomotion(body, _bound(body, example, selection))
+
+
+def read_examples(
+    model: Trained, like: Sequence[Motion], unlike: Sequence[Motion], whom: Selection, force: bool
+) -> Examples:
+    """Each example counts alike, however many repetitions it holds."""
+    body, motions = model.body, [*like, *unlike]
+    means = [_mean_of(model, _bound(body, motion, whom), like[0]) for motion in motions]
+    for motion, mean in zip(motions[1:], means[1:], strict=True):
+        if not force and (reason := difference_in_kind(body, means[:1], [mean])):
+            raise _another_movement(motion, like[0], reason)
+    wanted = mean_performance(body, means[: len(like)])
+    if not unlike:
+        return Examples(wanted, None)
+    usual = mean_performance(body, means[len(like) :])
+    return Examples(wanted, Examples(usual, None).on_side_of(body, [wanted]).like)
+
+
+def read_for_examples(
+    model: Trained, motion: Motion, selection: Selection, examples: Examples
+) -> tuple[Recording, dict[Segment, str]]:
+    """The recording, whether the model knows its movement or not, and why each of its segments is
+    no movement like the examples', if it is not."""
+    binding = bind(model.body, motion, selection.subject, selection.mapping)
+    window = window_of(binding, selection.start, selection.end)
+    if not model.walks and is_locomotion(model.body, binding, window):
+        raise DifferentMovements(f"{motion.source}: is a walk or run, and the example is not")
+    recording = _any_movement(model, binding, window)
+    if not recording.repetitions:
+        raise DifferentMovements(f"{motion.source}: {NO_STRIDES}, as the example does")
+    return recording, {
+        one: difference_in_kind(model.body, [one.encoded.clip], [examples.like])
+        for one in recording.repetitions
+    }
+
+
+def _any_movement(model: Trained, binding: Binding, window: Span) -> Recording:
+    """A model finds what it knows best, with cut-off ends and seated starts."""
+    known = read_bound(model, binding, window)
+    if model.walks or (not known.rejection_reason and known.explained >= WELL):
+        return known
+    spans = repetition_spans(model.body, binding, window)
+    if spans == [one.span for one in known.repetitions]:
+        return known
+    found = encode(model, binding, spans, window)
+    return found if known.rejection_reason or len(spans) > len(known.repetitions) else known
+
+
+def _bound(body: Body, example: Motion, selection: Selection) -> Binding:
+    """`selection` is the edited clip's. Its subject counts only where an example holds several."""
+    try:
+        return bind(body, example, None, selection.mapping)
+    except SubjectNeeded:
+        return bind(body, example, selection.subject, selection.mapping)
+
+
+def _mean_of(model: Trained, binding: Binding, first: Motion) -> Clip:
+    body, example = model.body, binding.motion
+    if is_locomotion(body, binding) != model.walks:
+        raise _another_movement(example, first, "one is a walk or run, and the other is not")
+    if model.walks:
+        return mean_stride(find_walks(body, binding, binding.in_view))
+    found = _any_movement(model, binding, binding.in_view).repetitions
+    found = [one for one in found if not one.partial] or found
+    clips = [one.encoded.clip for one in found[:: 1 + len(found) // _MOST_REPETITIONS]]
+    if np.ptp(clips[0].points, axis=0).max() < _STILL:
+        raise ModiffaeError(f"{example.source}: is no example, as the body hardly moves in it")
+    # A bend to pick something up is no part of a set.
+    usual = sorted(clips, key=lambda one: one.seconds)[len(clips) // 2]
+    return mean_performance(
+        body, [one for one in clips if one is usual or not difference_in_kind(body, [one], [usual])]
+    )
+
+
+def _another_movement(example: Motion, first: Motion, reason: str) -> DifferentMovements:
+    return DifferentMovements(
+        f"{example.source}: shows another movement than the example {first.source}: {reason}"
+    )
