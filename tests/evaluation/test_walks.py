@@ -21,7 +21,7 @@ from modiffae.evaluation.run import Options, evaluate
 from modiffae.evaluation.sketches import Ruler, Sketches
 from modiffae.evaluation.study import open_study
 from modiffae.formats import read, write
-from modiffae.training.corpus import clips_in
+from modiffae.training.corpus import strides_in
 
 GAITS, ANN = ("limp", "normal"), generated.person("ann")
 SPLITS = {"w1": "train", "w2": "train", "w3": "test"}
@@ -217,7 +217,7 @@ def test_skating_is_the_speed_of_standing_feet(body):
     drift = np.arange(planted.frames)[:, None, None] / planted.rate * [0, 150, 0]  # mm
     motions = planted, markers(take(treadmill=True))
     sliding = replace(planted, positions=planted.positions + drift)
-    metres = clips_in(body, planted, True, True)[0].metres
+    metres = strides_in(body, planted, whole=True)[0].metres
     assert skating_in(body, motions).max() < 25
     assert metres * skating_in(body, [sliding])[0] == pytest.approx(150, abs=20)
 
@@ -225,7 +225,7 @@ def test_skating_is_the_speed_of_standing_feet(body):
 def test_straying_is_from_the_route_whatever_the_gait(body):
     source = take(heading=0, radius=3)
     motion, way = markers(source), source.truth.speed * len(source.joints["pelvis"]) / 50
-    metres = clips_in(body, motion, True, True)[0].metres
+    metres = strides_in(body, motion, whole=True)[0].metres
     run = take(ANN, "run", 3.0, seconds=way / 3, heading=0, radius=3)
     ends = np.linalg.norm((run.joints["pelvis"] - source.joints["pelvis"][-1])[-1, :2])
     assert metres * straying(body, motion, markers(run)) == pytest.approx(1000 * ends, abs=15)
@@ -241,7 +241,7 @@ def test_straying_is_from_the_route_whatever_the_gait(body):
 
 def test_limps_mirror_with_half_a_stride(body):
     limps = (take(generated.person(a), "limp", side=b) for b in ("left", "right") for a in "ab")
-    clips = [clips_in(body, markers(limp), True, True)[0] for limp in limps]
+    clips = [strides_in(body, markers(limp), whole=True)[0] for limp in limps]
     sketches, images = Sketches.of(clips), Sketches.of(clip.mirrored(body) for clip in clips)
     np.testing.assert_allclose(sketches.mirrored(body).points, images.points, atol=1e-5)
     either, sided = (Ruler(body, each).between(sketches, sketches)[0, 2] for each in (True, False))

@@ -12,7 +12,7 @@ from modiffae.data.labels import read_labels
 from modiffae.features.gait import gait_of
 from modiffae.features.route import facing
 from modiffae.preparation import Settings, prepare
-from modiffae.training.corpus import clips_in, find_human, shows_walks, survey
+from modiffae.training.corpus import find_human, shows_walks, strides_in, survey
 
 ANN = generated.person("ann")
 SETTINGS = Settings(cut_over=7)
@@ -75,13 +75,13 @@ def clips(outcome, name):
 
 
 def gait(human, motion):
-    return gait_of(human, clips_in(human, motion, True, True), np.ones(1))
+    return gait_of(human, strides_in(human, motion, whole=True), np.ones(1))
 
 
 def test_training_takes_every_clip_as_a_walk(outcome, human):
     sample = survey(read_labels(outcome.table.parent).rows, None)
     assert len(sample) == len(outcome.rows) and shows_walks(human, sample)
-    assert all(clips_in(human, motion, True) for _, motion in sample)
+    assert all(strides_in(human, motion) for _, motion in sample)
 
 
 def test_standing_and_turning_are_left_out(outcome):

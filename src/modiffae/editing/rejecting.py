@@ -11,12 +11,12 @@ from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
 from modiffae.body.human.anatomy import INDEX, LEG_JOINTS
-from modiffae.editing.segmenting import marks_of
 from modiffae.features.descriptors import ARM_POINTS, LEGS, WHOLE
 from modiffae.model.novelty import CLEARLY, Verdict
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
-from modiffae.segments.events import overlapping
+from modiffae.segments.events import marks_of, overlapping
+from modiffae.segments.repetitions import JOINED_SECONDS
 
 Read = tuple[Span, Verdict, Array]  # a repetition, with its codes (attributes,)
 _LEAST_EXPLAINED = 0.5  # of all that moves in a recording, the share in familiar repetitions
@@ -71,7 +71,7 @@ def rejection_reason(model: Trained, binding: Binding, read: Sequence[Read], win
     spans = [span for span, _, _ in familiar]
     if not familiar:
         return Counter(verdict.rejection_reason for _, verdict, _ in read).most_common(1)[0][0]
-    if spans == [window] or _holds_a_set(model, familiar):
+    if spans == [window] or _holds_a_set(model, familiar, binding.motion.rate):
         return ""
     if 2 * len(familiar) < len(read):
         return _MOSTLY_UNLIKE
@@ -89,10 +89,10 @@ def rejection_reason(model: Trained, binding: Binding, read: Sequence[Read], win
     return _MOSTLY_UNLIKE if explained < _LEAST_EXPLAINED * moving.sum() else ""
 
 
-def _holds_a_set(model: Trained, familiar: Sequence[Read]) -> bool:
+def _holds_a_set(model: Trained, familiar: Sequence[Read], rate: float) -> bool:
     """Whether a clearly familiar movement is repeated at once, which seldom happens by chance."""
     return any(
-        span[1] == next_span[0]
+        next_span[0] - span[1] < round(JOINED_SECONDS * rate)
         and max(verdict.novelty, next_verdict.novelty) < CLEARLY
         and verdict.mirrored == next_verdict.mirrored
         and (codes == next_codes)[model.names_movement].all()

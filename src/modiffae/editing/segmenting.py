@@ -6,9 +6,9 @@ from modiffae.body.binding import FEWEST_FRAMES, Binding, Span
 from modiffae.errors import ModiffaeError
 from modiffae.features.seated import from_seat_to_seat, rests_low, stays_seated
 from modiffae.model.trained import Trained
-from modiffae.segments.events import marked_repetitions
+from modiffae.segments.events import marks_of
 from modiffae.segments.postures import movement_of
-from modiffae.segments.repetitions import JOINED_SECONDS, close_pauses, find_repetitions
+from modiffae.segments.repetitions import close_pauses, find_repetitions
 
 _PLAINLY_ONE = 0.55  # a short clip this like a known movement is not searched for more
 
@@ -23,13 +23,6 @@ def window_of(binding: Binding, start: float | None, end: float | None) -> Span:
             f"{motion.source}: --from and --to leave too little of its {motion.seconds:.1f} s"
         )
     return int(first), int(last)
-
-
-def marks_of(binding: Binding, window: Span) -> list[Span]:
-    """The repetitions that events suggest, in frames from the start of `window`."""
-    motion = binding.motion
-    events = [event for event in motion.events if event.subject in ("", binding.subject)]
-    return marked_repetitions(events, motion.rate, window)
 
 
 def segmentations(model: Trained, binding: Binding, window: Span) -> list[list[Span]]:
@@ -50,13 +43,13 @@ def _segment(model: Trained, binding: Binding, window: Span, seated: bool) -> li
     templates = templates.from_below(body) if seated else templates
     whole = templates.likeness(movement_of(body, points)[None])[0][0]
     marked = marks_of(binding, window)
-    short = len(points) <= templates.seconds[1] * rate / 1.5 and not marked
+    short = len(points) <= templates.longest_usual * rate and not marked
     if short and whole > _PLAINLY_ONE:
         return [window]
     cut_off = first == binding.in_view[0], last == binding.in_view[1]
     found = find_repetitions(body, points, rate, templates.seconds, templates, marked, cut_off)
     found = from_seat_to_seat(body, points, found) if seated and found else found
-    found = close_pauses(found, len(points), round(JOINED_SECONDS * rate))
+    found = close_pauses(found, len(points), templates.shortest_pause(rate))
     moved = np.array([movement_of(body, points[start:end]) for start, end in found])
     # A wobble in one poor repetition is not a second one: the parts must fit far better.
     if short and found and templates.likeness(moved)[0].min() < whole + 0.2:

@@ -20,7 +20,8 @@ from modiffae.features.clip import Clip
 from modiffae.features.route import clip_of
 from modiffae.formats import read
 from modiffae.motion import Array, Motion
-from modiffae.training.corpus import Corpus, clips_in, load_corpus
+from modiffae.preparation.recordings import excerpt
+from modiffae.training.corpus import Corpus, load_corpus, strides_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,11 +66,14 @@ class Study:
         """Of a motion that the model made, as the corpus would hold it."""
         body = self.corpus.body
         if self.walks:
-            return clips_in(body, motion, strides=True, whole=True)[0]
+            return strides_in(body, motion, whole=True)[0]
         return clip_of(body, bind(body, motion))
 
     def recording(self, sample: Sample, index: int) -> Motion:
-        return read(sample.rows[index].path, rate=self.rate)
+        """Of a take, only that clip's frames."""
+        motion = read(sample.rows[index].path, rate=self.rate)
+        span = self.corpus.spans[sample.places[index]]
+        return excerpt(motion, np.arange(*span), motion.rate) if span else motion
 
     def like(self, source: int, at: int, target: int) -> dict[int, int]:
         """The classes of the unseen clip `source`, with attribute `at` changed to `target`. Other
@@ -94,10 +98,11 @@ def open_study(model: Model, table: LabelTable, cohorts: Cohorts, rate: float | 
         )
     rows = {"training": cohorts.training, "unseen": cohorts.unseen, "seen": cohorts.seen}
     every = [row for own in rows.values() for row in own]
-    corpus = load_corpus(every, body, rate, model.trained.walks, whole=True)
-    usable = {row.file: at for at, row in enumerate(corpus.rows)}
+    walks, known = model.trained.walks, model.trained.templates
+    corpus = load_corpus(every, body, rate, walks, whole=True, known=known)
+    files = [row.file for row in corpus.rows]
     places = {
-        name: np.array([usable[row.file] for row in own if row.file in usable], int)
+        name: np.flatnonzero(np.isin(files, [row.file for row in own]))
         for name, own in rows.items()
     }
     for name in ("unseen", "training"):

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 
-from modiffae.body.binding import FEWEST_FRAMES, Span
+from modiffae.body.binding import FEWEST_FRAMES, Binding, Span
 from modiffae.motion import Event
 
 _BORDER = re.compile(r"(event|rep(etition)?s?|trial|cycle)[\W_\d]*|\d+", re.IGNORECASE)
@@ -30,6 +30,13 @@ def marked_repetitions(events: Sequence[Event], rate: float, window: Span) -> li
     for start, following in zip(starts, [*starts[1:], frames], strict=False):
         spans += [(start, end) for end in ends if start < end <= following][:1]
     return [(start, end) for start, end in spans if end - start >= FEWEST_FRAMES]
+
+
+def marks_of(binding: Binding, window: Span) -> list[Span]:
+    """The repetitions that events suggest, in frames from the start of `window`."""
+    motion = binding.motion
+    events = [event for event in motion.events if event.subject in ("", binding.subject)]
+    return marked_repetitions(events, motion.rate, window)
 
 
 def overlapping(spans: Sequence[Span], other: Span) -> list[Span]:

@@ -9,7 +9,7 @@ from modiffae.body.body import Body
 from modiffae.features.clip import Clip
 from modiffae.features.route import split_route
 from modiffae.motion import Array
-from modiffae.segments.events import marked_repetitions, overlapping
+from modiffae.segments.events import marks_of, overlapping
 from modiffae.segments.holds import Clock
 from modiffae.segments.postures import movement_of
 from modiffae.segments.repetitions import Templates, find_repetitions
@@ -42,8 +42,7 @@ def find_performance(body: Body, binding: Binding, window: Span) -> Performance:
 def repetition_spans(body: Body, binding: Binding, window: Span) -> list[Span]:
     """The `window` itself if it holds no going and coming back, or is one with a wobble in it."""
     points, motion = binding.points[slice(*window)], binding.motion
-    events = [event for event in motion.events if event.subject in ("", binding.subject)]
-    marked = marked_repetitions(events, motion.rate, window)
+    marked = marks_of(binding, window)
     found = repetitions_in(body, points, motion.rate, marked)
     if len(found) == 2 and not marked and len(points) < _REPETITION_SECONDS[1] * motion.rate:
         first, second = (movement_of(body, points[slice(*span)]) for span in found)

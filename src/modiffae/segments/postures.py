@@ -29,6 +29,12 @@ def movement(sampled: Array) -> Array:
     )
 
 
+def about_mean(movements: Array) -> Array:
+    """`movements` (n, moments * width) less their mean postures."""
+    tracks = movements.reshape(len(movements), MOMENTS, -1)
+    return np.asarray(tracks - tracks.mean(1, keepdims=True)).reshape(movements.shape)
+
+
 def movement_of(body: Body, points: Array) -> Array:
     moments = np.linspace(0, len(points) - 1, MOMENTS).round().astype(int)
     return movement(postures(body, points[moments]))

@@ -14,11 +14,12 @@ from modiffae.motion import Array
 from modiffae.segments.events import overlapping, reconcile
 from modiffae.segments.holds import Clock, without_rests
 from modiffae.segments.partial import with_partial_ends
-from modiffae.segments.postures import MOMENTS, movement, postures
+from modiffae.segments.postures import MOMENTS, about_mean, movement, postures
 
 _GRID = 12.5  # candidate borders a second
 _LEAST_LIKENESS = 0.3  # the share of a movement that a known one must explain
 _LEAST_MOVEMENT = 0.015  # metres
+_QUICKEST, _SLOWEST = 0.6, 1.5  # times the durations of the known repetitions
 JOINED_SECONDS = 1.0  # a shorter pause belongs to the repetitions around it
 
 
@@ -29,16 +30,29 @@ class Templates:
     movements: Array  # (templates, width)
     points: Array  # (templates, points): those that each is recognised by
     seconds: tuple[float, float]  # the shortest and longest that a repetition is looked for at
+    # Learnt from whole takes, where people need not come to rest between repetitions. Each is then
+    # known by its whole course and not from its ends, and takes in nothing of the pauses beside it.
+    from_takes: bool = False
 
     def likeness(self, movements: Array) -> tuple[Array, Array]:
         """(n,) each: the share of `movements` (n, width) that the best template explains, and
         their energy on its points."""
+        movements = about_mean(movements) if self.from_takes else movements
         squares = (movements**2).reshape(len(movements), MOMENTS, -1, 3).sum(1).sum(-1)
         energy = squares @ self.points.T.astype(squares.dtype)
         shares = (movements @ self._directions.T).clip(0) ** 2 / (energy + 1e-12)
         # Of two that fit, the one that leaves less of the body out explains more.
         best = np.arange(len(movements)), (shares**2 * np.sqrt(energy)).argmax(1)
         return shares[best], energy[best]
+
+    @property
+    def longest_usual(self) -> float:
+        """Seconds that hardly any known repetition outlasts."""
+        return self.seconds[1] / _SLOWEST
+
+    def shortest_pause(self, rate: float) -> int:
+        """In frames. A shorter one belongs to the repetitions around it."""
+        return 1 if self.from_takes else round(JOINED_SECONDS * rate)
 
     def showing(self, seen: Array) -> "Templates":
         """For a recording that has only the points `seen` (points,)."""
@@ -55,9 +69,16 @@ class Templates:
 
     @cached_property
     def _directions(self) -> Array:
-        tracks = self.movements.reshape(len(self.movements), MOMENTS, -1, 3)
+        movements = about_mean(self.movements) if self.from_takes else self.movements
+        tracks = movements.reshape(len(movements), MOMENTS, -1, 3)
         own = (tracks * self.points[:, None, :, None]).reshape(len(tracks), -1)
         return np.asarray(own / (np.linalg.norm(own, axis=1, keepdims=True) + 1e-9))
+
+
+def durations_like(seconds: Sequence[float] | Array) -> tuple[float, float]:
+    """The shortest and longest that repetitions like those of these `seconds` are looked for at."""
+    low, high = np.quantile(seconds, [0.02, 0.99]).tolist()
+    return _QUICKEST * low, _SLOWEST * high
 
 
 def find_repetitions(
@@ -97,7 +118,8 @@ def find_repetitions(
     spans = reconcile(spans, [*marked, *last], likeness)
     spans = with_partial_ends(body, points, spans, cut_off)
     spans = [without_rests(body, points, span, clock.holds, joined) for span in spans]
-    return close_pauses(spans, len(points), joined, {at for span in marked for at in span})
+    shortest = known.shortest_pause(rate) if known else joined
+    return close_pauses(spans, len(points), shortest, {at for span in marked for at in span})
 
 
 def _search(
@@ -108,7 +130,9 @@ def _search(
     known: Templates | None,
     rests: Array,
 ) -> list[Span]:
-    stride = max(1, round(rate / max(_GRID, 8 / seconds[0])))
+    # Where no rest says where a repetition ends, only the grid does.
+    grid = _GRID * (2 if known and known.from_takes else 1)
+    stride = max(1, round(rate / max(grid, 8 / seconds[0])))
     poses = postures(body, points[::stride]).astype(np.float32)
     counts = np.unique(np.geomspace(*seconds, 28) * rate // stride).astype(int)
     counts = counts[(counts >= 4) & (counts < len(poses))]

@@ -117,11 +117,16 @@ def inherit(model: Trained, base: Trained, examples: Examples, sample: Array) ->
     if isinstance(novelty, NoveltyDetector) and isinstance(base.novelty, NoveltyDetector):
         novelty = extend(base.novelty, novelty, examples, real)
     shortest, longest = zip(base.templates.seconds, model.templates.seconds, strict=True)
+    templates = replace(
+        model.templates,
+        seconds=(min(shortest), max(longest)),
+        from_takes=base.templates.from_takes or model.templates.from_takes,
+    )
     return replace(
         model,
         novelty=novelty,
         speeds={**base.speeds, **model.speeds},
-        templates=replace(model.templates, seconds=(min(shortest), max(longest))),
+        templates=templates,
         statistics=tuple(_with_weights_of(base, model, each) for each in model.statistics),
     )
 

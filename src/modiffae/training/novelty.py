@@ -9,7 +9,7 @@ from modiffae.features.descriptors import ARM_POINTS, LEGS, extent_of
 from modiffae.model.novelty import NoveltyDetector, PartNovelty
 from modiffae.motion import Array
 from modiffae.segments.postures import movement_of
-from modiffae.segments.repetitions import Templates
+from modiffae.segments.repetitions import Templates, durations_like
 from modiffae.training.examples import Examples
 
 _DIMENSIONS = 64
@@ -151,7 +151,8 @@ def fit_templates(examples: Examples, sample: Array) -> tuple[Templates, Array]:
     templates = Templates(
         np.concatenate(movements / members.sum(0)[:, None, None]).astype(np.float32),
         np.repeat(_telling_points(body, examples.carriers), sides, 0),
-        (0.6 * float(np.quantile(seconds, 0.02)), 1.5 * float(np.quantile(seconds, 0.99))),
+        durations_like(seconds),
+        from_takes=2 * examples.corpus.cut > len(examples.corpus.rows),
     )
     return templates, seconds @ members / members.sum(0)
 

@@ -26,6 +26,7 @@ from modiffae.training import checkpoint, fine_tuning
 from modiffae.training.cache import digest
 from modiffae.training.checkpoint import Position
 from modiffae.training.corpus import (
+    Corpus,
     evenly,
     find_human,
     find_own_body,
@@ -107,7 +108,7 @@ def _train(
     files = len({row.path for row in corpus.rows})
     count = len(performers) if all(row.names_performer for row in corpus.rows) else "unnamed"
     say(
-        f"{files} {'walks or runs' if corpus.strides else 'clips'} of {count} performers, "
+        f"{_contents(corpus)} of {count} performers, "
         f"on {fabric.device.type}; "
         f"{'the human body' if corpus.body.is_human else 'their own body'}, a chain through "
         f"{corpus.body.size} points, rebuilds them within {error:.1f} mm"
@@ -126,7 +127,7 @@ def _train(
     model = _summarise(recipe, average, base, seen.adding(corpus.checksums))
     training = {
         "modiffae": __version__,
-        "clips": files,
+        "clips": files if corpus.strides else len(corpus.rows),
         "people": len(performers),
         "fine_tuned": base is not None,
         "steps": position.step,
@@ -145,6 +146,16 @@ def _train(
     save_model(model, folder)
     (folder / checkpoint.FILE_NAME).unlink(missing_ok=True)
     return model
+
+
+def _contents(corpus: Corpus) -> str:
+    takes = {row.path for row, span in zip(corpus.rows, corpus.spans, strict=True) if span}
+    others = len({row.path for row in corpus.rows} - takes)
+    parts = {
+        f"{corpus.cut} repetitions found in {len(takes)} takes": takes,
+        f"{others} {'walks or runs' if corpus.strides else 'clips'}": others,
+    }
+    return " and ".join(words for words, there in parts.items() if there)
 
 
 def _read_tables(
@@ -209,7 +220,7 @@ def _set_up(
         body = _find_body(sample, settings)
         average = mean_body(body, [motion for _, motion in sample])
         strides = shows_walks(body, sample)
-    corpus = load_corpus(rows, body, settings.rate, strides)
+    corpus = load_corpus(rows, body, settings.rate, strides, attributes=table.attributes)
     for reason in corpus.skipped:
         say(f"skipped {reason}")
     if len(corpus.rows) < 2:

@@ -129,7 +129,10 @@ def _read_held_out(
     rows = [row for row in others if row.split == "validation" and row.names_performer]
     known = model.seen.people_among(rows, rate)
     rows = [row for row in rows if row.performer not in known]
-    if not rows or not (corpus := load_corpus(rows, model.body, rate, model.walks)).rows:
+    if not rows:
+        return None, None
+    corpus = load_corpus(rows, model.body, rate, model.walks, known=model.templates)
+    if not corpus.rows:
         return None, None
     truth = codes_of(corpus.rows, model.public_attributes)
     sample = _sample(truth, model.public_attributes)
