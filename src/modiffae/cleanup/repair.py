@@ -18,6 +18,7 @@ from modiffae.cleanup.hinges import straighten
 from modiffae.cleanup.jerks import without_jerks
 from modiffae.cleanup.keeping import STEPS, TIMING, held_segments, keep_parts
 from modiffae.cleanup.rigidity import restore_rigid, rigid_distances
+from modiffae.cleanup.steps import take_steps
 from modiffae.features.route import in_space
 from modiffae.features.stance import feet_of
 from modiffae.motion import Array
@@ -40,9 +41,11 @@ def clean_up(
     kept: frozenset[str] = frozenset(),
     unknown_arms: Sequence[str] = (),
     limits: tuple[Array, float] | None = None,
+    footwork: bool = False,
 ) -> Posed:
     """The `kept` parts stay as they were, and hands of `unknown_arms` stay on what they touch.
-    Jerks are smoothed where they come near the `limits` of acceleration."""
+    Jerks are smoothed where they come near the `limits` of acceleration. With `footwork`, feet that
+    cannot be planted take steps."""
     body, rate = body.showing(binding.seen), binding.motion.rate
     source = sample_at(binding.points, joined.times)
     moved = length(joined.points - source).mean(1)
@@ -53,7 +56,10 @@ def clean_up(
     points = straighten(body, joined.points, source)
     if body.feet:
         heights, floor = standing_heights(body, source), floor_travel(body, source, rate)
-        points = plant_feet(body, points - floor, source, heights, amount, rate) + floor
+        points = plant_feet(body, points - floor, source, heights, amount, rate)
+        if footwork:
+            points = take_steps(body, points, source - floor, heights, amount, rate)
+        points = points + floor
     # A straight leg that has no room for its length buckles, and may do so backwards.
     points = straighten(body, restore_rigid(body, points, distances), source, ["knee"])
     # A strong edit deforms a foot, which may sink again as it gets its shape back.

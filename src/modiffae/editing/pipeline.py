@@ -73,7 +73,9 @@ def attempt(
         )
     ]
     joined = join(body, binding.points, binding.motion.rate, pieces, before.window, keep_timing)
-    posed = clean_up(body, binding, joined, plan.kept, plan.unknown_arms, limits)
+    posed = clean_up(
+        body, binding, joined, plan.kept, plan.unknown_arms, limits, model.templates.from_takes
+    )
     replaced = [
         Replacement(one.span, joined.moved(one.span), same, not one.partial)
         for one, same in zip(plan.repetitions, plan.same_movement, strict=True)

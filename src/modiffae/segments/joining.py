@@ -58,7 +58,7 @@ def join(
 
     A new starting pose is reached in the pauses, but never outside the `window` of frames.
     """
-    pieces = _cut(source, edits)
+    pieces = _cut(body, source, edits, round(_SHORTEST_FADE * rate))
     for outer, inner, room, limited in (
         (0, 1, edits[0].span[0] - window[0], window[0] > 0),
         (-1, -2, window[1] - edits[-1].span[1], window[1] < len(source)),
@@ -82,15 +82,32 @@ def join(
     return Joined(joined, times, dict(zip((edit.span for edit in edits), spans, strict=True)))
 
 
-def _cut(source: Array, edits: Sequence[Edited]) -> list[_Piece]:
-    pieces, done = [], 0
+def _cut(body: Body, source: Array, edits: Sequence[Edited], shortest: int) -> list[_Piece]:
+    """A pause of fewer than `shortest` frames between two edits goes with the first."""
+    pieces: list[_Piece] = []
+    done = 0
     for edit in edits:
         start, end = edit.span
-        pieces.append(_Piece(source[done:start], np.arange(done, start)))
+        if pieces and 0 < start - done < shortest:
+            pieces[-1] = _carried_on(body, pieces[-1], source, (done, start))
+        else:
+            pieces.append(_Piece(source[done:start], np.arange(done, start)))
         pieces.append(_Piece(edit.points, edit.times, edited=True))
         done = end
     pieces.append(_Piece(source[done:], np.arange(done, len(source))))
     return [piece for piece in pieces if len(piece.points)]
+
+
+def _carried_on(body: Body, piece: _Piece, source: Array, pause: Span) -> _Piece:
+    """`piece`, and from its last pose on whatever the `source` does in the `pause` after it."""
+    start, end = pause
+    last, recorded = (
+        np.dstack(body.pose.split(each)) for each in (piece.points[-1:], source[start - 1 : end])
+    )
+    pose = last + recorded[1:] - recorded[0]
+    points = np.concatenate([piece.points, body.pose.join(pose[..., :3], pose[..., 3])])
+    times = np.append(piece.times, np.arange(start, end))
+    return replace(piece, points=points, times=times, added=(0, end - start))
 
 
 def _fade_frames(pose: Array, other: Array, rate: float) -> int:

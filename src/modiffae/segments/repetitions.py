@@ -17,7 +17,8 @@ from modiffae.segments.partial import with_partial_ends
 from modiffae.segments.postures import MOMENTS, about_mean, movement, postures
 
 _GRID = 12.5  # candidate borders a second
-_LEAST_LIKENESS = 0.3  # the share of a movement that a known one must explain
+# The share of a movement that a known one must explain: judged from its ends, and about its mean.
+_LEAST_LIKENESS = (0.3, 0.4)
 _LEAST_MOVEMENT = 0.015  # metres
 _QUICKEST, _SLOWEST = 0.6, 1.5  # times the durations of the known repetitions
 JOINED_SECONDS = 1.0  # a shorter pause belongs to the repetitions around it
@@ -131,7 +132,8 @@ def _search(
     rests: Array,
 ) -> list[Span]:
     # Where no rest says where a repetition ends, only the grid does.
-    grid = _GRID * (2 if known and known.from_takes else 1)
+    tight = bool(known and known.from_takes)
+    grid = _GRID * (1 + tight)
     stride = max(1, round(rate / max(grid, 8 / seconds[0])))
     poses = postures(body, points[::stride]).astype(np.float32)
     counts = np.unique(np.geomspace(*seconds, 28) * rate // stride).astype(int)
@@ -142,7 +144,7 @@ def _search(
         for first in range(0, len(poses) - count, 2000):
             starts = np.arange(first, min(first + 2000, len(poses) - count))
             share, energy = _explained(poses[starts[:, None] + offsets], known, rests)
-            good = (share > _LEAST_LIKENESS) & (energy > _LEAST_MOVEMENT**2)
+            good = (share > _LEAST_LIKENESS[tight]) & (energy > _LEAST_MOVEMENT**2)
             gains[starts + count, column] = good * count * np.sqrt(energy) * share**2
     return [(start * stride, end * stride + 1) for start, end in _best_tiling(gains, counts)]
 

@@ -67,6 +67,11 @@ class Corpus:
         """How many clips were cut from takes."""
         return sum(span is not None for span in self.spans)
 
+    @property
+    def from_takes(self) -> bool:
+        """Whether most were."""
+        return 2 * self.cut > len(self.rows)
+
     def clip(self, index: int) -> Clip:
         points, own = self.frames[slice(*self.bounds[index])], self.details[index]
         fields = {name: value for name, value in own.items() if name != "checksum"}

@@ -152,7 +152,7 @@ def fit_templates(examples: Examples, sample: Array) -> tuple[Templates, Array]:
         np.concatenate(movements / members.sum(0)[:, None, None]).astype(np.float32),
         np.repeat(_telling_points(body, examples.carriers), sides, 0),
         durations_like(seconds),
-        from_takes=2 * examples.corpus.cut > len(examples.corpus.rows),
+        examples.corpus.from_takes,
     )
     return templates, seconds @ members / members.sum(0)
 

@@ -7,6 +7,7 @@ from modiffae.body.geometry import length
 from modiffae.model.autoencoder import Autoencoder
 from modiffae.model.statistics import LatentPrior
 from modiffae.motion import Array
+from modiffae.segments.postures import about_mean, movement_of
 from modiffae.training.corpus import Corpus, evenly
 from modiffae.training.examples import Examples
 
@@ -35,6 +36,10 @@ def names_movement(examples: Examples, sample: Array) -> Array:
     if examples.corpus.strides:  # every gait is a movement of its own
         return examples.labels.categorical
     labels, clips = examples.labels, examples.keyframes[sample].reshape(len(sample), -1)
+    if examples.corpus.from_takes:
+        # People who are on the move start each repetition in another stance and heading.
+        moved = [movement_of(examples.body, examples.clip(at).points) for at in sample]
+        clips = about_mean(np.array(moved))
     members = labels.members(examples.codes[sample])
     means = members.T @ clips / members.sum(0)[:, None]
     within = 2 * ((clips - members @ means) ** 2).sum(1).mean()
