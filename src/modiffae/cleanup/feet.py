@@ -55,7 +55,7 @@ def lower_feet(body: Body, points: Array, typical: Array, amount: float) -> Arra
     standing = 1 - smoothstep((lifts(typical) - _STANDING[0]) / np.diff(_STANDING))
     drops = gaussian_smooth(amount * standing * lifts(points), len(points) / 50)
     points = points.copy()
-    points[..., 2] -= drops @ np.array(sides) @ leg_shares(body).T
+    points[..., 2] -= drops @ np.array(sides) @ _leg_shares(body).T
     return points
 
 
@@ -105,7 +105,7 @@ def plant_feet(
         above = (points[:, feet, 2] - heights)[:, foot].min(1)
         sink = gaussian_smooth(above * np.where(above < 0, 1, down[:, foot].max(1)), 0.04 * rate)
         shifts[:, foot, 2] = -(amount * np.minimum(sink, above + 0.003))[:, None]
-    return np.asarray(points + common + leg_shares(body) @ (shifts - common))
+    return np.asarray(points + common + _leg_shares(body) @ (shifts - common))
 
 
 def lift_for_sunk_feet(body: Body, points: Array, heights: Array, amount: Array) -> Array:
@@ -113,7 +113,7 @@ def lift_for_sunk_feet(body: Body, points: Array, heights: Array, amount: Array)
     sunk = amount[:, None] * np.maximum(heights - _SUNK - points[:, list(body.feet), 2], 0)
     for foot in each_foot(body):
         sunk[:, foot] = sunk[:, foot].max(1, keepdims=True)
-    return np.asarray(sunk @ leg_shares(body).T)
+    return np.asarray(sunk @ _leg_shares(body).T)
 
 
 def each_foot(body: Body) -> list[Array]:
@@ -146,7 +146,7 @@ def hold_still(feet: Array, down: Array, amount: Array, rate: float) -> Array:
 
 
 @lru_cache(maxsize=8)
-def leg_shares(body: Body) -> Array:
+def _leg_shares(body: Body) -> Array:
     """(points, feet): how much of each foot point's shift a point takes, fading up the leg."""
     links = np.delete(body.chain.differences, body.chain.root, 0)
     lengths = np.delete(body.pose.usual_lengths, body.chain.root)

@@ -16,7 +16,7 @@ from modiffae.motion import Array, about_axis
 _HIPS, _KNEES, _ANKLES, _HEELS, _TOES = (
     [INDEX[f"{side} {name}"] for side in SIDES] for name in ("hip", "knee", "ankle", "heel", "toe")
 )
-_FEET = np.transpose([_ANKLES, _HEELS, _TOES])
+FEET = np.transpose([_ANKLES, _HEELS, _TOES])
 _ROLLING = 30  # the power of a contact by which the firmest point of a foot becomes its pivot
 _LANDING, _SETTLING, _DUCKING, _KNEE_DAMPING = 0.012, 0.08, 0.05, 0.025  # seconds
 _STRIDE = 0.5  # seconds, as the deviation of a filter
@@ -32,8 +32,8 @@ def with_own_feet(points: Array, source: Array) -> Array:
         for each in (source, points)
     )
     points = points.copy()
-    offsets = source[:, _FEET] - source[:, _ANKLES, None]
-    points[:, _FEET] = points[:, _ANKLES, None] + offsets @ old.swapaxes(-1, -2) @ new
+    offsets = source[:, FEET] - source[:, _ANKLES, None]
+    points[:, FEET] = points[:, _ANKLES, None] + offsets @ old.swapaxes(-1, -2) @ new
     return points
 
 
@@ -48,8 +48,8 @@ def plant_steps(
 ) -> Array:
     """Human `points` (frames, points, 3) whose feet, moved by `wanted` (frames, 2, 3), stand still
     in their `contacts` (frames, 2, points of a foot), and there have `heights` of that shape."""
-    shown = [_FEET[0].tolist().index(at) for at in feet_of(body)[0]]
-    feet, firm = points[:, _FEET] + wanted[:, :, None], contacts.max(-1)
+    shown = [FEET[0].tolist().index(at) for at in feet_of(body)[0]]
+    feet, firm = points[:, FEET] + wanted[:, :, None], contacts.max(-1)
     if len(shown) > 1:
         feet = _without_twisting(feet, firm, amount, rate)
     pivots = (contacts / (firm[..., None] + TINY)) ** _ROLLING + TINY
@@ -71,7 +71,7 @@ def plant_steps(
     own -= smooth_envelope((both + own - above - _SUNK).clip(0), _KNEE_DAMPING * rate)
     feet[..., 2] -= (amount[:, None] * (both + own))[..., None]
     points = points - (amount * both[:, 0])[:, None, None] * [0, 0, 1]
-    return _standing_on(points, feet, firm, amount, rate)
+    return standing_on(points, feet, firm, amount, rate)
 
 
 def _while_standing(values: Array, firm: Array, deviation: float, together: bool = False) -> Array:
@@ -91,7 +91,7 @@ def _without_twisting(feet: Array, firm: Array, amount: Array, rate: float) -> A
     return np.asarray(feet[:, :, :1] + (feet - feet[:, :, :1]) @ turns)
 
 
-def _standing_on(points: Array, feet: Array, firm: Array, amount: Array, rate: float) -> Array:
+def standing_on(points: Array, feet: Array, firm: Array, amount: Array, rate: float) -> Array:
     """`points` with those `feet`, and lowered where a leg would not reach one that is `firm`."""
     hips, knees, ankles = (points[:, each] for each in (_HIPS, _KNEES, _ANKLES))
     thighs, shanks = length(knees - hips), length(ankles - knees)
@@ -114,5 +114,5 @@ def _standing_on(points: Array, feet: Array, firm: Array, amount: Array, rate: f
     thigh += amount[:, None, None] * gaussian_smooth(bent - thigh, _KNEE_DAMPING * rate)
     points[:, _KNEES] = points[:, _HIPS] + thighs[..., None] * unit(thigh)
     reached = points[:, _KNEES] + shanks[..., None] * unit(feet[:, :, 0] - points[:, _KNEES])
-    points[:, _FEET] = feet + (reached - feet[:, :, 0])[:, :, None]
+    points[:, FEET] = feet + (reached - feet[:, :, 0])[:, :, None]
     return points

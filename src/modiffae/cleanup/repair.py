@@ -56,12 +56,11 @@ def clean_up(
     points = straighten(body, joined.points, source)
     if body.feet:
         heights, floor = standing_heights(body, source), floor_travel(body, source, rate)
-        points = plant_feet(body, points - floor, source, heights, amount, rate)
-        if footwork:
-            points = take_steps(body, points, source - floor, heights, amount, rate)
-        points = points + floor
+        points = plant_feet(body, points - floor, source, heights, amount, rate) + floor
     # A straight leg that has no room for its length buckles, and may do so backwards.
     points = straighten(body, restore_rigid(body, points, distances), source, ["knee"])
+    if footwork and body.is_human:
+        points = take_steps(body, points - floor, source - floor, heights, amount, rate) + floor
     # A strong edit deforms a foot, which may sink again as it gets its shape back.
     lift = lift_for_sunk_feet(body, points, heights, amount) if body.feet else np.zeros(1)
     if body.is_human:

@@ -6,8 +6,8 @@ import numpy as np
 from modiffae.body.binding import Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import length, smoothstep
-from modiffae.body.timing import sample_at
-from modiffae.cleanup.feet import each_foot, leg_shares
+from modiffae.cleanup.feet import each_foot
+from modiffae.cleanup.footfalls import FEET, standing_on
 from modiffae.cleanup.measures import skating
 from modiffae.motion import Array
 
@@ -21,24 +21,21 @@ _TOLERATED = 0.05  # metres a second of skating, beyond the source's
 def take_steps(
     body: Body, points: Array, source: Array, heights: Array, amount: Array, rate: float
 ) -> Array:
-    """`points` (frames, points, 3) whose feet stand, and catch up in steps, one at a time. They
-    stay as they are unless they skate more than the `source`'s."""
-    sides = each_foot(body)
+    """Human `points` (frames, points, 3) whose feet stand, and catch up in steps, one at a time.
+    They stay as they are unless they skate more than the `source`'s."""
     skates, skated = (skating(body, each, heights, rate) for each in (points, source))
-    if len(sides) < 2 or skates <= skated + _TOLERATED:
+    if skates <= skated + _TOLERATED:
         return points
-    feet = points[:, list(body.feet)]
-    # A foot pivots on its foremost point.
-    ahead = body.reference[list(body.feet), 1]
-    toes = feet[:, [np.where(foot, ahead, np.inf).argmin() for foot in sides], :2]
-    above = np.column_stack([(feet[..., 2] - heights)[:, foot].min(1) for foot in sides])
-    shifts = np.zeros_like(feet)
+    raised = points[:, list(body.feet), 2] - heights
+    above = np.column_stack([raised[:, foot].min(1) for foot in each_foot(body)])
+    feet, firm = points[:, FEET], 1 - smoothstep(above / _AIRBORNE)
+    toes = feet[:, :, -1, :2].copy()  # on which a foot pivots
     for at, swings in enumerate(_swings(toes, above > _AIRBORNE, max(2, round(_SWING * rate)))):
-        times, arcs = _stepping(swings, len(points))
-        lift = (_LIFT * arcs - above[:, at]).clip(0) * arcs
-        shift = np.column_stack([sample_at(toes[:, at], times) - toes[:, at], lift])
-        shifts[:, sides[at]] = (amount[:, None] * shift)[:, None]
-    return np.asarray(points + leg_shares(body) @ shifts)
+        way, arcs = _stepping(toes[:, at], swings)
+        shift = np.column_stack([way - toes[:, at], (_LIFT - above[:, at]).clip(0) * arcs])
+        feet[:, at] += (amount[:, None] * shift)[:, None]
+        firm[:, at] *= 1 - arcs
+    return standing_on(points, feet, firm, amount, rate)
 
 
 def _swings(toes: Array, flying: Array, count: int) -> list[list[Span]]:
@@ -57,13 +54,16 @@ def _swings(toes: Array, flying: Array, count: int) -> list[list[Span]]:
     return swings
 
 
-def _stepping(swings: list[Span], frames: int) -> tuple[Array, Array]:
-    """(frames,) each: the fractional frame whose place a foot takes, which is the middle one of a
-    stance throughout it, and how far it is lifted, from 0 to 1."""
-    stances = np.array([0, *np.ravel(swings), frames - 1]).reshape(-1, 2).mean(1)
-    times, arcs = np.full(frames, stances[0]), np.zeros(frames)
-    for (start, end), here, there in zip(swings, stances, stances[1:], strict=False):
-        shares = np.linspace(0, 1, end - start + 1)
-        times[start : end + 1], times[end:] = here + (there - here) * smoothstep(shares), there
-        arcs[start : end + 1] = np.sin(np.pi * shares)
-    return times, arcs
+def _stepping(toe: Array, swings: list[Span]) -> tuple[Array, Array]:
+    """The way (frames, 2) of a gliding `toe` that stands between its `swings`, and how far it is
+    lifted (frames,), from 0 to 1."""
+    stances = np.array([0, *np.ravel(swings), len(toe) - 1], int).reshape(-1, 2)
+    spots = [toe[start : end + 1].mean(0) for start, end in stances]
+    way, arcs = np.tile(spots[0], (len(toe), 1)), np.zeros(len(toe))
+    for (start, end), here, there in zip(swings, spots, spots[1:], strict=False):
+        shares, swing = np.linspace(0, 1, end - start + 1), slice(start, end + 1)
+        arcs[swing] = np.sin(np.pi * shares) ** 2
+        curve = toe[swing] - np.linspace(toe[start], toe[end], len(shares))
+        way[swing] = here + np.outer(smoothstep(shares), there - here) + arcs[swing, None] * curve
+        way[end:] = there
+    return way, arcs

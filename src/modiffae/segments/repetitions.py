@@ -117,7 +117,8 @@ def find_repetitions(
     last = [(end, len(points)) for _, end in marked[-1:] if end < len(points)]
     last = [span for span in last if overlapping(spans, span)]
     spans = reconcile(spans, [*marked, *last], likeness)
-    spans = with_partial_ends(body, points, spans, cut_off)
+    if not (known and known.from_takes):  # a part of one is known only by its way from rest
+        spans = with_partial_ends(body, points, spans, cut_off)
     spans = [without_rests(body, points, span, clock.holds, joined) for span in spans]
     shortest = known.shortest_pause(rate) if known else joined
     return close_pauses(spans, len(points), shortest, {at for span in marked for at in span})
