@@ -178,7 +178,7 @@ def _judge(model: Trained, clip: Clip, mirrored: bool | None) -> tuple[Clip, Ver
     """`clip` in the form that is most like the training clips."""
     body = model.body
     options: list[tuple[Clip, Shift | None]] = [(clip, None)]
-    if rests_low(body, clip.points):
+    if not clip.cyclic and rests_low(body, clip.points):
         options.append(from_standing(body, clip))
     judged = ((own, model.novelty.judge(body, own, mirrored), shift) for own, shift in options)
     clip, verdict, shift = min(judged, key=lambda each: each[1].novelty)

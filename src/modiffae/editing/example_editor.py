@@ -7,7 +7,7 @@ import numpy as np
 
 from modiffae.body.body import Body
 from modiffae.body.human.anatomy import RIGGING
-from modiffae.body.timing import resample, sample_at, smooth_trend
+from modiffae.body.timing import sample_at, smooth_trend
 from modiffae.editing.direction import Direction
 from modiffae.editing.editor import Editor
 from modiffae.editing.encoding import EncodedClip
@@ -20,7 +20,7 @@ from modiffae.motion import Array
 
 # The shares that stay of how the clip differs from its example: in movement, and in timing.
 OWN_MOVEMENT, OWN_TIMING = 0.2, 0.3
-OWN_STRIDE = 0.3
+OWN_STRIDE, OWN_POSTURE = 0.2, 0.4  # the same for a stride, and for its mean posture
 _HARMONICS = 8
 _NOISE = 0.04  # seconds; what is quicker in an example is its sensor's
 _RETIMING = (0.25, 4.0)
@@ -67,7 +67,7 @@ def _repetition(
             (1 - OWN_TIMING) * (timing - shares),
             (like.seconds / clip.seconds) ** (1 - OWN_TIMING),
         )
-    change *= strength * _shown(body, clip, like, unlike)
+    change *= strength * _shown(clip, like, unlike)
     points = body.pose.embody(directions + change, body.pose.anatomy(directions, lengths))
     if keep_timing:
         return replace(clip, points=points)
@@ -90,25 +90,21 @@ def _aligned(body: Body, example: Clip, clip: Clip) -> tuple[Array, Array]:
 def _stride(
     body: Body, clip: Clip, like: Clip, unlike: Clip | None, strength: float, keep_timing: bool
 ) -> Clip:
-    """A walk has no rest. What stays of its posture is how its skeleton was drawn up."""
+    """Its length and time change too; what of them is kept is settled when it is laid."""
     directions, lengths = body.pose.split(clip.points)
     other, share = (unlike, 1.0) if unlike else (clip, 1 - OWN_STRIDE)
-    change = np.subtract(
-        *(body.pose.split(resample(one.points, len(directions)))[0] for one in (like, other))
-    )
+    change = body.pose.split(like.points)[0] - body.pose.split(other.points)[0]
     if not unlike:
-        change[:, RIGGING] -= rest_of(change, True)[list(RIGGING)]
+        # A walk has no rest. What stays of its posture is how its skeleton was drawn up.
+        own = np.where(np.isin(range(body.size), RIGGING), 1, OWN_POSTURE)[:, None]
+        change = share * change + (1 - own - share) * change.mean(0)
     change = DctFeatures(body.pose, 1 + 2 * _HARMONICS, True).smoothed(change)
-    points = body.pose.join(
-        directions + strength * share * change * _shown(body, clip, like, unlike), lengths
-    )
-    slower, longer = np.clip(
-        np.divide((like.seconds, like.travel), (other.seconds, other.travel)) ** (strength * share),
-        *_RETIMING,
-    ).tolist()
+    points = body.pose.join(directions + strength * change * _shown(clip, like, unlike), lengths)
+    factors = np.divide((like.seconds, like.travel), (other.seconds, other.travel))
+    slower, longer = np.clip(factors ** (strength * share), *_RETIMING).tolist()
     return replace(clip, points=points, rate=clip.rate / slower, travel=clip.travel * longer)
 
 
-def _shown(body: Body, *clips: Clip | None) -> Array:
+def _shown(*clips: Clip | None) -> Array:
     """(points, 1): 1 for the links that all of `clips` show."""
     return np.all([clip.seen for clip in clips if clip], 0)[:, None].astype(float)

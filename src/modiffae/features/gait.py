@@ -55,7 +55,7 @@ def speed_of(stride: Clip) -> float:
 
 def footfalls(body: Body, stride: Clip) -> Array:
     """(2, 2): the phases at which the left foot and the right strike the floor, and leave it."""
-    middles, shares = stances_of(body.showing(stride.seen), stride.points, stride.travel)
+    middles, shares = stances_of(body, stride)
     return np.asarray(middles[:, None] + shares[:, None] * [-0.5, 0.5]) % 1
 
 
@@ -72,7 +72,7 @@ def gait_of(body: Body, strides: Sequence[Clip], counts: Array) -> Gait:
 
 def _measures(body: Body, stride: Clip) -> list[float]:
     body, phases = body.showing(stride.seen), len(stride.points)
-    middles, shares = stances_of(body, stride.points, stride.travel)
+    middles, shares = stances_of(body, stride)
     # Early in its stance, a foot is flat on the floor.
     flat = ((middles - shares / 8) * phases).astype(int)
     aside, back, _ = stride.points[flat % phases, feet_of(body)[:, 0]].T

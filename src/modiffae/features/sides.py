@@ -108,7 +108,7 @@ def asymmetry(body: Body, stride: Clip) -> Array:
     comes how much longer the left foot stands."""
     image = stride.mirrored(body)
     apart = (outline(body, stride) - outline(body, image)) * (stride.seen & image.seen)[:, None]
-    left, right = stances_of(body.showing(stride.seen), stride.points, stride.travel)[1]
+    left, right = stances_of(body, stride)[1]
     return np.append(apart, _STANCE_WEIGHT * (left - right))
 
 

@@ -7,12 +7,14 @@ import numpy as np
 
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY, length, smoothstep
+from modiffae.features.clip import Clip
 from modiffae.motion import Array
 
 Pair = tuple[float, float]
 _LOW = (0.04, 0.09)  # metres above a point's lowest: it may be down, and is surely up
 _SLOW = (0.2, 0.55)  # of the body's own speed: surely standing, surely moving
 _TOUCHING = (0.5, 1.2)  # the same for a walker's foot that bears any weight, by force plates
+_SLOWEST_RUN = 1.1  # seconds a stride
 _PLANTED = (0.08, 0.32)
 _BOUNCE = 0.005  # metres
 _SWEEP_ROUNDS = 4
@@ -65,22 +67,30 @@ def _standing(speeds: Array, low: Array, slow: Pair) -> Array:
     return np.asarray(low * (1 - smoothstep((speeds - slow[0]) / (slow[1] - slow[0]))))
 
 
-def is_run(body: Body, stride: Array, travel: float) -> bool:
+def is_run(body: Body, clip: Clip) -> bool:
     """A runner is lowest over the standing foot, and a walker highest."""
-    over_a_foot = np.cos(4 * np.pi * (np.arange(len(stride)) + 0.5) / len(stride))
+    stride = clip.points
+    middles, shares = _stances(contacts_of(body.showing(clip.seen), stride, clip.travel))
+    over_a_foot = np.cos(4 * np.pi * (_phases(stride) - middles.mean() + 0.25))
     bounce = -2 * (stride[:, body.chain.root, 2] * over_a_foot).mean()
-    return bool(bounce > _BOUNCE and contacts_of(body, stride, travel).max(-1).mean(0).max() < 0.5)
+    return bool(bounce > _BOUNCE and shares.max() < 0.5 and clip.seconds < _SLOWEST_RUN)
 
 
-def stances_of(body: Body, stride: Array, travel: float) -> tuple[Array, Array]:
+def stances_of(body: Body, clip: Clip) -> tuple[Array, Array]:
     """(2,) each: the phase in the middle of the left foot's stance and of the right's, which are
     near a half and near 1, and the share of the stride that each lasts."""
-    down = contacts_of(
-        body, stride, travel, _SLOW if is_run(body, stride, travel) else _TOUCHING
-    ).max(-1)
-    usual, phases = np.array([0.5, 1]), (np.arange(len(down)) + 0.5) / len(down)
-    turns = (down * np.exp(2j * np.pi * (phases[:, None] - usual))).sum(0)
+    slow = _SLOW if is_run(body, clip) else _TOUCHING
+    return _stances(contacts_of(body.showing(clip.seen), clip.points, clip.travel, slow))
+
+
+def _stances(contacts: Array) -> tuple[Array, Array]:
+    down, usual = contacts.max(-1), np.array([0.5, 1])
+    turns = (down * np.exp(2j * np.pi * (_phases(down)[:, None] - usual))).sum(0)
     return usual + np.angle(turns) / (2 * np.pi), down.mean(0)
+
+
+def _phases(stride: Array) -> Array:
+    return (np.arange(len(stride)) + 0.5) / len(stride)
 
 
 def _velocity(feet: Array) -> Array:

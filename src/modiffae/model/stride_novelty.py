@@ -36,7 +36,7 @@ class StrideNovelty:
         """`mirrored` says which side it limps on, if that is known."""
         reason = ""
         if not (self.walks and self.runs):
-            runs = is_run(body.showing(clip.seen), clip.points, clip.travel)
+            runs = is_run(body, clip)
             own, known = ("run", "walks") if runs else ("walk", "runs")
             reason = f"it is a {own}, and the model knows only {known}" * (runs != self.runs)
         side = self._side(body, clip) if mirrored is None else -mirrored

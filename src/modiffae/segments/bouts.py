@@ -17,6 +17,7 @@ from modiffae.features.route import facing, on_floor
 from modiffae.motion import Array
 from modiffae.segments.gait_events import stride_seconds
 
+_ANKLES = [INDEX["left ankle"], INDEX["right ankle"]]
 _SHORTEST_STRIDE = 0.15  # metres that the lead swings by
 _STRIDE_SECONDS = (0.35, 3.2)
 _NEIGHBOURS = 7  # steps that say what is usual
@@ -62,7 +63,7 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
         window = _without_jumps(binding.points, window, rate, not binding.motion.rig)
     points = binding.points[slice(*window)]
     ahead = np.exp(1j * gaussian_smooth(np.unwrap(np.angle(facing(points))), 0.25 * rate))
-    apart = points[:, INDEX["left ankle"]] - points[:, INDEX["right ankle"]]
+    apart = points[:, _ANKLES[0]] - points[:, _ANKLES[1]]
     lead = gaussian_smooth((on_floor(apart) * ahead.conj()).real, 0.04 * rate)
     steps = _steps(lead)
     if len(steps.passing) < 2:
@@ -85,8 +86,16 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
         phase += (steps.swing[first] < 0) / 2
         if np.ptp(phase) >= (0.9 if looped else 1 if begun and going else 1.4):
             in_place = 2 * advancing[first:last].sum() < last - first
-            span = window[0] + start, window[0] + end
-            bouts.append(Bout(span, phase, (begun, going), bool(in_place), looped))
+            # A step out and back swings the lead too, but one foot gets nowhere.
+            ankles = np.diff(on_floor(points[start:end, _ANKLES]), axis=0)
+            travel = (ankles * ahead[start + 1 : end, None].conj()).real.sum(0).min()
+            if (
+                (looped or len(passing) > 3)
+                if in_place
+                else travel > _ADVANCING * size * np.ptp(phase)
+            ):
+                span = window[0] + start, window[0] + end
+                bouts.append(Bout(span, phase, (begun, going), bool(in_place), looped))
     return bouts
 
 

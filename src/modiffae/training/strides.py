@@ -21,7 +21,7 @@ def fit_stride_novelty(examples: Examples, sample: Array) -> StrideNovelty:
     body, members = examples.body, examples.labels.members(examples.codes[sample]).T
     means = members / members.sum(1)[:, None]
     clips = map(examples.clip, sample)
-    running = means @ [is_run(body.showing(one.seen), one.points, one.travel) for one in clips]
+    running = means @ [is_run(body, one) for one in clips]
     limps = (means @ examples.asymmetries[sample])[examples.mirrors].astype(np.float32)
     return StrideNovelty(
         examples.mirrors, limps, bool(running.min() < 1 - _SOME), bool(running.max() > _SOME)
