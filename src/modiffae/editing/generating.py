@@ -47,11 +47,13 @@ def shortfall(made: int, count: int) -> str:
     )
 
 
-def perform(body: Body, binding: Binding, repetition: Repetition, clip: Clip) -> Motion:
+def perform(
+    body: Body, binding: Binding, repetition: Repetition, clip: Clip, footwork: bool = False
+) -> Motion:
     """The bound recording with `clip` in place of that `repetition`."""
     piece = repetition.put_back(body, clip, repetition.encoded.verdict.mirrored, True)
     joined = join(body, binding.points, binding.motion.rate, [piece], repetition.span, False)
-    return binding.apply(clean_up(body, binding, joined))
+    return binding.apply(clean_up(body, binding, joined, footwork=footwork))
 
 
 @torch.inference_mode()
@@ -150,7 +152,7 @@ def _exerciser(model: Trained, person: Binding) -> tuple[Clip, Performer]:
     [standing] = encode_clips(model, [like])
     standing = replace(standing, verdict=replace(standing.verdict, mirrored=False))
     stand = Repetition((0, person.motion.frames), standing, Timeline.plain(person.points), route)
-    return like, lambda clip: perform(model.body, person, stand, clip)
+    return like, lambda clip: perform(model.body, person, stand, clip, model.templates.from_takes)
 
 
 def _walker(model: Trained, person: Binding, speed: float, real: bool) -> tuple[Clip, Performer]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
+from modiffae.body.geometry import length
 from modiffae.features.clip import Clip
 from modiffae.features.route import split_route
 from modiffae.motion import Array
@@ -14,9 +15,11 @@ from modiffae.segments.holds import Clock
 from modiffae.segments.postures import movement_of
 from modiffae.segments.repetitions import Templates, find_repetitions
 from modiffae.segments.strides import Walk, find_walks, is_locomotion
+from modiffae.segments.takes import Take
 
 _REPETITION_SECONDS = (0.8, 8.0)
 _PACE = (0.5, 2.5)  # times the duration of the recording's usual repetition
+_LOOKS, _ROAMING = 5, 0.15  # a second, and metres a second: more than a camera's noise
 _ALIKE = 0.6  # the share of most repetitions that their median must explain
 
 
@@ -43,12 +46,22 @@ def repetition_spans(body: Body, binding: Binding, window: Span) -> list[Span]:
     """The `window` itself if it holds no going and coming back, or is one with a wobble in it."""
     points, motion = binding.points[slice(*window)], binding.motion
     marked = marks_of(binding, window)
-    found = repetitions_in(body, points, motion.rate, marked)
+    # Where the root is held in place, the feet move though they stand.
+    roams = not marked and binding.grounding is None and _on_the_move(body, points, motion.rate)
+    found = Take(body, points, motion.rate).cut_alone() if roams else []
+    found = found or repetitions_in(body, points, motion.rate, marked)
     if len(found) == 2 and not marked and len(points) < _REPETITION_SECONDS[1] * motion.rate:
         first, second = (movement_of(body, points[slice(*span)]) for span in found)
         alike = 2 * first @ second / (first @ first + second @ second)
         found = found if alike > _ALIKE else []
     return [(window[0] + start, window[0] + end) for start, end in found] or [window]
+
+
+def _on_the_move(body: Body, points: Array, rate: float) -> bool:
+    """Whether no foot keeps its place, so that no rest tells where repetitions end."""
+    stride = max(1, round(rate / _LOOKS))
+    steps = length(np.diff(points[::stride, list(body.feet), :2], axis=0))
+    return bool(steps.size and steps.mean(0).min() * rate / stride > _ROAMING)
 
 
 def repetitions_in(body: Body, points: Array, rate: float, marked: list[Span]) -> list[Span]:

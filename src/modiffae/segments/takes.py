@@ -21,7 +21,9 @@ _SECONDS = (0.6, 12.0)
 _PACE = (0.5, 2.5)  # times the duration of a take's usual repetition
 _ALIKE = 0.5  # the share of a repetition that the take's usual one must explain
 _ROUNDS = 3
-_PHASES = np.linspace(-0.5, 1.5, 80)  # of a repetition, among which its borders are looked for
+_NEARBY, _FAR_OUT = 0.5, 1.5  # of a repetition: how far beyond it its borders are looked for
+_LOOKS = 40  # a repetition
+_PLAINLY = 0.25  # of a border's distance from rest
 _RESTED = 0.05  # of the way from rest to the furthest pose
 
 
@@ -63,11 +65,29 @@ class Take:
         spans = find_repetitions(self.body, self.points, self.rate, _SECONDS, None, self.marked)
         if len(spans) < FEWEST:
             return []
+        spans = self._more_like(spans)
+        if len(spans) < FEWEST:
+            return []
+        # What was found may be half of a movement that rests plainly, further out.
+        [(_, wholes)] = _from_rest_to_rest([(self, spans)], reach=_FAR_OUT)
+        if self._unrest(wholes) < _PLAINLY * self._unrest(spans):
+            spans = self._more_like(wholes)
+        return spans if len(spans) >= FEWEST else []
+
+    def _more_like(self, spans: list[Span]) -> list[Span]:
         movements, seconds = self.measure(spans)
         usual, alike = _usual(self.body, movements)
         low, high = np.median(seconds[alike]) * np.array(_PACE)
-        spans = self.cut(_templates(self.body, [usual], (low, high)))
-        return spans if len(spans) >= FEWEST else []
+        return self.cut(_templates(self.body, [usual], (low, high)))
+
+    def _unrest(self, spans: list[Span]) -> float:
+        """Metres from the first pose at the start of `spans` or their end, whichever is more."""
+        return float(self.away[np.subtract(spans, [0, 1])].mean(0).max())
+
+    def cut_alone(self) -> list[Span]:
+        """Its own set, from rest to rest."""
+        spans = self.own_set()
+        return spans and self.cut(learn_templates(self.body, [[(self, spans)]]))
 
     def cut(self, known: Templates) -> list[Span]:
         """The repetitions of a `known` movement, but for those that are unlike the others: the
@@ -97,18 +117,19 @@ def learn_templates(body: Body, groups: Sequence[Sets]) -> Templates:
     return known
 
 
-def _from_rest_to_rest(sets: Sets) -> Sets:
+def _from_rest_to_rest(sets: Sets, reach: float = _NEARBY) -> Sets:
     """With all borders moved alike, to where people on average come nearest to the pose that they
     began their takes in. A single repetition may never come near it."""
+    phases = np.linspace(-reach, 1 + reach, round(_LOOKS * (1 + 2 * reach)))
     profiles = [
-        np.interp(start + _PHASES * (end - start), np.arange(len(take.points)), take.away)
+        np.interp(start + phases * (end - start), np.arange(len(take.points)), take.away)
         for take, spans in sets
         for start, end in spans
     ]
     away, borders = np.mean(profiles, 0), []
-    for outwards in (np.flatnonzero(_PHASES < 0.5)[::-1], np.flatnonzero(_PHASES > 0.5)):
+    for outwards in (np.flatnonzero(phases < 0.5)[::-1], np.flatnonzero(phases > 0.5)):
         rested = away[outwards] <= away[outwards].min() + _RESTED * np.ptp(away)
-        borders.append(_PHASES[outwards[rested.argmax()]])
+        borders.append(phases[outwards[rested.argmax()]])
 
     def moved(take: Take, start: int, end: int) -> Span:
         first, last = (round(start + each * (end - start)) for each in borders)
