@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,11 +26,14 @@ class Examples:
 
     like: Clip
     unlike: Clip | None
+    movement: tuple[float, ...] = ()  # the codes that name it, if the model knows it
 
     def on_side_of(self, body: Body, clips: Sequence[Clip]) -> "Examples":
         if not is_mirrored(body, [self.like], clips):
             return self
-        return Examples(self.like.mirrored(body), self.unlike and self.unlike.mirrored(body))
+        return replace(
+            self, like=self.like.mirrored(body), unlike=self.unlike and self.unlike.mirrored(body)
+        )
 
 
 @dataclass(frozen=True, eq=False)

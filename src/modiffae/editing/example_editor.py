@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from modiffae.body.body import Body
-from modiffae.body.human.anatomy import RIGGING
+from modiffae.body.human.anatomy import RIGGING, places
 from modiffae.body.timing import sample_at, smooth_trend
 from modiffae.editing.direction import Direction
 from modiffae.editing.editor import Editor
 from modiffae.editing.encoding import EncodedClip
 from modiffae.features.alignment import align, rest_of
-from modiffae.features.clip import Clip
+from modiffae.features.clip import NOISY_SENSOR, Clip
 from modiffae.features.dct import DctFeatures
 from modiffae.model.autoencoder import Autoencoder
 from modiffae.model.trained import Trained
@@ -22,7 +22,8 @@ from modiffae.motion import Array
 OWN_MOVEMENT, OWN_TIMING = 0.2, 0.3
 OWN_STRIDE, OWN_POSTURE = 0.2, 0.4  # the same for a stride, and for its mean posture
 _HARMONICS = 8
-_NOISE = 0.04  # seconds; what is quicker in an example is its sensor's
+_NOISE = (0.04, 0.12)  # seconds; what is quicker in an example is its sensor's, or its camera's
+_TIPS = list(places("? hand, ? thumb, ? heel, ? toe"))  # which a camera hardly sees
 _RETIMING = (0.25, 4.0)
 
 
@@ -61,13 +62,15 @@ def _repetition(
         usual, usual_timing = _aligned(body, unlike, clip)
         change, later, slower = wanted - usual, timing - usual_timing, like.seconds / unlike.seconds
     else:
-        change = wanted - smooth_trend(directions, _NOISE * clip.rate)
+        change = wanted - smooth_trend(directions, _noise(like) * clip.rate)
         change = (1 - OWN_MOVEMENT) * (change - rest_of(change, False))
         later, slower = (
             (1 - OWN_TIMING) * (timing - shares),
             (like.seconds / clip.seconds) ** (1 - OWN_TIMING),
         )
     change *= strength * _shown(clip, like, unlike)
+    if like.sensor == NOISY_SENSOR and body.is_human:
+        change[:, _TIPS] = 0
     points = body.pose.embody(directions + change, body.pose.anatomy(directions, lengths))
     if keep_timing:
         return replace(clip, points=points)
@@ -83,7 +86,7 @@ def _aligned(body: Body, example: Clip, clip: Clip) -> tuple[Array, Array]:
     """For each frame of `clip`: the example's directions (frames, points, 3) at that phase, and
     the share of the example that has passed by then."""
     frames = align(body, example, clip)
-    directions = smooth_trend(body.pose.split(example.points)[0], _NOISE * example.rate)
+    directions = smooth_trend(body.pose.split(example.points)[0], _noise(example) * example.rate)
     return sample_at(directions, frames), frames / frames[-1]
 
 
@@ -103,6 +106,10 @@ def _stride(
     factors = np.divide((like.seconds, like.travel), (other.seconds, other.travel))
     slower, longer = np.clip(factors ** (strength * share), *_RETIMING).tolist()
     return replace(clip, points=points, rate=clip.rate / slower, travel=clip.travel * longer)
+
+
+def _noise(example: Clip) -> float:
+    return _NOISE[example.sensor == NOISY_SENSOR]
 
 
 def _shown(*clips: Clip | None) -> Array:

@@ -8,12 +8,12 @@ from modiffae.body.bind import bind
 from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
 from modiffae.editing.direction import Examples
-from modiffae.editing.encoding import Recording, Segment, encode
+from modiffae.editing.encoding import EncodedClip, Recording, Segment, encode, encode_clips
 from modiffae.editing.reading import WELL, read_bound
 from modiffae.editing.request import Selection
 from modiffae.editing.segmenting import window_of
 from modiffae.errors import DifferentMovements, ModiffaeError, SubjectNeeded
-from modiffae.features.alignment import difference_in_kind, mean_performance
+from modiffae.features.alignment import difference_in_kind, is_mirrored, mean_performance
 from modiffae.features.clip import Clip
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
@@ -38,10 +38,14 @@ def read_examples(
         if not force and (reason := difference_in_kind(body, means[:1], [mean])):
             raise _another_movement(motion, like[0], reason)
     wanted = mean_performance(body, means[: len(like)])
-    if not unlike:
-        return Examples(wanted, None)
-    usual = mean_performance(body, means[len(like) :])
-    return Examples(wanted, Examples(usual, None).on_side_of(body, [wanted]).like)
+    usual = mean_performance(body, means[len(like) :]) if unlike else None
+    if usual and is_mirrored(body, [usual], [wanted]):
+        usual = usual.mirrored(body)
+    return Examples(wanted, usual, _movement(model, *encode_clips(model, [wanted])))
+
+
+def _movement(model: Trained, read: EncodedClip) -> tuple[float, ...]:
+    return () if read.rejection_reason else tuple(read.codes[model.names_movement].tolist())
 
 
 def read_for_examples(
@@ -57,7 +61,9 @@ def read_for_examples(
     if not recording.repetitions:
         raise DifferentMovements(f"{motion.source}: {NO_STRIDES}, as the example does")
     return recording, {
-        one: difference_in_kind(model.body, [one.encoded.clip], [examples.like])
+        one: ""
+        if examples.movement and examples.movement == _movement(model, one.encoded)
+        else difference_in_kind(model.body, [one.encoded.clip], [examples.like])
         for one in recording.repetitions
     }
 
