@@ -203,10 +203,10 @@ def load_corpus(
     frames = cache.rows("clips", (body.size, 3), place_all)
     outcomes = json.loads(index_file.read_text())
     usable = [
-        (row, *clip)
+        (row, bounds, span, details)
         for row, outcome in zip(rows, outcomes, strict=True)
         if not isinstance(outcome, str)
-        for clip in outcome
+        for bounds, span, details in outcome
     ]
     return Corpus(
         body=body,
