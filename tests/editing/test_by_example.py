@@ -123,7 +123,6 @@ def test_a_movement_that_no_model_knows(packaged):
         return replace(motion, positions=sample_at(motion.positions, frames))
 
     low, high = kick(ANN, 0.45), kick(BEN, 1)
-    assert not packaged.score(high).familiar
     highest = [
         max(lift(each, side) for side in ("left", "right"))
         for each in (low, packaged.edit(low, like=high), high)

@@ -1,6 +1,7 @@
 """Edits of walks and runs, by generated people whose steps are known."""
 
 from dataclasses import replace
+from itertools import product
 
 import generated as g
 import numpy as np
@@ -363,6 +364,22 @@ def test_a_speed_beyond_training_is_said_to_be(walking):
     assert [any("seen in training" in note for note in own) for own in notes] == [False, True, True]
     with pytest.raises(ModiffaeError, match="too far outside"):
         walking.edit(walk(), {"speed": 3})
+
+
+def test_a_pair_of_labels_that_no_clip_has_is_a_guess(tmp_path):
+    lines = ["file,performer,posture,pace"]
+    kinds = ("normal", "upright,walk"), ("stooped", "stooped,walk"), ("run", "upright,run")
+    for name, (gait, labels) in product(("w1", "w2", "w3"), kinds):
+        take = g.walk(g.person(name), gait, rate=50.0)
+        modiffae.write(markers(take), tmp_path / f"{name}{gait}.c3d")
+        lines.append(f"{name}{gait}.c3d,{name},{labels}")
+    (tmp_path / "labels.csv").write_text("\n".join(lines))
+    train(tmp_path, tmp_path / "model", Settings(steps=200, sizes=SIZES, use_all=True))
+    source = walk("run", strides=6)
+    edit = modiffae.load(tmp_path / "model").edit_and_report(source, {"posture": "stooped"})
+    neck = [joints(each)[:, INDEX["neck"], 2].mean() for each in (source, edit.motion)]
+    assert neck[1] < neck[0] - 0.03 and edit.after["pace"] == "run" and edit.possible
+    assert any("posture=stooped with pace=run" in note for note in edit.notes)
 
 
 def test_each_model_refuses_what_it_does_not_know(walking, packaged):

@@ -195,6 +195,14 @@ def _what_gave(stretches: Sequence[Steps], plan: Plan) -> Iterator[str]:
 
 
 def _beyond_training(model: Trained, plan: Plan) -> Iterator[str]:
+    unseen = ~model.labels.members(plan.direction.target).any(1) & plan.direction.changed.any(1)
+    for codes in plan.direction.target[unseen][:1]:
+        named = [
+            f"{one.name}={one.label(code)}"
+            for one, code in zip(model.public_attributes, codes, strict=False)
+            if one.kind == "categorical"
+        ]
+        yield f"no training clip has {' with '.join(named)}, so the gait is a guess from others"
     for at in np.flatnonzero(model.is_speed):
         one, asked = model.attributes[at], plan.direction.asked[:, at]
         if (outside := asked[(asked < 0) | (asked > 1)]).size:
