@@ -1,6 +1,6 @@
-"""Redraw the pictures in docs/images from a real clip and the packaged model.
+"""Redraw the pictures in docs/images from a real clip and the packaged models.
 
-    python docs/make_images.py CLIP [--set form=correct]
+    python docs/make_images.py CLIP [--set form=correct] [--walk WALK]
 
 The screenshots need Playwright, and Chromium on PATH.
 """
@@ -30,7 +30,13 @@ def main() -> None:
     parser.add_argument("clip", type=Path)
     parser.add_argument("--set", default="form=correct", metavar="NAME=VALUE")
     parser.add_argument("--model", type=Path)
+    parser.add_argument("--walk", type=Path, help="also draw this one at another speed")
     arguments = parser.parse_args()
+    if arguments.walk:
+        walk = modiffae.read(arguments.walk)
+        edit = modiffae.load("walking").edit_and_report(walk, {"speed": 1.7})
+        titles = [f"Recorded, {edit.before.gait.speed:.2f} m/s", "speed → 1.7 m/s"]
+        view([walk, edit.motion], IMAGES / "walk.gif", titles)
     name, _, value = arguments.set.partition("=")
     model, motion = modiffae.load(arguments.model), modiffae.read(arguments.clip)
     both, titles = [motion, model.edit(motion, {name: value})], ["Recorded", f"{name} → {value}"]
