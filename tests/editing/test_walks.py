@@ -351,6 +351,25 @@ def test_a_rigs_toes_stay_out_of_the_floor(gaits, shared):
         assert sunk * bind_human(source).world.scale < 0.01
 
 
+@pytest.mark.parametrize("wanted", [0.8, 1.7])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "formats/c3d/codamotion_gait_wands.c3d",
+        "formats/c3d/motion_analysis_mips_int16.c3d",
+        "formats/c3d/vicon_lower_body_events_dec_int16.c3d",
+        "formats/trc/motion_analysis_gait_blank_cells.trc",
+        "formats/trc/opensim_walk_padded_header.trc",
+        "formats/bvh/cmu_12_01_walk_mixed_line_ends.bvh",
+        "walks/opencap.trc",
+        "walks/xia_neutral_01_000.bvh",
+    ],
+)
+def test_other_laboratories_walks_get_the_speed_asked(walking, shared, name, wanted):
+    edited = walking.edit(modiffae.read(shared / name), {"speed": wanted})
+    assert walking.score(edited)["speed"] == pytest.approx(wanted, rel=0.03)
+
+
 def test_a_faint_edit_changes_little(walking, gaits):
     source = walk(strides=4.4)
     assert walking.edit(source, {"speed": 1.6}, 0) is source

@@ -53,7 +53,7 @@ def plant_steps(
     if len(shown) > 1:
         feet = _without_twisting(feet, firm, amount, rate)
     pivots = (contacts / (firm[..., None] + TINY)) ** _ROLLING + TINY
-    pivots /= pivots.sum(-1, keepdims=True)
+    pivots = gaussian_smooth(pivots / pivots.sum(-1, keepdims=True), _KNEE_DAMPING * rate)
     steps = (
         (pivots[1:] + pivots[:-1])[..., None] / 2 * np.diff(feet[:, :, shown, :2], axis=0)
     ).sum(2)

@@ -14,6 +14,7 @@ from modiffae.segments.postures import departures
 ALREADY = "already as asked"
 _UNLIKE = "another movement than the example"
 _PAUSE = 0.04  # metres that the body moves in one, at most
+_BRIEF = 0.11  # seconds of a T-pose beside a walk
 _MOST_LISTED = 4  # of one kind
 
 
@@ -29,7 +30,8 @@ def stretches_left_alone(body: Body, recording: Recording, plan: Plan) -> tuple[
     binding, (done, last) = recording.binding, recording.window
     found: list[tuple[int, int, str]] = []
     edited, already = set(plan.repetitions), set(plan.already)
-    other = "no steady steps" if isinstance(recording.repetitions[0], Stride) else "no repetition"
+    strides = isinstance(recording.repetitions[0], Stride)
+    other = "no steady steps" if strides else "no repetition"
 
     def add(start: int, end: int, reason: str) -> None:
         if found and found[-1][1:] == (start, reason):
@@ -38,7 +40,7 @@ def stretches_left_alone(body: Body, recording: Recording, plan: Plan) -> tuple[
 
     for one in [*recording.repetitions, None]:
         start, end = one.span if one else (last, last)
-        if start > done:
+        if start > done + strides * _BRIEF * binding.motion.rate:
             moves = length(departures(body, looks(binding.points[done:start]))).max() > _PAUSE
             add(done, start, other if moves else "a pause")
         if one and one not in edited:

@@ -32,7 +32,7 @@ def edit(model: Trained, motion: Motion, request: Request) -> Edit:
     if request.strength == 0 or not plan.repetitions:
         return unchanged(model, motion, before, plan, request)
     failed = []
-    for each, strength in _tries(plan, request):
+    for each, strength in _tries(plan, request, model.walks):
         made = (attempt_walk if model.walks else attempt)(model, before, each, request, strength)
         if not made.faults and not mostly_missed(plan, before, made, request):
             return conclude(model, motion, before, plan, made, request)
@@ -41,15 +41,16 @@ def edit(model: Trained, motion: Motion, request: Request) -> Edit:
     return conclude(model, motion, before, plan, made, request)
 
 
-def _tries(plan: Plan, request: Request) -> Iterator[tuple[Plan, float]]:
+def _tries(plan: Plan, request: Request, walks: bool) -> Iterator[tuple[Plan, float]]:
     """Plans and strengths, until one succeeds. They are ever less exaggerated. Then a new movement
-    keeps less of the old one's habits, and a change of form gets smaller."""
+    keeps less of the old one's habits, a walk less of its unevenness, and a change of form gets
+    smaller."""
     strength = request.strength
     yield plan, strength
     while strength > 1 and not request.force:
         strength = max(1.0, round(_WEAKER * strength, 2))
         yield plan, strength
-    if not plan.direction.same_movement.all():
+    if walks or not plan.direction.same_movement.all():
         for share in _LESS:
             yield replace(plan, direction=replace(plan.direction, inherited=share)), strength
     elif not request.force:

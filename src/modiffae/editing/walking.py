@@ -31,6 +31,7 @@ from modiffae.segments.splicing import Spliced, Steps, events_after, splice
 from modiffae.segments.strides import Walk
 
 VARIATION = 0.65  # of a stride's departure from its neighbours' mean, which stays in another gait
+_LEAD_IN = 0.05  # seconds
 _SLOWEST = 0.25  # of the source's speed, however strong the edit
 
 
@@ -60,7 +61,7 @@ def new_steps(edit: Restriding, kept: frozenset[str] = frozenset()) -> Steps:
     points = clean_up_walk(edit, laid, pacing.reach, kept)
     # A loop that came without its first frame again goes back without it.
     spare = edit.loops and edit.walk.bout.loop == edit.walk.bout.span[1]
-    settled = (1 - edit.variation) / (1 - VARIATION) * (not kept - {TIMING, STEPS})
+    settled = min((1 - edit.variation) / (1 - VARIATION), 1) * (not kept - {TIMING, STEPS})
     return Steps(edit, pacing, laid, points[: len(points) - spare], settled)
 
 
@@ -88,7 +89,7 @@ def _edited_strides(
             _lengths(model, before, direction, strength),
             not direction.same_movement.all(),
         )
-    variation = 1 - (1 - VARIATION) * min(strength, 1) * another
+    variation = 1 - (1 - direction.inherited * (VARIATION if another else 1)) * min(strength, 1)
     if "legs" in plan.kept:
         speeds, lengths, variation = speeds * np.nan, np.array([one.travel for one in before]), 1
     apart = [at for at in range(1, len(groups)) if not groups[at][0].follows(groups[at - 1][-1])]
@@ -142,7 +143,13 @@ def _what_to_check(binding: Binding, stretches: Sequence[Steps], spliced: Splice
     )
     spans = [one.span for one in stretches], spliced.spans
     begun, going = stretches[0].edit.open_ends[0], stretches[-1].edit.open_ends[1]
-    before, after = (slice(own[0][0] * begun, own[-1][1] if going else None) for own in spans)
+    # A rig's joints take some frames to come out of a jump.
+    first, last = round(_LEAD_IN * binding.motion.rate) * (
+        np.array(spans[0])[[0, -1], [0, 1]] != binding.in_view
+    )
+    before, after = (
+        slice((own[0][0] + first) * begun, own[-1][1] - last if going else None) for own in spans
+    )
     return Walking(
         spans,
         (before, after),
