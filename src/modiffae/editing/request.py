@@ -1,6 +1,6 @@
 """What a user asks of an edit, checked against a model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,22 +13,9 @@ from modiffae.editing.editors import choose_editor
 from modiffae.editing.siding import split_side
 from modiffae.errors import ModiffaeError
 from modiffae.model.trained import Trained
+from modiffae.segments.selection import Selection as Selection
 
 STRONGEST = 3.0
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Whom in a file, under which names, and between which seconds."""
-
-    subject: str | None = None
-    mapping: Mapping[str, str] | None = None
-    start: float | None = None
-    end: float | None = None
-
-    def __post_init__(self) -> None:
-        if any(time is not None and not time >= 0 for time in (self.start, self.end)):
-            raise ModiffaeError("--from and --to are seconds from the start, 0 or more")
 
 
 @dataclass(frozen=True)

@@ -2,27 +2,15 @@
 
 import numpy as np
 
-from modiffae.body.binding import FEWEST_FRAMES, Binding, Span
-from modiffae.errors import ModiffaeError
+from modiffae.body.binding import Binding, Span
 from modiffae.features.seated import from_seat_to_seat, rests_low, stays_seated
 from modiffae.model.trained import Trained
 from modiffae.segments.events import marked_repetitions
 from modiffae.segments.postures import movement_of
 from modiffae.segments.repetitions import JOINED_SECONDS, close_pauses, find_repetitions
+from modiffae.segments.selection import window_of as window_of
 
 _PLAINLY_ONE = 0.55  # a short clip this like a known movement is not searched for more
-
-
-def window_of(binding: Binding, start: float | None, end: float | None) -> Span:
-    """The frames from `start` to `end` seconds in which the person is in view."""
-    motion = binding.motion
-    times = (0 if start is None else start, motion.seconds if end is None else end)
-    first, last = np.clip(np.multiply(times, motion.rate), *binding.in_view).round().astype(int)
-    if last - first < FEWEST_FRAMES:
-        raise ModiffaeError(
-            f"{motion.source}: --from and --to leave too little of its {motion.seconds:.1f} s"
-        )
-    return int(first), int(last)
 
 
 def marks_of(binding: Binding, window: Span) -> list[Span]:

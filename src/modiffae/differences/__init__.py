@@ -1,0 +1,1 @@
+"""One account of how two performances differ, for `compare`, `edit` and `score`."""

@@ -1,0 +1,118 @@
+"""How one recording differs from another. It needs no trained network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from modiffae.body.bind import bind
+from modiffae.body.body import Body
+from modiffae.body.placement import other_side
+from modiffae.differences.account import Difference, differences, in_words, worth_telling
+from modiffae.differences.profile import Profile, gaps_in, metres_of, profile_of
+from modiffae.differences.tolerance import between_recordings
+from modiffae.features.alignment import difference_in_kind, is_mirrored
+from modiffae.model.description import load_body, model_folder
+from modiffae.motion import Motion
+from modiffae.segments.performance import Performance, find_performance
+from modiffae.segments.selection import Selection, window_of
+
+_MOST_TOLD = 8
+_SENSORS = {"markers": "markers", "keypoints": "a camera's keypoints", "rig": "a skeleton"}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    differences: tuple[Difference, ...]  # beyond the repetitions' own variation, largest first
+    measures: tuple[Difference, ...]  # all that both recordings show, however small
+    repetitions: tuple[int, int]  # or strides, in the recording and in the reference
+    walks: tuple[bool, bool]  # whether those are strides
+    same_movement: bool
+    mirrored: bool  # the reference was; sides are always the recording's own
+    notes: tuple[str, ...]
+
+    def __str__(self) -> str:
+        if not self.measures:
+            return "Nothing can be compared."
+        if not self.differences:
+            return "Nothing differs by more than repetitions usually do."
+        more = len(self.differences) - _MOST_TOLD
+        rest = f"\nThere {'is 1 smaller difference' if more == 1 else f'are {more} smaller ones'}."
+        return in_words(self.differences[:_MOST_TOLD]) + rest * (more > 0)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "summary": str(self),
+            "differences": [one.to_json() | {"text": str(one)} for one in self.differences],
+            "measures": [one.to_json() for one in self.measures],
+            **{key: getattr(self, key) for key in _FACTS},
+        }
+
+
+_FACTS = "repetitions", "walks", "same_movement", "mirrored", "notes"
+
+
+def compare(motion: Motion, reference: Motion, **selection: Any) -> Comparison:
+    """How `motion` differs from `reference`.
+
+    `subject`, `start` and `end` choose within `motion`, and `reference_subject`, `reference_start`
+    and `reference_end` within `reference`. A `mapping` serves both.
+    """
+    theirs = {key: selection.pop(f"reference_{key}", None) for key in ("subject", "start", "end")}
+    chosen = Selection(**selection), Selection(mapping=selection.get("mapping"), **theirs)
+    body = _human_body()
+    ours, other = (
+        _performance(body, *each) for each in zip((motion, reference), chosen, strict=True)
+    )
+    unlike = difference_in_kind(body, ours.clips, other.clips)
+    comparable = bool(ours.walks) == bool(other.walks)
+    mirrored = comparable and not unlike and is_mirrored(body, other.clips, ours.clips)
+    profiles = _profile(body, ours, False), _profile(body, other, mirrored)
+    found = differences(*profiles, between_recordings) if comparable else []
+    return Comparison(
+        worth_telling(found),
+        tuple(found),
+        (len(ours.clips), len(other.clips)),
+        (bool(ours.walks), bool(other.walks)),
+        not unlike,
+        mirrored,
+        _notes(unlike, mirrored, profiles),
+    )
+
+
+@cache
+def _human_body() -> Body:
+    return load_body(model_folder(None))
+
+
+def _performance(body: Body, motion: Motion, selection: Selection) -> Performance:
+    binding = bind(body, motion, selection.subject, selection.mapping)
+    return find_performance(body, binding, window_of(binding, selection.start, selection.end))
+
+
+def _profile(body: Body, performance: Performance, mirrored: bool) -> Profile:
+    clips, gaps = performance.clips, gaps_in(performance.binding, performance.spans)
+    if performance.walks:
+        # A stride that starts or stops is like no other.
+        steady = [
+            at in range(*walk.steady(0, walk.count))
+            for walk in performance.walks
+            for at in range(walk.count)
+        ]
+        clips = [clip for clip, kept in zip(clips, steady, strict=True) if kept]
+    if mirrored:
+        clips = [clip.mirrored(body) for clip in clips]
+        gaps = [own[:, other_side(body.size, body.pairs)] for own in gaps]
+    return profile_of(body, clips, metres_of(performance.binding), gaps=gaps, waiting=False)
+
+
+def _notes(unlike: str, mirrored: bool, profiles: Sequence[Profile]) -> tuple[str, ...]:
+    ours, theirs = (_SENSORS[each.sensor] for each in profiles)
+    notes = {
+        f"these are different movements: {unlike}": unlike,
+        "the reference is done on the other side, so its mirror image was compared": mirrored,
+        f"{ours} and {theirs} place joints differently, so small differences are left out": (
+            ours != theirs
+        ),
+    }
+    return tuple(note for note, holds in notes.items() if holds)
