@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from modiffae.api import Model, load
+    from modiffae.differences.comparison import compare
     from modiffae.errors import ModiffaeError
     from modiffae.formats import read, write
     from modiffae.motion import Event, Motion
 
 __version__ = "0.2.0"
-__all__ = ["Event", "Model", "ModiffaeError", "Motion", "load", "read", "write"]
+__all__ = ["Event", "Model", "ModiffaeError", "Motion", "compare", "load", "read", "write"]
 
 # Resolved on first use, so that `--help` and `info` never wait for PyTorch.
 _HOMES = {
@@ -18,6 +19,7 @@ _HOMES = {
     "Model": "api",
     "ModiffaeError": "errors",
     "Motion": "motion",
+    "compare": "differences.comparison",
     "load": "api",
     "read": "formats",
     "write": "formats",

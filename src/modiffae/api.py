@@ -16,14 +16,15 @@ from modiffae.editing.direction import Targets
 from modiffae.editing.embedding import Embedding
 from modiffae.editing.examples import read_examples, shows_walking
 from modiffae.editing.outcome import Edit
-from modiffae.editing.request import Request, Selection
-from modiffae.editing.scores import Score, score_of
-from modiffae.editing.segmenting import window_of
+from modiffae.editing.reasons import explained_score
+from modiffae.editing.request import Request
+from modiffae.editing.scores import Score
 from modiffae.errors import ModiffaeError
 from modiffae.model.description import PACKAGED, model_folder, packaged_folder
 from modiffae.model.store import load_model
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
+from modiffae.segments.selection import Selection, window_of
 from modiffae.segments.strides import is_locomotion
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ def load(folder: str | Path | None = None) -> "Model":
 
 
 def score_by_movement(
-    motions: Iterable[Motion], **selection: Any
+    motions: Iterable[Motion], *, measures: bool = False, **selection: Any
 ) -> Iterator[Score | ModiffaeError]:
     """As `Model.score_many`, each by the packaged model that knows its kind of movement."""
     whom, packaged = Selection(**selection), cache(lambda name: load_model(packaged_folder(name)))
@@ -47,7 +48,7 @@ def score_by_movement(
         binding = bind(body, motion, whom.subject, whom.mapping)
         window = window_of(binding, whom.start, whom.end)
         model = packaged(PACKAGED[is_locomotion(body, binding, window)])
-        return score_of(model, reading.read_bound(model, binding, window))
+        return explained_score(model, reading.read_bound(model, binding, window), measures)
 
     return _each(motions, score)
 
@@ -74,16 +75,17 @@ class Model:
         """How it was trained."""
         return self.trained.training
 
-    def score(self, motion: Motion, **selection: Any) -> Score:
-        """The attributes of `motion`, and of each repetition in it."""
-        return score_of(self.trained, reading.read(self.trained, motion, Selection(**selection)))
+    def score(self, motion: Motion, *, measures: bool = False, **selection: Any) -> Score:
+        """The attributes of `motion`, and of each repetition in it, with `measures` if asked."""
+        recording = reading.read(self.trained, motion, Selection(**selection))
+        return explained_score(self.trained, recording, measures)
 
     def score_many(
-        self, motions: Iterable[Motion], **selection: Any
+        self, motions: Iterable[Motion], *, measures: bool = False, **selection: Any
     ) -> Iterator[Score | ModiffaeError]:
         """Each motion's score or error, in order. `motions` is read as the results are."""
         Selection(**selection)  # a fault here is not any one motion's
-        return _each(motions, lambda motion: self.score(motion, **selection))
+        return _each(motions, lambda motion: self.score(motion, measures=measures, **selection))
 
     def edit(
         self, motion: Motion, targets: Targets | None = None, strength: float = 1.0, **options: Any

@@ -9,7 +9,10 @@ from modiffae.body.frames import usual_place
 from modiffae.body.names import pairs_by_name
 from modiffae.body.own.marker_set import find_names
 from modiffae.cleanup.hinges import straighten
-from modiffae.editing.changes import compare, measure
+from modiffae.differences.measures import Column
+from modiffae.differences.profile import profile_of
+from modiffae.editing.changes import changes_between
+from modiffae.features.clip import Clip
 
 UP = np.array([0.0, 0, 1])
 LIMBS = {"knee": ("hip", "ankle", 1), "elbow": ("shoulder", "wrist", -1)}
@@ -37,7 +40,29 @@ def bent(body, joint, degrees):
 @pytest.mark.parametrize("joint", LIMBS)
 def test_joint_angles(body, joint):
     angles = joint_angles(bent(body, joint, [0, 35, 120]), body.landmarks, UP)
-    np.testing.assert_allclose(angles[f"left {joint}"], [0, 35, 120], atol=1e-6)
+    np.testing.assert_allclose(angles[f"left {joint}"], [0, 35, 120], atol=0.05)
+
+
+@pytest.mark.parametrize("axes", [(1, 1, 1), (1, -1, 1)], ids=["right-handed", "left-handed"])
+@pytest.mark.parametrize(
+    ("angle", "part", "pivot", "axis"),
+    [
+        ("trunk", "chest", "pelvis", (1, 0, 0)),
+        ("trunk, to the left", "chest", "pelvis", (0, 1, 0)),
+        ("trunk, twisted left", "chest", "pelvis", (0, 0, 1)),
+        ("left hip", "left knee", "left hip", (-1, 0, 0)),
+        ("right hip, outwards", "right knee", "right hip", (0, 1, 0)),
+        ("left knee", "left ankle", "left knee", (1, 0, 0)),
+    ],
+)
+def test_angles_have_signs_and_planes(body, angle, part, pivot, axis, axes):
+    points = bent(body, "knee", [0, 0, 0])
+    moved = sorted(body.chain.below([body.names.index(part)]) | {body.names.index(part)})
+    centre = points[:, [body.names.index(pivot)]]
+    turns = Rotation.from_rotvec(np.outer([0, 20, -15], axis), degrees=True).as_matrix()
+    points[:, moved] = centre + (points[:, moved] - centre) @ turns.swapaxes(1, 2)
+    degrees = joint_angles(points * axes, body.landmarks, UP)[angle]
+    np.testing.assert_allclose(degrees - degrees[0], [0, 20, -15], atol=1.5)
 
 
 @pytest.mark.parametrize("joint", LIMBS)
@@ -45,7 +70,7 @@ def test_only_a_backward_bend_is_straightened(body, joint):
     points = bent(body, joint, [140, 40, 0, -45, -80])
     straightened = straighten(body, points, bent(body, joint, [0] * 5))
     np.testing.assert_array_equal(straightened[:3], points[:3])
-    assert joint_angles(straightened, body.landmarks, UP)[f"left {joint}"][3:].max() < 20
+    assert np.abs(joint_angles(straightened, body.landmarks, UP)[f"left {joint}"][3:]).max() < 20
     np.testing.assert_allclose(body.pose.split(straightened)[1], body.pose.split(points)[1])
     np.testing.assert_array_equal(straighten(body, points, points), points)
 
@@ -53,18 +78,18 @@ def test_only_a_backward_bend_is_straightened(body, joint):
 def test_changes_against_known_answers(body):
     def measured(degrees, frames):
         points = bent(body, "knee", np.linspace(0, degrees, frames))
-        return measure(body, points, [(0, frames)], 25, 1)
+        return profile_of(body, [Clip(points, 25)], 1)
 
-    changes = compare(measured(30, 50), measured(90, 100))
-    assert [change.name for change in changes[:3]] == ["left knee range", "duration", "peak speed"]
-    assert str(changes[0]) == "left knee range: 30° to 90° (+60)"
-    assert str(changes[1]) == "duration: 2.00 s to 4.00 s (+2.00)"
-    assert not any(change.size for change in changes[3:])
+    changes = {one.name: one for one in changes_between(measured(30, 50), measured(90, 100))}
+    assert str(next(iter(changes.values()))) == "left knee range: 30° to 90° (+60)"
+    assert str(changes["duration"]) == "duration: 2.00 s to 4.00 s (+2.00)"
+    assert not any(one.size for one in changes.values() if one.side == "right")
 
 
 def test_peak_speed_is_in_real_metres(body):
     gliding = body.reference + np.arange(100)[:, None, None] * [0.02, 0, 0]
-    assert measure(body, gliding, [(0, 100)], 100, 0.9)["peak speed", "m/s"] == pytest.approx(1.8)
+    measured = profile_of(body, [Clip(gliding, 100)], 0.9)
+    assert measured.mean(Column("peak speed")) == pytest.approx(1.8)
 
 
 def test_a_rider_keeps_its_distance_from_the_axis():

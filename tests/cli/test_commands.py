@@ -57,7 +57,7 @@ def test_score_lists_the_repetitions(cli, data, rehab_model_folder):
     score = ("score", "three.c3d", "--model", rehab_model_folder)
     heading, *lines = cli(*score).out.splitlines()
     assert "exercise=deep_squat" in heading and heading.endswith("3 repetitions")
-    assert len(lines) == 3
+    assert len([line for line in lines if " s  exercise=" in line]) == 3
     [record] = json.loads(cli(*score, "--json", "--to", borders[1] / three.rate).out)
     assert len(record["repetitions"]) == 1
 

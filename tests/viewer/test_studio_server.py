@@ -48,7 +48,10 @@ class StandIn:
         self.scored.append(weakref.ref(motion))
         read = {"familiar": True, "values": {HOSTILE: HOSTILE}, "confidence": {HOSTILE: 0.9}}
         return SimpleNamespace(
-            **read, doubts=(), repetitions=[SimpleNamespace(**read, start=0, end=1)]
+            **read,
+            doubts=(),
+            reasons=[HOSTILE],
+            repetitions=[SimpleNamespace(**read, start=0, end=1)],
         )
 
     def edit_and_report(self, motion, targets, strength, **options):

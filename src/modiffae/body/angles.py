@@ -36,7 +36,9 @@ def joint_angles(points: Array, landmarks: Landmarks, up: Array) -> dict[str, Ar
         )
         if thigh is not None and spine is not None and hips is not None:
             left = perpendicular(hips, spine)
-            angles[f"{side} hip"] = _angle(hand * dot(thigh, cross(left, spine)), -dot(thigh, spine))
+            angles[f"{side} hip"] = _angle(
+                hand * dot(thigh, cross(left, spine)), -dot(thigh, spine)
+            )
             angles[f"{side} hip, outwards"] = OUTWARDS[side] * _out_of_plane(thigh, left)
         if thigh is not None and shank is not None:
             angles[f"{side} knee"] = _knee(thigh, shank, None if hips is None else hand * hips)

@@ -13,6 +13,7 @@ COMMANDS = {
     "demo": "demo",
     "info": "info",
     "score": "score",
+    "compare": "compare",
     "edit": "edit",
     "convert": "convert",
     "view": "view",

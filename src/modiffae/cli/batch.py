@@ -29,8 +29,10 @@ class Batch:
         rate: float | None,
         work: Callable[[Iterable[Motion]], Iterable[T | ModiffaeError]],
         report: Callable[[int, T], tuple[str, dict[str, Any]]],
+        finish: Callable[[], None] = lambda: None,
     ) -> None:
-        """`report` gets a file's number and its result, and gives it as text and as JSON."""
+        """`report` gets a file's number and its result, and gives it as text and as JSON.
+        `finish` follows the last file, though some were refused."""
         waiting: deque[int] = deque()
         unreadable: deque[tuple[int, ModiffaeError]] = deque()
 
@@ -64,6 +66,7 @@ class Batch:
         catch_up(len(paths))
         if self._as_json:
             show(self._held + "]")
+        finish()
         if self._failed:
             raise typer.Exit(1)
 
@@ -80,3 +83,11 @@ class Batch:
         if self._held:
             show(self._held + ",")
         self._held = (" " if self._held else "[") + json.dumps({"file": str(path), **record})
+
+
+def read_example(path: Path, rate: float | None) -> Motion:
+    """`rate` is the clips'. It holds for an example or a reference only if that has none."""
+    try:
+        return formats.read(path)
+    except ModiffaeError:
+        return formats.read(path, rate=rate)

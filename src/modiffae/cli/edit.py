@@ -10,8 +10,8 @@ from modiffae.errors import ModiffaeError
 
 if TYPE_CHECKING:
     from modiffae.editing.outcome import Edit
-    from modiffae.motion import Motion
 
+_SLIGHT = 0.008  # in the terms of `Change.size`: half a degree
 _PARTS = "legs, trunk, arms or head"
 
 
@@ -66,7 +66,7 @@ def command(
 ) -> None:
     """Change attributes of recordings, or make them like an example, and keep the rest."""
     from modiffae import formats
-    from modiffae.cli.batch import Batch
+    from modiffae.cli.batch import Batch, read_example
     from modiffae.outputs.rule import check_outputs
 
     targets = options.assignments([*(set_ or ()), *[f"side={side}"] * (side is not None)])
@@ -87,7 +87,7 @@ def command(
     from modiffae.model.description import packaged_with
 
     loaded = load(model or packaged_with(targets))
-    liked, unliked = ([_example(path, rate) for path in own or ()] for own in (like, unlike))
+    liked, unliked = ([read_example(path, rate) for path in own or ()] for own in (like, unlike))
     selection = options.selection(subject, mapping, start, end)
 
     def report(number: int, edit: "Edit") -> tuple[str, dict[str, Any]]:
@@ -120,6 +120,8 @@ def command(
 
 
 def describe(heading: str, edit: "Edit") -> str:
+    from modiffae.differences.account import MOST_TOLD, in_words, worth_telling
+
     count, kind = len(edit.before.repetitions), "strides" if edit.before.gait else "repetitions"
     return "\n  ".join(
         [
@@ -127,7 +129,12 @@ def describe(heading: str, edit: "Edit") -> str:
             f"before: {edit.before}",
             f"after:  {edit.after}",
             *["unconfirmed: the model cannot be relied on to read this"] * bool(edit.doubts),
-            *(str(change) for change in edit.changes if change.size > 0),
+            *in_words(worth_telling(edit.changes)[:MOST_TOLD]).splitlines(),
+            *(
+                str(change)
+                for change in edit.changes
+                if change.size > _SLIGHT and not change.moment
+            ),
         ]
     )
 
@@ -144,18 +151,8 @@ def _record(edit: "Edit") -> dict[str, Any]:
         "possible": edit.possible,
         "checks": [check.to_json() for check in edit.checks],
         "left_alone": [asdict(stretch) for stretch in edit.left_alone],
-        "changes": [asdict(change) for change in edit.changes],
+        "changes": [change.to_json() for change in edit.changes],
     }
-
-
-def _example(path: Path, rate: float | None) -> "Motion":
-    """`rate` is the clips'. It holds for an example only if that has none."""
-    from modiffae.formats import read
-
-    try:
-        return read(path)
-    except ModiffaeError:
-        return read(path, rate=rate)
 
 
 def _outputs(clips: list[Path], typed: str) -> list[Path]:

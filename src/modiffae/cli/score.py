@@ -1,7 +1,11 @@
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 from modiffae.cli import options
+from modiffae.errors import ModiffaeError
 
 if TYPE_CHECKING:
     from modiffae.editing.scores import Reading
@@ -11,23 +15,40 @@ def command(
     clips: options.Clips,
     model: options.ModelFolder = None,
     as_json: options.AsJson = False,
+    table: Annotated[
+        Path | None,
+        typer.Option("--csv", metavar="TABLE", help="Also write each repetition's measures."),
+    ] = None,
     start: options.Start = None,
     end: options.End = None,
     subject: options.Subject = None,
     mapping: options.MappingFile = None,
     rate: options.Rate = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Say what attributes recordings have, by repetition or stride."""
     from dataclasses import asdict
 
+    from modiffae.files import write_atomically
+    from modiffae.outputs.rule import check_outputs
+
+    if table:
+        # So that a forgotten name never makes a table of the first recording.
+        if table.suffix.lower() != ".csv":
+            raise ModiffaeError(f"{table}: the name of the table for --csv must end in .csv")
+        check_outputs([table], [*clips, mapping], overwrite)
+
     from modiffae.api import load, score_by_movement
     from modiffae.cli.batch import Batch
+    from modiffae.editing.score_table import score_table
     from modiffae.editing.scores import Score, describe
 
     scoring = load(model).score_many if model else score_by_movement
-    selection = options.selection(subject, mapping, start, end)
+    selection = options.selection(subject, mapping, start, end) | {"measures": bool(table)}
+    scored: list[tuple[str, Score]] = []
 
     def report(number: int, score: Score) -> tuple[str, dict[str, Any]]:
+        scored.extend([(str(clips[number]), score)] * bool(table))
         lines = [f"{clips[number]}: {score}"]
         if score.gait:
             # Strides that read alike share a line.
@@ -44,11 +65,18 @@ def command(
                 f"  {count:3}  {one.start:6.1f} to {one.end:6.1f} s  {describe(one)}"
                 for count, one in enumerate(score.repetitions, 1)
             ]
+        lines += [f"  {reason}" for reason in score.reasons]
         lines += [f"  warning: {doubt}" for doubt in score.doubts]
         record = {"summary": str(score), **asdict(score), "reliable": not score.doubts}
-        return "\n".join(lines), record
+        return "\n".join(lines), record | {"reasons": [one.to_json() for one in score.reasons]}
 
-    Batch(as_json).run(clips, rate, lambda motions: scoring(motions, **selection), report)
+    def write_table() -> None:
+        if table and scored:
+            write_atomically(table, score_table(scored))
+
+    Batch(as_json).run(
+        clips, rate, lambda motions: scoring(motions, **selection), report, write_table
+    )
 
 
 def _categories(stride: "Reading") -> list[object]:

@@ -10,12 +10,14 @@ import numpy as np
 from modiffae.body.human.anatomy import both_sides
 from modiffae.differences import wording
 from modiffae.differences.measures import BOTH, THROUGHOUT, Column, Measure, measures
+from modiffae.differences.moments import HALFWAY
 from modiffae.differences.profile import Profile
 
+MOST_TOLD = 8  # in words
 Tolerance = Callable[[Column, Profile, Profile], float]
 _ALIKE = 0.6  # of the largest: differences above it are told as one, across moments or sides
 _EVEN = 0.85  # of the largest: what the mean over the moments must reach to stand for them
-_IN_PASSING = {"out": 0.8, "back": 0.8}  # halfway is told only if it shows plainly more
+_IN_PASSING = dict.fromkeys(HALFWAY, 0.7)  # halfway is told only if it shows plainly more
 _HIPS_MOVE, _LIMB_RISES = 0.08, 0.3  # metres
 
 
@@ -69,9 +71,12 @@ class Difference:
         return wording.clause(self._row, self.side, self.value, self.reference, self.way)
 
 
-def differences(ours: Profile, reference: Profile, tolerance: Tolerance) -> list[Difference]:
+def differences(
+    ours: Profile, reference: Profile, tolerance: Tolerance, same_person: bool = False
+) -> list[Difference]:
     """One for each measure and side that both show, largest first. Lengths are at our size."""
-    reference, way = reference.at_the_size_of(ours), _way(ours, reference)
+    reference = reference if same_person else reference.at_the_size_of(ours)
+    way = _way(ours, reference)
     options: dict[str, dict[str, dict[str, Difference]]] = {}
     for column in ours.columns:
         value, other = ours.mean(column), reference.mean(column)

@@ -8,7 +8,7 @@ from typing import Any
 from modiffae.body.bind import bind
 from modiffae.body.body import Body
 from modiffae.body.placement import other_side
-from modiffae.differences.account import Difference, differences, in_words, worth_telling
+from modiffae.differences.account import MOST_TOLD, Difference, differences, in_words, worth_telling
 from modiffae.differences.profile import Profile, gaps_in, metres_of, profile_of
 from modiffae.differences.tolerance import between_recordings
 from modiffae.features.alignment import difference_in_kind, is_mirrored
@@ -17,7 +17,6 @@ from modiffae.motion import Motion
 from modiffae.segments.performance import Performance, find_performance
 from modiffae.segments.selection import Selection, window_of
 
-_MOST_TOLD = 8
 _SENSORS = {"markers": "markers", "keypoints": "a camera's keypoints", "rig": "a skeleton"}
 
 
@@ -36,9 +35,9 @@ class Comparison:
             return "Nothing can be compared."
         if not self.differences:
             return "Nothing differs by more than repetitions usually do."
-        more = len(self.differences) - _MOST_TOLD
+        more = len(self.differences) - MOST_TOLD
         rest = f"\nThere {'is 1 smaller difference' if more == 1 else f'are {more} smaller ones'}."
-        return in_words(self.differences[:_MOST_TOLD]) + rest * (more > 0)
+        return in_words(self.differences[:MOST_TOLD]) + rest * (more > 0)
 
     def to_json(self) -> dict[str, Any]:
         return {

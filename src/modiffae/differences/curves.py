@@ -56,7 +56,10 @@ def curves_of(points: Array, landmarks: Landmarks, starts: Array, cyclic: bool) 
         "stance width": dot(ankles[0] - ankles[1], left),
         "stance length": dot(ankles[0] - ankles[1], np.cross(left, UP)),
         "knee width": dot(knees[0] - knees[1], left),
-        **{f"{side} foot height": own[:, 2] - floor for side, own in zip(SIDES, ankles, strict=True)},
+        **{
+            f"{side} foot height": own[:, 2] - floor
+            for side, own in zip(SIDES, ankles, strict=True)
+        },
     }
 
 

@@ -11,6 +11,7 @@ from modiffae.motion import Array
 from modiffae.segments.postures import departures
 
 OF_REPETITIONS = ("start", "out", "turn", "back")
+HALFWAY = ("out", "back")
 OF_STRIDES = ("stance", "swing")
 _WIDTHS = 0.08, 0.1, 0.04  # of the whole way: at the start, halfway, and at the turning point
 _UNDER_WAY = 0.1, 0.9  # of the whole way

@@ -9,6 +9,7 @@ from modiffae.body.axes import guess_scale
 from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
+from modiffae.body.human.anatomy import both_sides
 from modiffae.body.timing import looks
 from modiffae.differences import moments
 from modiffae.differences.curves import curves_of, for_each_side, limb_lengths
@@ -28,6 +29,9 @@ _RANGES = {
 }
 _STRIDE_RANGES = {"trunk sway": "trunk side lean", "? arm swing": "? arm forwards"}
 _OF_A_LEG = ("hip flexion", "hip abduction", "knee flexion", "foot height")
+_NEED_A_ROUTE = both_sides(
+    "speed, stride length, ? stance share, step length asymmetry, step time asymmetry"
+)
 Row = dict[Column, float]
 
 
@@ -49,6 +53,23 @@ class Profile:
         values = self.columns.get(column, np.empty(0))
         return np.asarray(values[np.isfinite(values)])
 
+    def rows(self) -> list[dict[str, float]]:
+        """For each repetition, what was measured, by a heading with the moment and the unit."""
+        headed = {
+            f"{', '.join(filter(None, column))} ({_heading_unit(column)})": values.round(3).tolist()
+            for column, values in self.columns.items()
+            if column.moment not in moments.HALFWAY
+        }
+        return [
+            {name: value for name, value in zip(headed, row, strict=True) if np.isfinite(value)}
+            for row in zip(*headed.values(), strict=True)
+        ]
+
+    def without_gait(self) -> "Profile":
+        """For strides that were given a new pose, but no route to go with it."""
+        kept = {key: own for key, own in self.columns.items() if key.measure not in _NEED_A_ROUTE}
+        return replace(self, columns=kept)
+
     def at_the_size_of(self, other: "Profile") -> "Profile":
         """As if the same movements were made with the limbs of `other`."""
         ratios = {limb: other.limbs.get(limb, own) / own for limb, own in self.limbs.items()}
@@ -57,6 +78,11 @@ class Profile:
             measure = measures()[column.measure]
             columns[column] = values * ratios.get(measure.size, 1.0) ** measure.power
         return replace(self, columns=columns, limbs=self.limbs | other.limbs)
+
+
+def _heading_unit(column: Column) -> str:
+    """In ASCII, which every spreadsheet reads alike."""
+    return measures()[column.measure].unit.replace("°", "deg")
 
 
 def metres_of(binding: Binding) -> float:
@@ -94,7 +120,9 @@ def profile_of(
     points = metres * np.concatenate(thinned)
     limbs = limb_lengths(looks(points), marks)
     if gaps and not cyclic:
-        points[np.concatenate([own[::step] for own, step in zip(gaps, steps, strict=True)])] = np.nan
+        points[np.concatenate([own[::step] for own, step in zip(gaps, steps, strict=True)])] = (
+            np.nan
+        )
     curves = curves_of(points, marks, borders[:-1], cyclic)
     real = sorted({at for own in marks.values() for at in own}) or list(range(body.size))
     rows = []

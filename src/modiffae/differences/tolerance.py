@@ -14,7 +14,7 @@ _PAIRED = 0.5  # of the floor, between two versions of the same repetitions
 
 
 def between_recordings(column: Column, ours: Profile, theirs: Profile) -> float:
-    """The repetitions' own variation, and no less than what one repetition or a sensor may stray."""
+    """The repetitions' own variation, and no less than one repetition or a sensor may stray."""
     measure = measures()[column.measure]
     floor = measure.floor
     if ours.sensor != theirs.sensor:

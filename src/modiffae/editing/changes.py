@@ -1,36 +1,32 @@
 """What an edit changed, in a coach's terms."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict
+from typing import Any, TypeVar
 
-import numpy as np
-
-from modiffae.body.angles import joint_angles
-from modiffae.body.binding import Span
+from modiffae.body.binding import Binding
 from modiffae.body.body import Body
-from modiffae.body.geometry import length
-from modiffae.features.gait import Gait
-from modiffae.motion import Array
+from modiffae.differences.account import Difference, differences
+from modiffae.differences.profile import Profile, gaps_in, metres_of, profile_of, recorded_clips
+from modiffae.differences.tolerance import between_versions
+from modiffae.editing.encoding import Segment
+from modiffae.editing.striding import Stride, gait_in
+from modiffae.features.clip import Clip
 
-_UP = np.array([0.0, 0.0, 1.0])
-_LOOKS = 25.0  # a second; at more, marker noise would pass for speed
-# A difference that counts as much as a doubling, so that unlike units can be ranked.
-_LARGE_ANGLE = 60.0
+T = TypeVar("T")
+_MOST_STRIDES = 16  # whose postures are measured for an edit
 
 
-@dataclass(frozen=True)
-class Change:
-    name: str
-    unit: str
-    before: float
-    after: float
+class Change(Difference):
+    """The edit, against its source."""
 
     @property
-    def size(self) -> float:
-        difference = abs(self.after - self.before)
-        return difference / (
-            _LARGE_ANGLE if self.unit == "°" else max(self.before, self.after, 1e-9)
-        )
+    def before(self) -> float:
+        return self.reference
+
+    @property
+    def after(self) -> float:
+        return self.value
 
     def __str__(self) -> str:
         unit = f" {self.unit}" if self.unit[0].isalpha() else self.unit
@@ -41,37 +37,38 @@ class Change:
             f"({after - before:+.{digits}f})"
         )
 
-
-def measure(
-    body: Body,
-    points: Array,
-    spans: Sequence[Span],
-    rate: float,
-    metres: float,
-    gait: Gait | None = None,
-) -> dict[tuple[str, str], float]:
-    """Means over the repetitions, by name and unit. `metres` are real ones per reference metre.
-    Of strides, their `gait` takes the place of duration and peak speed."""
-    stride = max(1, round(rate / _LOOKS))
-    looks = points[::stride]
-    angles = joint_angles(looks, body.landmarks, _UP)
-    real = sorted({at for own in body.landmarks.values() for at in own}) or list(range(body.size))
-    speed = length(np.diff(looks[:, real], axis=0)).max(1) * metres * rate / stride
-    curves = np.array(list(angles.values())).reshape(len(angles), len(looks))
-    rows = []
-    for start, end in spans:
-        first = start // stride
-        last = max(first + 2, end // stride)
-        ranges = np.ptp(curves[:, first:last], axis=1)
-        rows.append([(end - start) / rate, speed[first : last - 1].max(initial=0), *ranges])
-    names = [("duration", "s"), ("peak speed", "m/s"), *((f"{name} range", "°") for name in angles)]
-    means = list(zip(names, np.mean(rows, 0).tolist(), strict=True))
-    return gait.by_name() | dict(means[2:]) if gait else dict(means)
+    def to_json(self) -> dict[str, Any]:
+        keys = "name", "unit", "before", "after", "measure", "side", "moment"
+        return {key: getattr(self, key) for key in keys}
 
 
-def compare(
-    before: dict[tuple[str, str], float], after: dict[tuple[str, str], float]
-) -> tuple[Change, ...]:
-    """Largest first."""
-    changes = (Change(*key, round(before[key], 3), round(after[key], 3)) for key in before)
-    return tuple(sorted(changes, key=lambda change: -change.size))
+def changes_between(before: Profile, after: Profile) -> tuple[Change, ...]:
+    """Largest first. Both are of one person, whatever an edit has done to a limb's markers."""
+    found = differences(after, before, between_versions, same_person=True)
+    return tuple(Change(**asdict(one)) for one in found)
+
+
+def overall_profile(body: Body, binding: Binding, segments: Sequence[Segment]) -> Profile:
+    """One whose means are those of the `segments`, and that is quick for the longest walk."""
+    if gait := gait_in(segments):
+        steady = spread([one for one in segments if not one.partial] or segments, _MOST_STRIDES)
+        return profile_of(body, _strides(steady), metres_of(binding), gait=gait)
+    clips = recorded_clips(binding, [one.span for one in segments])
+    return profile_of(body, clips, metres_of(binding))
+
+
+def full_profile(body: Body, binding: Binding, segments: Sequence[Segment]) -> Profile:
+    """With a row for each of the `segments`, and nothing from gaps."""
+    spans = [one.span for one in segments]
+    clips = _strides(segments) or recorded_clips(binding, spans)
+    return profile_of(body, clips, metres_of(binding), gaps=gaps_in(binding, spans))
+
+
+def spread(items: Sequence[T], most: int) -> Sequence[T]:
+    """At `most` so many, from all over."""
+    return items[:: 1 + (len(items) - 1) // most]
+
+
+def _strides(segments: Sequence[Segment]) -> list[Clip]:
+    strides = (one for one in segments if isinstance(one, Stride))
+    return [one.walk.clips([one.number, one.number + 1])[0] for one in strides]

@@ -10,8 +10,7 @@ from modiffae.body.bind import bind
 from modiffae.body.binding import Binding, Span
 from modiffae.editing.encoding import EncodedClip, Repetition, encode_clips
 from modiffae.editing.generating import lasting, perform
-from modiffae.editing.request import Selection, made_by
-from modiffae.editing.segmenting import window_of
+from modiffae.editing.request import made_by
 from modiffae.editing.stepping import walk_again, with_travel
 from modiffae.errors import ModiffaeError
 from modiffae.features.clip import Clip
@@ -20,6 +19,7 @@ from modiffae.model.autoencoder import Features
 from modiffae.model.diffusion import spherical_blend
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
+from modiffae.segments.selection import Selection, window_of
 from modiffae.segments.strides import NO_STRIDES, find_walks, mean_stride
 from modiffae.segments.timeline import Timeline
 

@@ -10,14 +10,13 @@ from modiffae.body.body import Body
 from modiffae.editing.direction import Examples
 from modiffae.editing.encoding import Recording, Segment, encode
 from modiffae.editing.reading import WELL, read_bound
-from modiffae.editing.request import Selection
-from modiffae.editing.segmenting import window_of
 from modiffae.errors import DifferentMovements, ModiffaeError, SubjectNeeded
 from modiffae.features.alignment import difference_in_kind, mean_performance
 from modiffae.features.clip import Clip
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
 from modiffae.segments.performance import repetition_spans
+from modiffae.segments.selection import Selection, window_of
 from modiffae.segments.strides import NO_STRIDES, find_walks, is_locomotion, mean_stride
 
 _MOST_REPETITIONS = 20  # of each example, which are averaged

@@ -13,7 +13,7 @@ from modiffae.body.timing import resample
 from modiffae.cleanup.repair import clean_up
 from modiffae.editing.direction import Targets, misses, target_codes
 from modiffae.editing.encoding import Repetition, encode_clips
-from modiffae.editing.request import Selection, made_by
+from modiffae.editing.request import made_by
 from modiffae.editing.stepping import on_own_feet, walk_straight, with_travel
 from modiffae.errors import ModiffaeError
 from modiffae.features.clip import Clip
@@ -22,6 +22,7 @@ from modiffae.model.autoencoder import Features
 from modiffae.model.trained import Trained
 from modiffae.motion import Array, Motion, Rig
 from modiffae.segments.joining import join
+from modiffae.segments.selection import Selection
 from modiffae.segments.strides import PHASES
 from modiffae.segments.timeline import Timeline
 

@@ -4,18 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from modiffae.body.axes import guess_scale
 from modiffae.cleanup.checks import Check
 from modiffae.cleanup.keeping import STEPS, TIMING
 from modiffae.data import licences
-from modiffae.editing.changes import Change, compare, measure
+from modiffae.editing.changes import Change, changes_between, overall_profile
 from modiffae.editing.direction import misses
 from modiffae.editing.encoding import Recording, Segment
 from modiffae.editing.left_alone import Stretch, in_words, stretches_left_alone
 from modiffae.editing.plan import Plan
 from modiffae.editing.request import Request
 from modiffae.editing.scores import Score, doubts_about, score_of
-from modiffae.editing.striding import gait_in
 from modiffae.errors import EditFailed
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
@@ -63,16 +61,12 @@ class Edit:
     @cached_property
     def changes(self) -> tuple[Change, ...]:
         """Means over the edited repetitions, largest change first."""
-        binding, plan = self._recordings[0].binding, self._plan
-        if not plan.repetitions:
+        if not self._plan.repetitions:
             return ()
-        body = self._model.body.showing(binding.seen)
-        scale = (self.source.rate, guess_scale(self.source) / binding.world.scale)
-        before, after = (
-            measure(body, each.binding.points, [one.span for one in own], *scale, gait_in(own))
-            for each, own in zip(self._recordings, (plan.repetitions, self._results), strict=True)
+        edited = zip(self._recordings, (self._plan.repetitions, self._results), strict=True)
+        return changes_between(
+            *(overall_profile(self._model.body, each.binding, own) for each, own in edited)
         )
-        return compare(before, after)
 
 
 def _missed(plan: Plan, before: Recording, results: Sequence[Segment]) -> list[int]:

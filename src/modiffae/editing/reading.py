@@ -3,11 +3,11 @@
 from modiffae.body.bind import bind
 from modiffae.body.binding import Binding, Span
 from modiffae.editing.encoding import Recording, encode
-from modiffae.editing.request import Selection
-from modiffae.editing.segmenting import segmentations, window_of
+from modiffae.editing.segmenting import segmentations
 from modiffae.editing.striding import read_strides
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
+from modiffae.segments.selection import Selection, window_of
 from modiffae.segments.strides import find_walks
 
 WELL = 0.8  # the share of a recording, in familiar repetitions, at which no other cut is tried

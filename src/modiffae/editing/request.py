@@ -13,7 +13,7 @@ from modiffae.editing.editors import choose_editor
 from modiffae.editing.siding import split_side
 from modiffae.errors import ModiffaeError
 from modiffae.model.trained import Trained
-from modiffae.segments.selection import Selection as Selection
+from modiffae.segments.selection import Selection
 
 STRONGEST = 3.0
 

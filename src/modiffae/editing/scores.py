@@ -1,12 +1,13 @@
 """A recording's attributes, as users get them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from modiffae.data.attributes import name_key
+from modiffae.differences.account import Difference, in_words
 from modiffae.editing.encoding import Recording, Segment
 from modiffae.editing.striding import gait_in
 from modiffae.features.gait import Gait
@@ -26,6 +27,25 @@ class Reading:
     familiar: bool
     values: Values
     confidence: dict[str, float]  # from 0 to 1, for categorical attributes
+    measures: dict[str, float] = field(default_factory=dict, compare=False)  # only if asked for
+
+
+@dataclass(frozen=True)
+class Reason:
+    """How a recording with this `value` differs from what it would be with the `rival` one."""
+
+    attribute: str
+    value: str | float
+    rival: str | float
+    differences: tuple[Difference, ...]
+
+    def __str__(self) -> str:
+        words = in_words(self.differences).replace("\n", " ")
+        return f"against {_assigned(self.attribute, self.rival)}: {words}"
+
+    def to_json(self) -> dict[str, Any]:
+        listed = [one.to_json() for one in self.differences]
+        return vars(self) | {"differences": listed, "text": in_words(self.differences)}
 
 
 @dataclass(frozen=True)
@@ -39,6 +59,7 @@ class Score:
     repetitions: tuple[Reading, ...]
     doubts: tuple[str, ...] = ()  # sentences on those of the values that cannot be relied on
     gait: Gait | None = None  # of a walk or run, whose `repetitions` are its strides
+    reasons: tuple[Reason, ...] = field(default=(), compare=False)  # for how it is done
 
     def __getitem__(self, attribute: str) -> str | float:
         return self.values[attribute] if self.familiar else "unfamiliar"
@@ -47,9 +68,13 @@ class Score:
         return describe(self) if self.familiar else f"unfamiliar: {self.reason}"
 
 
+def _assigned(name: str, value: str | float) -> str:
+    return f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value}"
+
+
 def describe(read: Score | Reading) -> str:
     def one(name: str, value: Any) -> str:
-        said = f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value}"
+        said = _assigned(name, value)
         return said + (f" ({percent(read.confidence[name])})" if name in read.confidence else "")
 
     listed = ", ".join(one(name, value) for name, value in read.values.items())

@@ -8,7 +8,6 @@ from modiffae.model.trained import Trained
 from modiffae.segments.events import marked_repetitions
 from modiffae.segments.postures import movement_of
 from modiffae.segments.repetitions import JOINED_SECONDS, close_pauses, find_repetitions
-from modiffae.segments.selection import window_of as window_of
 
 _PLAINLY_ONE = 0.55  # a short clip this like a known movement is not searched for more
 

@@ -29,6 +29,8 @@ def report(name: str, motion: Motion, score: Score | None, edit: Edit | None) ->
     parts = [f"<h2>{escape(name)}</h2><p>{facts}</p>"]
     if score and score.values:
         parts.append(_attributes(score, edit))
+    if score and not edit:
+        parts += [f"<p>{escape(_capital(str(reason)))}</p>" for reason in score.reasons]
     if not score or not score.familiar:
         parts.append("<p>The model does not recognise this recording.</p>")
     if edit:
@@ -79,7 +81,11 @@ def _repetitions(score: Score) -> str:
 
 
 def _sentence(note: str) -> str:
-    return f"{note[:1].upper()}{without_flags(note)[1:]}."
+    return f"{_capital(without_flags(note))}."
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _value(value: str | float) -> str:
