@@ -81,10 +81,10 @@ def test_it_is_found_on_another_body_in_another_format(planted, system):
 
 
 def test_the_side_and_a_difference_throughout_are_named(planted):
-    clip = planted("side_lunge", throughout={"left_elbow_bend": 50})  # of 115°
+    clip = planted("side_lunge", throughout={"left_elbow_bend": 50})
     first = modiffae.compare(MARKERS(clip), MARKERS(planted("side_lunge"))).differences[0]
     assert first.name == "left elbow flexion throughout"
-    assert first.difference == pytest.approx(50 - 115, rel=0.2)
+    assert first.difference == pytest.approx(50 - 115, rel=0.2)  # in place of 115°
 
 
 def test_tempo(planted):
@@ -137,21 +137,35 @@ def test_different_movements_are_said_to_be():
 
 def test_what_a_file_does_not_show_is_not_measured():
     squat = MARKERS(g.perform(ANN, "deep_squat"))
-    armless = r.without(squat, *(n for n in squat.names if n[1:] in ("WRA", "WRB", "FIN", "FRA")))
+    armless = r.without(squat, "LWRA LWRB LFIN LFRA RWRA RWRB RFIN RFRA")
     measured = {one.measure for one in modiffae.compare(armless, squat).measures}
     assert "arm elevation" in measured and not measured & {"wrist height", "elbow flexion"}
 
 
 def test_a_faster_walk_and_a_wider_one(monkeypatch):
-    usual = MARKERS(g.walk(ANN, speed=1.1, strides=6))
+    narrow = g.walk(ANN, speed=1.1, strides=6)
+    usual = MARKERS(narrow)
     faster = MARKERS(g.walk(ANN, speed=1.5, strides=6, number=2))
     first = modiffae.compare(faster, usual).differences[0]
     assert (first.measure, first.difference) == ("speed", pytest.approx(0.4, rel=0.2))
     again = MARKERS(g.walk(ANN, speed=1.1, strides=6, number=2))
     assert not modiffae.compare(again, usual).differences
     monkeypatch.setitem(GAITS, "normal", replace(GAITS["normal"], width=0.24))
-    first = modiffae.compare(MARKERS(g.walk(ANN, speed=1.1, strides=6)), usual).differences[0]
-    assert (first.measure, first.difference) == ("step width", pytest.approx(0.12, rel=0.2))
+    wide = g.walk(ANN, speed=1.1, strides=6)
+    first = modiffae.compare(MARKERS(wide), usual).differences[0]
+    wider = wide.truth.step_width - narrow.truth.step_width
+    assert (first.measure, first.difference) == ("step width", pytest.approx(wider, rel=0.2))
+
+
+def test_an_erratic_set_is_said_to_be(planted):
+    sets = (
+        r.joined(
+            [MARKERS(planted("deep_squat", numbers=[at], tilt=by)) for at, by in enumerate(own)]
+        )[0]
+        for own in ((0, 36, 20), (10, -15, 5))
+    )
+    found = modiffae.compare(*sets)
+    assert not found.differences and "vary so much" in found.notes[0]
 
 
 def test_every_measure_that_is_told_has_its_words():

@@ -20,7 +20,8 @@ def joint_angles(points: Array, landmarks: Landmarks, up: Array) -> dict[str, Ar
     against the trunk. Forwards, to the left and outwards are positive, as is a knee's flexion.
     A shoulder's own angle is the arm's elevation in any plane, as no plane holds an arm overhead.
     """
-    at, angles = locate(points, landmarks), {}
+    at = locate(points, landmarks)
+    angles: dict[str, Array] = {}
     hips, shoulders = (_across(at, part) for part in ("hip", "shoulder"))
     hand = 1.0 if hips is None else _handedness(at, cross(hips, np.asarray(up)))
     spine = None

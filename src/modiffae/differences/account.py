@@ -46,6 +46,11 @@ class Difference:
         return abs(self.difference) / large
 
     @property
+    def floors(self) -> float:
+        """Its size, in the least that is ever told of this measure."""
+        return abs(self.difference) / self._row.floor * bool(self._row.told)
+
+    @property
     def name(self) -> str:
         side = self.side * (self.side != BOTH)
         return " ".join(filter(None, [side, self.measure, self._when]))

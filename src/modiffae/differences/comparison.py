@@ -17,6 +17,7 @@ from modiffae.motion import Motion
 from modiffae.segments.performance import Performance, find_performance
 from modiffae.segments.selection import Selection, window_of
 
+_LARGE_FLOORS = 2.0
 _SENSORS = {"markers": "markers", "keypoints": "a camera's keypoints", "rig": "a skeleton"}
 
 
@@ -75,7 +76,7 @@ def compare(motion: Motion, reference: Motion, **selection: Any) -> Comparison:
         (bool(ours.walks), bool(other.walks)),
         not unlike,
         mirrored,
-        _notes(unlike, mirrored, profiles),
+        _notes(unlike, mirrored, profiles, found),
     )
 
 
@@ -105,13 +106,18 @@ def _profile(body: Body, performance: Performance, mirrored: bool) -> Profile:
     return profile_of(body, clips, metres_of(performance.binding), gaps=gaps, waiting=False)
 
 
-def _notes(unlike: str, mirrored: bool, profiles: Sequence[Profile]) -> tuple[str, ...]:
+def _notes(
+    unlike: str, mirrored: bool, profiles: Sequence[Profile], found: Sequence[Difference]
+) -> tuple[str, ...]:
     ours, theirs = (_SENSORS[each.sensor] for each in profiles)
+    hidden = not any(one.told for one in found) and any(one.floors > _LARGE_FLOORS for one in found)
     notes = {
         f"these are different movements: {unlike}": unlike,
         "the reference is done on the other side, so its mirror image was compared": mirrored,
         f"{ours} and {theirs} place joints differently, so small differences are left out": (
             ours != theirs
         ),
+        "the repetitions vary so much that even a large difference may not show; compare one "
+        "of them with --from and --to": hidden and ours == theirs,
     }
     return tuple(note for note, holds in notes.items() if holds)

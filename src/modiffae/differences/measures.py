@@ -50,8 +50,8 @@ def measures() -> dict[str, Measure]:
         rows: list[dict[str, Any]] = list(csv.DictReader(file, delimiter="\t"))
     table = {}
     for row in rows:
-        numbers = {key: float(row[key]) for key in ("power", "large", "floor", "bias")}
+        row |= {key: float(row[key]) for key in ("power", "large", "floor", "bias")}
         for side in SIDES if "?" in row["name"] else [""]:
-            own = {"name": row["name"].removeprefix("? "), "side": side}
-            table[row["name"].replace("?", side)] = Measure(**row | numbers | own)
+            own: dict[str, Any] = {"name": row["name"].removeprefix("? "), "side": side}
+            table[row["name"].replace("?", side)] = Measure(**row | own)
     return table

@@ -15,7 +15,7 @@ HALFWAY = ("out", "back")
 OF_STRIDES = ("stance", "swing")
 _WIDTHS = 0.08, 0.1, 0.04  # of the whole way: at the start, halfway, and at the turning point
 _UNDER_WAY = 0.1, 0.9  # of the whole way
-_MOVING = 0.6  # the least share of a repetition that is spent under way or at the turning point
+_MOVING = 0.7  # the least share of a repetition that is spent under way or at the turning point
 _STRIDE_WIDTH = 0.06  # of a stride
 
 

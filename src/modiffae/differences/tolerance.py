@@ -3,30 +3,40 @@
 import numpy as np
 
 from modiffae.differences.measures import Column, measures
+from modiffae.differences.moments import HALFWAY
 from modiffae.differences.profile import Profile
 from modiffae.features.clip import NOISY_SENSOR
 
-# In standard deviations of one repetition, and standard errors of the difference.
-_DEVIATIONS, _ERRORS = 1.0, 2.5
+# One standard deviation and so many standard errors, up to so many deviations in all. It is more
+# than chance alone asks for, as people drift within a set and over a hundred figures are compared.
+_ERRORS, _MOST_DEVIATIONS = 6.3, 5.0
 _USUAL = 0.25  # of a measure's floor: the standard deviation that few repetitions are drawn towards
-_OTHER_SENSOR = 0.33  # of the way from the floor to a camera's bias, between markers and a rig
-_PAIRED = 0.5  # of the floor, between two versions of the same repetitions
+# Of the way from the floor to a camera's bias: for two cameras, and for markers against a rig.
+_SOME_BIAS = 0.2
+_IN_PASSING = 1.5  # times the tolerance, halfway, where a slip in time passes for another posture
+_PAIRED = 0.6  # of the floor, between two versions of the same repetitions
 
 
 def between_recordings(column: Column, ours: Profile, theirs: Profile) -> float:
     """The repetitions' own variation, and no less than one repetition or a sensor may stray."""
-    measure = measures()[column.measure]
-    floor = measure.floor
-    if ours.sensor != theirs.sensor:
-        share = 1 if NOISY_SENSOR in (ours.sensor, theirs.sensor) else _OTHER_SENSOR
-        floor += share * (measure.bias - floor)
+    measure, sensors = measures()[column.measure], {ours.sensor, theirs.sensor}
+    share = (0, _SOME_BIAS, 1)[len(sensors) - 1 + (NOISY_SENSOR in sensors)]
+    least = measure.floor + share * (measure.bias - measure.floor)
     sets = [each.measured(column) for each in (ours, theirs)]
-    squares = sum(len(own) * own.var() for own in sets) + (_USUAL * measure.floor) ** 2
-    deviation = np.sqrt(squares / (sum(map(len, sets)) - 1))
-    error = deviation * np.sqrt(sum(1 / len(own) for own in sets))
-    return max(floor, float(_DEVIATIONS * deviation + _ERRORS * error) * (sum(map(len, sets)) > 2))
+    counts = np.array([len(own) for own in sets])
+    if counts.max() > 1:
+        variances = np.array([own.var() for own in sets]) + (_USUAL * measure.floor) ** 2 / counts
+        # A geometric mean, so that an erratic set still differs from a steady one.
+        deviation = np.exp(np.average(np.log(variances), weights=counts - 1) / 2)
+        many = min(_MOST_DEVIATIONS, 1 + _ERRORS * np.sqrt((1 / counts).sum()))
+        least = max(least, float(many * deviation))
+    return least * _for_the_moment(column)
 
 
 def between_versions(column: Column, ours: Profile, theirs: Profile) -> float:
     """An edit's repetitions are its source's, so their variation is no reason for doubt."""
-    return _PAIRED * measures()[column.measure].floor
+    return _PAIRED * measures()[column.measure].floor * _for_the_moment(column)
+
+
+def _for_the_moment(column: Column) -> float:
+    return _IN_PASSING if column.moment in HALFWAY else 1.0
