@@ -153,7 +153,7 @@ def test_a_faster_walk_and_a_wider_one(monkeypatch):
     monkeypatch.setitem(GAITS, "normal", replace(GAITS["normal"], width=0.24))
     wide = g.walk(ANN, speed=1.1, strides=6)
     first = modiffae.compare(MARKERS(wide), usual).differences[0]
-    wider = wide.truth.step_width - narrow.truth.step_width
+    wider = wide.truth.left.step_width - narrow.truth.left.step_width
     assert (first.measure, first.difference) == ("step width", pytest.approx(wider, rel=0.2))
 
 
