@@ -16,6 +16,7 @@ from modiffae.differences.profile import Profile
 MOST_TOLD = 8  # in words
 Tolerance = Callable[[Column, Profile, Profile], float]
 _ALIKE = 0.6  # of the largest: differences above it are told as one, across moments or sides
+_CORROBORATED = 0.5  # of a tolerance
 _EVEN = 0.85  # of the largest: what the mean over the moments must reach to stand for them
 _IN_PASSING = dict.fromkeys(HALFWAY, 0.7)  # halfway is told only if it shows plainly more
 _HIPS_MOVE, _LIMB_RISES = 0.08, 0.3  # metres
@@ -122,11 +123,24 @@ def _as_one(sides: list[Difference]) -> list[Difference]:
 
 def _at_their_moments(sides: list[dict[str, Difference]]) -> list[Difference]:
     """From each side's differences by moment. Sides that differ alike share the larger's moment."""
+    sides = [_corroborated(own) for own in sides]
     chosen = [_most_telling(own) for own in sides]
     larger = max(chosen, key=lambda one: (one.told, one.size))
     shared = [own.get(larger.moment, larger) for own in sides]
     together = all(larger.moment in own for own in sides) and all(one.told for one in shared)
     return shared if together and _alike(shared) else chosen
+
+
+def _corroborated(by_moment: dict[str, Difference]) -> dict[str, Difference]:
+    """A difference that is sure at one moment needs less proof at the others. It would else be told
+    where the repetitions are steadiest, not where it is largest."""
+    signs = {one.difference > 0 for one in by_moment.values() if one.told}
+    eased = {}
+    for moment, one in by_moment.items():
+        least = _CORROBORATED * one.tolerance
+        if not one.told and (one.difference > 0) in signs and abs(one.difference) > least:
+            eased[moment] = replace(one, tolerance=least, told=True)
+    return by_moment | eased
 
 
 def _most_telling(by_moment: dict[str, Difference]) -> Difference:
