@@ -98,7 +98,7 @@ def command(
             say(f"{path}: {note}")
         if view:
             viewer.view([edit.source, edit.motion], view, ["Before", "After"])
-        return describe(f"{clips[number]} -> {path}", edit), (
+        return describe(f"{clips[number]} -> {path}", edit, bool(like)), (
             {"output": str(path), **_record(edit), "notes": notes} if as_json else {}
         )
 
@@ -119,15 +119,16 @@ def command(
     Batch(as_json).run(clips, rate, work, report)
 
 
-def describe(heading: str, edit: "Edit") -> str:
+def describe(heading: str, edit: "Edit", by_example: bool = False) -> str:
     from modiffae.differences.account import MOST_TOLD, in_words, worth_telling
 
     count, kind = len(edit.before.repetitions), "strides" if edit.before.gait else "repetitions"
     return "\n  ".join(
         [
             heading + (f" ({count} {kind})" if count > 1 else ""),
-            f"before: {edit.before}",
-            f"after:  {edit.after}",
+            # An example needs no model, so that one does not know the movement is no news.
+            *[f"before: {edit.before}", f"after:  {edit.after}"]
+            * (edit.before.familiar or not by_example),
             *["unconfirmed: the model cannot be relied on to read this"] * bool(edit.doubts),
             *in_words(worth_telling(edit.changes)[:MOST_TOLD]).splitlines(),
             *(
