@@ -1,6 +1,6 @@
 """An edit of a walk or run, from its strides to the motion that is written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,27 +12,23 @@ from modiffae.cleanup.checks import Intent, Walking, checked
 from modiffae.cleanup.jerks import peaks
 from modiffae.cleanup.keeping import STEPS, TIMING
 from modiffae.cleanup.repair import clean_up_walk
-from modiffae.editing.direction import Direction
-from modiffae.editing.editors import choose_editor
 from modiffae.editing.encoding import Recording, Segment, encode_clips
 from modiffae.editing.outcome import Attempt
 from modiffae.editing.plan import Plan
 from modiffae.editing.request import Request
-from modiffae.editing.striding import Stride, groups_of, read_strides
+from modiffae.editing.stride_edits import VARIATION, edited_strides
+from modiffae.editing.striding import Stride, read_strides
+from modiffae.editing.walk_notes import beyond_training, what_gave
 from modiffae.features.clip import Clip
-from modiffae.features.gait import speed_of
 from modiffae.features.route import in_space
 from modiffae.features.stance import sweep_of
 from modiffae.model.trained import Trained
-from modiffae.motion import Array
 from modiffae.segments.laying import lay
 from modiffae.segments.pacing import Restriding, pace
 from modiffae.segments.splicing import Spliced, Steps, events_after, splice
 from modiffae.segments.strides import Walk
 
-VARIATION = 0.65  # of a stride's departure from its neighbours' mean, which stays in another gait
 _LEAD_IN = 0.05  # seconds
-_SLOWEST = 0.25  # of the source's speed, however strong the edit
 
 
 def attempt_walk(
@@ -40,7 +36,7 @@ def attempt_walk(
 ) -> Attempt:
     binding = before.binding
     stretches = [
-        new_steps(edit, plan.kept) for edit in _edited_strides(model, plan, request, strength)
+        new_steps(edit, plan.kept) for edit in edited_strides(model, plan, request, strength)
     ]
     spliced = splice(binding, stretches)
     walking = _what_to_check(binding, stretches, spliced)
@@ -51,7 +47,7 @@ def attempt_walk(
     # Steps are added or dropped, so each stride is judged by the one now in its place.
     middles = [sum(spliced.moved(one.span)) // 2 for one in plan.repetitions]
     places = np.searchsorted([one.span[0] for one in after.repetitions], middles, "right") - 1
-    notes = [*_what_gave(stretches, plan), *_beyond_training(model, plan)]
+    notes = [*what_gave(stretches, plan), *beyond_training(model, plan)]
     return Attempt(motion, after, checks, strength, [after.repetitions[at] for at in places], notes)
 
 
@@ -63,69 +59,6 @@ def new_steps(edit: Restriding, kept: frozenset[str] = frozenset()) -> Steps:
     spare = edit.loops and edit.walk.bout.loop == edit.walk.bout.span[1]
     settled = min((1 - edit.variation) / (1 - VARIATION), 1) * (not kept - {TIMING, STEPS})
     return Steps(edit, pacing, laid, points[: len(points) - spare], settled)
-
-
-def _edited_strides(
-    model: Trained, plan: Plan, request: Request, strength: float
-) -> Iterator[Restriding]:
-    """For each stretch of consecutive strides in the `plan`."""
-    groups = [
-        own for _, own in groups_of([one for one in plan.repetitions if isinstance(one, Stride)])
-    ]
-    firsts = np.cumsum([0, *map(len, groups[:-1])]).tolist()
-    read, direction, body = [plan.clips[at] for at in firsts], plan.direction[firsts], model.body
-    editor = choose_editor(model, request.editor, direction)
-    edited = editor.edit(model, read, direction, strength, False)
-    before = [one.clip.mirrored(body) if one.verdict.mirrored else one.clip for one in read]
-    after = [
-        clip.mirrored(body) if plan.mirrored[at] else clip
-        for clip, at in zip(edited, firsts, strict=True)
-    ]
-    speeds = _speeds_asked(model, before, direction.asked, strength)
-    if direction.examples:
-        lengths, another = np.array([one.travel for one in after]), not direction.examples.unlike
-    else:
-        lengths, another = (
-            _lengths(model, before, direction, strength),
-            not direction.same_movement.all(),
-        )
-    variation = 1 - (1 - direction.inherited * (VARIATION if another else 1)) * min(strength, 1)
-    if "legs" in plan.kept:
-        speeds, lengths, variation = speeds * np.nan, np.array([one.travel for one in before]), 1
-    apart = [at for at in range(1, len(groups)) if not groups[at][0].follows(groups[at - 1][-1])]
-    for own in map(slice, [0, *apart], [*apart, len(groups)]):
-        cuts = np.array(
-            [*(group[0].number for group in groups[own]), groups[own][-1][-1].number + 1]
-        )
-        walk = groups[own][0][0].walk
-        yield Restriding(
-            walk, cuts, before[own], after[own], speeds[own], variation, strength, lengths[own]
-        )
-
-
-def _lengths(
-    model: Trained, before: Sequence[Clip], direction: Direction, strength: float
-) -> Array:
-    """(clips,): metres, of the new strides."""
-    assert model.stride_lengths
-    own = np.log([one.travel for one in before])
-    usual, wanted = (
-        model.labels.design_matrix(codes) @ model.stride_lengths.effects
-        for codes in (direction.source, direction.target)
-    )
-    wanted += np.where(direction.same_movement, 1, model.stride_lengths.own) * (own - usual)
-    return np.asarray(np.exp(own + strength * (wanted - own)))
-
-
-def _speeds_asked(model: Trained, before: Sequence[Clip], asked: Array, strength: float) -> Array:
-    """(clips,): reference metres a second, from the codes `asked` (clips, attributes)."""
-    for at in np.flatnonzero(model.is_speed & np.isfinite(asked).all(0)):
-        one, own = model.attributes[at], np.array([speed_of(clip) for clip in before])
-        wanted = np.array([one.label(code) for code in asked[:, at]]) / model.speeds[one.name]
-        return np.asarray(
-            np.maximum(own + strength * (wanted - own), _SLOWEST * own) / before[0].metres
-        )
-    return np.full(len(before), np.nan)
 
 
 def _what_to_check(binding: Binding, stretches: Sequence[Steps], spliced: Spliced) -> Walking:
@@ -184,36 +117,3 @@ def _read_again(
     # Too little of the route is left for one of the new strides, so that is read as it was made.
     [made] = encode_clips(model, [stretches[0].edit.after[0]])
     return Recording(edited, [Segment(window, made)], made.rejection_reason, window)
-
-
-def _what_gave(stretches: Sequence[Steps], plan: Plan) -> Iterator[str]:
-    walk = stretches[0].edit.walk
-    if giving := [one for one in stretches if one.pacing.gives_route and "legs" not in plan.kept]:
-        old = sum(np.ptp(one.edit.walk.distance[one.edit.frames]) for one in giving)
-        new = sum(np.abs(np.diff(one.laid.route)).sum() for one in giving)
-        kept = " and the ".join(sorted(plan.kept & {STEPS, TIMING})) or "loop"
-        yield (
-            f"to keep the {kept}, the route is {new * walk.metres:.1f} m long, not "
-            f"{old * walk.metres:.1f} m, and ends elsewhere"
-        )
-    if moving := [one for one in stretches if one.edit.walk.in_place]:
-        speed = np.abs(np.diff(moving[0].laid.route)).mean() * walk.rate * walk.metres
-        yield f"it stays in place, on a floor that moves at {speed:.2f} m/s"
-
-
-def _beyond_training(model: Trained, plan: Plan) -> Iterator[str]:
-    unseen = ~model.labels.members(plan.direction.target).any(1) & plan.direction.changed.any(1)
-    for codes in plan.direction.target[unseen][:1]:
-        named = [
-            f"{one.name}={one.label(code)}"
-            for one, code in zip(model.public_attributes, codes, strict=False)
-            if one.kind == "categorical"
-        ]
-        yield f"no training clip has {' with '.join(named)}, so the gait is a guess from others"
-    for at in np.flatnonzero(model.is_speed):
-        one, asked = model.attributes[at], plan.direction.asked[:, at]
-        if (outside := asked[(asked < 0) | (asked > 1)]).size:
-            yield (
-                f"{one.name}={one.label(outside[0]):.3g} is beyond the {one.low:g} to {one.high:g} "
-                "seen in training, so the gait is extrapolated"
-            )

@@ -20,6 +20,7 @@ from modiffae.segments.gait_events import stride_seconds
 _ANKLES = [INDEX["left ankle"], INDEX["right ankle"]]
 _SHORTEST_STRIDE = 0.15  # metres that the lead swings by
 _STRIDE_SECONDS = (0.35, 3.2)
+_FEWEST = (1.4, 1.0, 0.9)  # strides: beside anything else, in a recording of no more, and in a loop
 _NEIGHBOURS = 7  # steps that say what is usual
 _SMALLER, _SLOWER = 0.4, 1.5  # than usual: a step that starts, stops or hesitates
 _ADVANCING = 0.2  # of the lead's swing, by which the pelvis gets on; about 0.5 in a walk
@@ -84,18 +85,14 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
         looped = loop if begun and going else 0
         phase = _phase(passing - start, period, looped + 1 if looped else end - start, looped)
         phase += (steps.swing[first] < 0) / 2
-        if np.ptp(phase) >= (0.9 if looped else 1 if begun and going else 1.4):
-            in_place = 2 * advancing[first:last].sum() < last - first
-            # A step out and back swings the lead too, but one foot gets nowhere.
-            ankles = np.diff(on_floor(points[start:end, _ANKLES]), axis=0)
-            travel = (ankles * ahead[start + 1 : end, None].conj()).real.sum(0).min()
-            if (
-                (looped or len(passing) > 3)
-                if in_place
-                else travel > _ADVANCING * size * np.ptp(phase)
-            ):
-                span = window[0] + start, window[0] + end
-                bouts.append(Bout(span, phase, (begun, going), bool(in_place), looped))
+        in_place = 2 * advancing[first:last].sum() < last - first
+        # A step out and back swings the lead too, but one foot gets nowhere.
+        ankles = np.diff(on_floor(points[start:end, _ANKLES]), axis=0)
+        travel = (ankles * ahead[start + 1 : end, None].conj()).real.sum(0).min() / np.ptp(phase)
+        goes_on = looped or len(passing) > 3 if in_place else travel > _ADVANCING * size
+        if goes_on and np.ptp(phase) >= _FEWEST[bool(looped) + (begun and going)]:
+            span = window[0] + start, window[0] + end
+            bouts.append(Bout(span, phase, (begun, going), bool(in_place), looped))
     return bouts
 
 
