@@ -89,7 +89,7 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
         # A step out and back swings the lead too, but one foot gets nowhere.
         ankles = np.diff(on_floor(points[start:end, _ANKLES]), axis=0)
         travel = (ankles * ahead[start + 1 : end, None].conj()).real.sum(0).min() / np.ptp(phase)
-        goes_on = looped or len(passing) > 3 if in_place else travel > _ADVANCING * size
+        goes_on = looped or len(passing) > 2 if in_place else travel > _ADVANCING * size
         if goes_on and np.ptp(phase) >= _FEWEST[bool(looped) + (begun and going)]:
             span = window[0] + start, window[0] + end
             bouts.append(Bout(span, phase, (begun, going), bool(in_place), looped))
