@@ -77,7 +77,8 @@ def count_takes(model, data, rows):
                 tally.update(physical="physical check" in str(error))
                 continue
             tally.update(passed=1, kept_the_stroke=edit.after["stroke"] == row["stroke"])
-            for change in edit.changes * (name == "skill"):
+            # The moment that a posture is told at differs from take to take.
+            for change in (one for one in edit.changes if name == "skill" and not one.moment):
                 changes[value, change.name, change.unit].append((change.before, change.after))
     means = {
         skill: [np.mean(own) for (its, _), own in chances.items() if its == skill]
