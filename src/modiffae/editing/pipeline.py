@@ -18,6 +18,7 @@ from modiffae.editing.walking import attempt_walk
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
 from modiffae.segments.joining import join
+from modiffae.segments.performance import on_the_move
 
 _WEAKER, _LESS, _SMALLER = 0.8, (0.6, 0.2), (0.7, 0.5)
 
@@ -74,9 +75,9 @@ def attempt(
         )
     ]
     joined = join(body, binding.points, binding.motion.rate, pieces, before.window, keep_timing)
-    posed = clean_up(
-        body, binding, joined, plan.kept, plan.unknown_arms, limits, model.templates.from_takes
-    )
+    footwork = model.templates.from_takes
+    footwork |= bool(request.examples) and on_the_move(body, binding, before.window)
+    posed = clean_up(body, binding, joined, plan.kept, plan.unknown_arms, limits, footwork)
     replaced = [
         Replacement(one.span, joined.moved(one.span), same, not one.partial)
         for one, same in zip(plan.repetitions, plan.same_movement, strict=True)

@@ -46,8 +46,7 @@ def repetition_spans(body: Body, binding: Binding, window: Span) -> list[Span]:
     """The `window` itself if it holds no going and coming back, or is one with a wobble in it."""
     points, motion = binding.points[slice(*window)], binding.motion
     marked = marks_of(binding, window)
-    # Where the root is held in place, the feet move though they stand.
-    roams = not marked and binding.grounding is None and _on_the_move(body, points, motion.rate)
+    roams = not marked and on_the_move(body, binding, window)
     found = Take(body, points, motion.rate).cut_alone() if roams else []
     found = found or repetitions_in(body, points, motion.rate, marked)
     if len(found) == 2 and not marked and len(points) < _REPETITION_SECONDS[1] * motion.rate:
@@ -57,8 +56,11 @@ def repetition_spans(body: Body, binding: Binding, window: Span) -> list[Span]:
     return [(window[0] + start, window[0] + end) for start, end in found] or [window]
 
 
-def _on_the_move(body: Body, points: Array, rate: float) -> bool:
+def on_the_move(body: Body, binding: Binding, window: Span) -> bool:
     """Whether no foot keeps its place, so that no rest tells where repetitions end."""
+    if binding.grounding is not None:  # the root is held, so the feet move though they stand
+        return False
+    points, rate = binding.points[slice(*window)], binding.motion.rate
     stride = max(1, round(rate / _LOOKS))
     steps = length(np.diff(points[::stride, list(body.feet), :2], axis=0))
     return bool(steps.size and steps.mean(0).min() * rate / stride > _ROAMING)
