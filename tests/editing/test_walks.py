@@ -397,7 +397,8 @@ def test_a_pair_of_labels_that_no_clip_has_is_a_guess(tmp_path):
     source = walk("run", strides=6)
     edit = modiffae.load(tmp_path / "model").edit_and_report(source, {"posture": "stooped"})
     neck = [joints(each)[:, INDEX["neck"], 2].mean() for each in (source, edit.motion)]
-    assert neck[1] < neck[0] - 0.03 and edit.after["pace"] == "run" and edit.possible
+    assert neck[1] < neck[0] - 0.03 and edit.possible
+    assert max(edit.after.gait.stance_share) < 0.5  # it still has flight
     assert any("posture=stooped with pace=run" in note for note in edit.notes)
 
 

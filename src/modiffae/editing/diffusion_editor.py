@@ -59,13 +59,6 @@ class DiffusionEditor(LinearEditor):
             z = network.encode(network.observe(vectors, masked))
             aim = _away_from_rival if model.labels.categorical[at] else _along_scale
             vectors = _search(network, vectors, masked, z, aim(model, direction.target, at, z))
-        # A style that was seen only in walks may draw a run towards those.
-        unseen = model.walks and not model.labels.members(direction.target).any(1).all()
-        for at in np.flatnonzero(unseen & model.labels.categorical & ~asked.any(0)).tolist():
-            z = network.encode(network.observe(vectors, masked))
-            if (network.heads(z)[at].argmax(1).numpy() != direction.target[:, at]).any():
-                move = _away_from_rival(model, direction.target, at, z)
-                vectors = _search(network, vectors, masked, z, move)
         if asked[:, model.labels.categorical].any():
             categories = np.where(model.labels.categorical, direction.asked, np.nan)
             typical = model.labels.design_matrix(direction.target) @ statistics.typical
@@ -84,8 +77,9 @@ class DiffusionEditor(LinearEditor):
         if not (asked & ~model.labels.categorical).any():
             # The search goes past the mean, which is no reason for the duration to.
             features.duration(refined)[:] = features.duration(moved)
-        # The networks make nothing of an unfamiliar clip.
-        return np.where([[bool(one.rejection_reason)] for one in clips], moved, refined)
+        # The networks make nothing of an unfamiliar clip, or of a gait that they never saw.
+        unknown = direction.guessed(model) | [bool(one.rejection_reason) for one in clips]
+        return np.where(unknown[:, None], moved, refined)
 
 
 def _away_from_rival(model: Trained, codes: Array, at: int, z: Tensor) -> Move:

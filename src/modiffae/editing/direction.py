@@ -65,6 +65,12 @@ class Direction:
         source, asked, changed, same = (each[clips] for each in arrays)
         return Direction(source, asked, changed, same, self.inherited, self.examples)
 
+    def guessed(self, model: Trained) -> Array:
+        """(clips,): whether it leads to a gait whose labels no training clip has together."""
+        return np.asarray(
+            model.walks & self.changed.any(1) & ~model.labels.members(self.target).any(1)
+        )
+
     @property
     def target(self) -> Array:
         """(clips, attributes): all codes afterwards."""

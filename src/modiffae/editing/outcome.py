@@ -79,8 +79,13 @@ def _missed(plan: Plan, before: Recording, results: Sequence[Segment]) -> list[i
     ]
 
 
-def mostly_missed(plan: Plan, before: Recording, made: Attempt, request: Request) -> bool:
-    """A weak edit, or one of a part, does not promise to go all the way."""
+def mostly_missed(
+    model: Trained, plan: Plan, before: Recording, made: Attempt, request: Request
+) -> bool:
+    """A weak edit, or one of a part, does not promise to go all the way. Nor can the model judge
+    a gait that it never saw."""
+    if plan.direction.guessed(model).any():
+        return False
     promised, asked = (
         request.strength >= 1 and not plan.kept - {TIMING, STEPS},
         plan.repetitions + plan.already,
@@ -133,7 +138,7 @@ def conclude(
             "try a lower --strength, or keep it anyway with --force",
             figures,
         )
-    if mostly_missed(plan, before, made, request) and not request.force:
+    if mostly_missed(model, plan, before, made, request) and not request.force:
         raise EditFailed(
             f"{source.source}: the edit failed: the result reads as {score}; "
             "try another --strength, or keep it anyway with --force",

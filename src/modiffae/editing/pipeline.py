@@ -35,7 +35,7 @@ def edit(model: Trained, motion: Motion, request: Request) -> Edit:
     failed = []
     for each, strength in _tries(plan, request, model.walks):
         made = (attempt_walk if model.walks else attempt)(model, before, each, request, strength)
-        if not made.faults and not mostly_missed(plan, before, made, request):
+        if not made.faults and not mostly_missed(model, plan, before, made, request):
             return conclude(model, motion, before, plan, made, request)
         failed.append(made)
     made = min(failed, key=lambda each: bool(each.faults))

@@ -26,8 +26,7 @@ def what_gave(stretches: Sequence[Steps], plan: Plan) -> Iterator[str]:
 
 
 def beyond_training(model: Trained, plan: Plan) -> Iterator[str]:
-    unseen = ~model.labels.members(plan.direction.target).any(1) & plan.direction.changed.any(1)
-    for codes in plan.direction.target[unseen][:1]:
+    for codes in plan.direction.target[plan.direction.guessed(model)][:1]:
         named = [
             f"{one.name}={one.label(code)}"
             for one, code in zip(model.public_attributes, codes, strict=False)
