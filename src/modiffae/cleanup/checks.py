@@ -15,11 +15,12 @@ from modiffae.body.binding import Binding, Posed, Span
 from modiffae.body.blocks import in_blocks
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY
+from modiffae.body.rig_binding import RigBinding
 from modiffae.body.sites import SIDES
 from modiffae.cleanup import measures
 from modiffae.cleanup.feet import floor_travel, standing_heights
 from modiffae.cleanup.hinges import hinge_ranges
-from modiffae.cleanup.jerks import limits_of, peaks, with_steady_markers
+from modiffae.cleanup.jerks import limits_of, peaks, with_steady_carriers, with_steady_markers
 from modiffae.errors import ModiffaeError
 from modiffae.features.route import on_floor
 from modiffae.features.sides import keyframes, working_side
@@ -96,10 +97,13 @@ def checked(
     checks = physical_checks(body, source, written, intent)
     jerks = [check for check in checks if check.name in _ACCELERATIONS]
     failed = {check.name for check in checks if not check.passed}
-    if written.rig or not failed or failed - set(_ACCELERATIONS):
+    if (written.rig and not posed.held) or not failed or failed - set(_ACCELERATIONS):
         return written, checks
     limits = np.array([check.limit for check in jerks])
-    written = with_steady_markers(source, written, limits, posed.touched)
+    if isinstance(source, RigBinding):
+        written = with_steady_carriers(source, written, limits, posed)
+    else:
+        written = with_steady_markers(source, written, limits, posed.touched)
     return written, physical_checks(body, source, written, intent)
 
 

@@ -11,9 +11,11 @@ from itertools import compress
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 
-from modiffae.body.binding import Binding
+from modiffae.body.binding import Binding, Posed
 from modiffae.body.blocks import in_blocks
+from modiffae.body.chain import Chain
 from modiffae.body.geometry import TINY, length
+from modiffae.body.rig_binding import RigBinding
 from modiffae.body.timing import (
     bridge_gaps,
     gaussian_radius,
@@ -119,3 +121,24 @@ def with_steady_markers(binding: Binding, written: Motion, limits: Array, touche
         both = anywhere, overall if group is own else np.inf
         positions[:, group] = without_jerks(positions[:, group], both, touched, written.rate)
     return replace(written, positions=positions)
+
+
+def with_steady_carriers(
+    binding: RigBinding, written: Motion, limits: Array, posed: Posed
+) -> Motion:
+    """A kept part swings on the joints above it, whose twist no point of their own shows."""
+    rig, own = written.rig, binding.own_columns()
+    assert rig
+    held = [at for at, segment in binding.driven.items() if segment in posed.held]
+    above = Chain(tuple(joint.parent for joint in rig.joints)).paths[held].sum(0)
+    carriers = [at for at in own[1:] if above[at] and at not in held]
+    columns = [column for at in carriers for column, _ in rig.columns("rotation")[at]]
+    for seconds in _MENDING if columns else ():
+        values = rig.values.copy()
+        smooth = smooth_trend(values[:, columns], seconds * written.rate)
+        values[:, columns] = np.where(posed.touched[:, None], smooth, values[:, columns])
+        steady = replace(rig, values=values)
+        written = replace(written, rig=steady, positions=steady.world_pose()[0])
+        if (peaks(written.positions[:, own], written.rate) * binding.world.scale < limits).all():
+            break
+    return written
