@@ -41,13 +41,13 @@ def score_by_movement(
     motions: Iterable[Motion], *, measures: bool = False, **selection: Any
 ) -> Iterator[Score | ModiffaeError]:
     """As `Model.score_many`, each by the packaged model that knows its kind of movement."""
-    whom, packaged = Selection(**selection), cache(lambda name: load_model(packaged_folder(name)))
+    whom = Selection(**selection)
 
     def score(motion: Motion) -> Score:
-        body = packaged(PACKAGED[0]).body
+        body = _packaged(PACKAGED[0]).body
         binding = bind(body, motion, whom.subject, whom.mapping)
         window = window_of(binding, whom.start, whom.end)
-        model = packaged(PACKAGED[is_locomotion(body, binding, window)])
+        model = _packaged(PACKAGED[is_locomotion(body, binding, window)])
         return explained_score(model, reading.read_bound(model, binding, window), measures)
 
     return _each(motions, score)

@@ -11,6 +11,7 @@ from modiffae.body.timing import sample_at, smooth_trend
 from modiffae.editing.direction import Direction
 from modiffae.editing.editor import Editor
 from modiffae.editing.encoding import EncodedClip
+from modiffae.editing.linear_editor import RETIMING
 from modiffae.features.alignment import align, rest_of
 from modiffae.features.clip import NOISY_SENSOR, Clip
 from modiffae.features.dct import DctFeatures
@@ -24,7 +25,6 @@ OWN_STRIDE, OWN_POSTURE = 0.2, 0.4  # the same for a stride, and for its mean po
 _HARMONICS = 8
 _NOISE = (0.04, 0.12)  # seconds; what is quicker in an example is its sensor's, or its camera's
 _TIPS = list(places("? hand, ? thumb, ? heel, ? toe"))  # which a camera hardly sees
-_RETIMING = (0.25, 4.0)
 
 
 class ExampleEditor(Editor):
@@ -74,8 +74,8 @@ def _repetition(
     points = body.pose.embody(directions + change, body.pose.anatomy(directions, lengths))
     if keep_timing:
         return replace(clip, points=points)
-    frames = max(4, round(len(points) * np.clip(slower**strength, *_RETIMING)))
-    # Each frame comes when its phase does in the example, but at no less than half its own pace.
+    frames = max(4, round(len(points) * np.clip(slower**strength, *RETIMING)))
+    # Each frame comes when its phase does in the example, but keeps 0.4 of its own duration.
     when = np.cumsum(np.diff(shares + min(strength, 1) * later, prepend=0).clip(0.4 * shares[1]))
     when = (when - when[0]) / (when[-1] - when[0])
     times = np.interp(np.linspace(0, 1, frames), when, np.arange(len(points)))
@@ -104,7 +104,7 @@ def _stride(
     change = DctFeatures(body.pose, 1 + 2 * _HARMONICS, True).smoothed(change)
     points = body.pose.join(directions + strength * change * _shown(clip, like, unlike), lengths)
     factors = np.divide((like.seconds, like.travel), (other.seconds, other.travel))
-    slower, longer = np.clip(factors ** (strength * share), *_RETIMING).tolist()
+    slower, longer = np.clip(factors ** (strength * share), *RETIMING).tolist()
     return replace(clip, points=points, rate=clip.rate / slower, travel=clip.travel * longer)
 
 

@@ -23,7 +23,7 @@ from modiffae.motion import Array
 OVERSHOOT = 0.5  # of the difference between two ways of doing a movement
 CLEARANCE = 0.6  # from the border with another movement, in the target's usual residuals
 _RIVALS = 3
-_RETIMING = (0.25, 4.0)  # the most that a duration may be multiplied by
+RETIMING = (0.25, 4.0)  # the most that a duration may be multiplied by
 
 
 class LinearEditor(Editor):
@@ -151,7 +151,7 @@ def features_of(model: Trained) -> DctFeatures:
 
 
 def _slowing(features: DctFeatures, change: Array) -> float:
-    return float(np.clip(features.seconds(change), *_RETIMING))
+    return float(np.clip(features.seconds(change), *RETIMING))
 
 
 def _apply(

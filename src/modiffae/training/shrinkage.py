@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from modiffae.body.human.anatomy import places
+from modiffae.body.human.anatomy import RIGGING, places
 from modiffae.features.clip import NOISY_SENSOR
 from modiffae.features.dct import DctFeatures
 from modiffae.model.regression import LabelRegression
@@ -23,7 +23,6 @@ OWN_GAIT = 0.4  # of a stride's departure from its gait's typical one
 _ORDINARY = 0.05  # a link this far from the usual direction counts fully towards the median
 _SENSORS = ("markers", "rig", "keypoints", "")  # the most faithful first
 _BUILD = places("head, face, chest front, ? shoulder")
-_RIGGING = (*_BUILD, *places("pelvis front, ? hip, ? heel, ? toe"))  # as a skeleton was drawn up
 _LIMBS = places("pelvis, chest, neck, ? elbow, ? wrist, ? hand, ? thumb, ? knee, ? ankle")
 _FEWEST_PEOPLE = 3  # for a sensor to have weights of its own
 
@@ -78,7 +77,7 @@ def fit_statistics(
 def _for_strides(fitted: ResidualShrinkage) -> ResidualShrinkage:
     """Every link keeps the same share. Few sets have one person in two gaits to fit it by."""
     links = np.full_like(fitted.links, OWN_GAIT)
-    links[:, :, 0, _RIGGING] = 1
+    links[:, :, 0, RIGGING] = 1
     duration, saturation = np.full_like(fitted.duration, OWN_GAIT), fitted.saturation + np.inf
     return replace(fitted, links=links, duration=duration, saturation=saturation)
 
