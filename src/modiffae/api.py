@@ -12,7 +12,7 @@ from modiffae.body.bind import bind
 from modiffae.data import licences
 from modiffae.data.attributes import Attribute
 from modiffae.editing import embedding, generating, pipeline, reading
-from modiffae.editing.direction import Targets
+from modiffae.editing.direction import Examples, Targets
 from modiffae.editing.embedding import Embedding
 from modiffae.editing.examples import read_examples, shows_walking
 from modiffae.editing.outcome import Edit
@@ -123,16 +123,31 @@ class Model:
         In place of `targets`, the result may be `like` examples of any movement, or get the change
         from those that it is to be `unlike` to those.
         """
-        model, whom, examples = self.trained, Selection(**selection), None
-        like, unlike = ([each] if isinstance(each, Motion) else each for each in (like, unlike))
-        if like:
-            model = _for_example(model, like[0], whom)
-            examples = read_examples(model, like, unlike, whom, force)
-        elif unlike:
-            raise ModiffaeError("--unlike is one end of a change; give the other with --like")
+        whom = Selection(**selection)
+        model, examples = _with_examples(self.trained, like, unlike, whom, force)
         request = Request(targets or {}, strength, only, keep, force, whom, editor, examples)
         request.check(model)
-        return _each(motions, lambda motion: pipeline.edit(model, motion, request))
+
+        def edit(motion: Motion) -> Edit:
+            source = pipeline.read_source(model, motion, whom, examples)
+            return pipeline.edit(model, source, request)
+
+        return _each(motions, edit)
+
+    def open(
+        self,
+        motion: Motion,
+        *,
+        like: Motion | Sequence[Motion] = (),
+        unlike: Motion | Sequence[Motion] = (),
+        force: bool = False,
+        **selection: Any,
+    ) -> "OpenRecording":
+        """Read `motion` and any examples once, to try many edits of it."""
+        whom = Selection(**selection)
+        model, examples = _with_examples(self.trained, like, unlike, whom, force)
+        source = pipeline.read_source(model, motion, whom, examples)
+        return OpenRecording(model, source, Request({}, selection=whom, examples=examples))
 
     def generate(
         self,
@@ -201,13 +216,42 @@ class Model:
         return replace(made, provenance=made.provenance + licences.mark(self.training))
 
 
+class OpenRecording:
+    """What `Model.open` gives. Its methods take the options of the model's."""
+
+    def __init__(self, trained: Trained, source: pipeline.Source, request: Request) -> None:
+        self._trained, self._source, self._request = trained, source, request
+
+    def score(self, *, measures: bool = False) -> Score:
+        return explained_score(self._trained, self._source.recording, measures)
+
+    def edit_and_report(
+        self, targets: Targets | None = None, strength: float = 1.0, **options: Any
+    ) -> Edit:
+        request = replace(self._request, targets=targets or {}, strength=strength, **options)
+        request.check(self._trained)
+        return pipeline.edit(self._trained, self._source, request)
+
+
 _packaged = cache(lambda name: load_model(packaged_folder(name)))
 
 
-def _for_example(model: Trained, example: Motion, whom: Selection) -> Trained:
-    """`model`, or the packaged one of the other kind if `example` is of that."""
-    walks = shows_walking(model.body, example, whom)
-    return model if walks == model.walks else _packaged(PACKAGED[walks])
+def _with_examples(
+    model: Trained,
+    like: Motion | Sequence[Motion],
+    unlike: Motion | Sequence[Motion],
+    whom: Selection,
+    force: bool,
+) -> tuple[Trained, Examples | None]:
+    """The examples, with `model`, or with the packaged one of the other kind if they are of it."""
+    like, unlike = ([each] if isinstance(each, Motion) else each for each in (like, unlike))
+    if not like:
+        if unlike:
+            raise ModiffaeError("--unlike is one end of a change; give the other with --like")
+        return model, None
+    walks = shows_walking(model.body, like[0], whom)
+    model = model if walks == model.walks else _packaged(PACKAGED[walks])
+    return model, read_examples(model, like, unlike, whom, force)
 
 
 def _only(outcomes: Iterator[T | ModiffaeError]) -> T:

@@ -1,14 +1,15 @@
 """An edit, from Motion to Motion."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from modiffae.cleanup.checks import Intent, Replacement, checked
 from modiffae.cleanup.jerks import within_limits
 from modiffae.cleanup.keeping import TIMING
 from modiffae.cleanup.repair import clean_up
+from modiffae.editing.direction import Examples
 from modiffae.editing.editors import choose_editor
-from modiffae.editing.encoding import Recording, Repetition, encode
+from modiffae.editing.encoding import Recording, Repetition, Segment, encode
 from modiffae.editing.examples import read_for_examples
 from modiffae.editing.outcome import Attempt, Edit, conclude, mostly_missed, unchanged
 from modiffae.editing.plan import Plan, plan_by_example, plan_edit
@@ -19,16 +20,33 @@ from modiffae.model.trained import Trained
 from modiffae.motion import Motion
 from modiffae.segments.joining import join
 from modiffae.segments.performance import on_the_move
+from modiffae.segments.selection import Selection
 
 _WEAKER, _LESS, _SMALLER = 0.8, (0.6, 0.2), (0.7, 0.5)
 
 
-def edit(model: Trained, motion: Motion, request: Request) -> Edit:
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A motion as it was read, which serves for any number of edits."""
+
+    motion: Motion
+    recording: Recording
+    unlike: Mapping[Segment, str]  # why each is another movement than the examples', if it is
+
+
+def read_source(
+    model: Trained, motion: Motion, selection: Selection, examples: Examples | None
+) -> Source:
+    if examples:
+        return Source(motion, *read_for_examples(model, motion, selection, examples))
+    return Source(motion, read(model, motion, selection), {})
+
+
+def edit(model: Trained, source: Source, request: Request) -> Edit:
+    motion, before = source.motion, source.recording
     if request.examples:
-        before, unlike = read_for_examples(model, motion, request.selection, request.examples)
-        plan = plan_by_example(model, before, request, unlike)
+        plan = plan_by_example(model, before, request, source.unlike)
     else:
-        before = read(model, motion, request.selection)
         plan = plan_edit(model, before, request)
     if request.strength == 0 or not plan.repetitions:
         return unchanged(model, motion, before, plan, request)
