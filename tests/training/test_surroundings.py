@@ -29,6 +29,18 @@ JOBS = {
     "MPI": {"OMPI_COMM_WORLD_SIZE": "4", "OMPI_COMM_WORLD_RANK": "1", "PMI_SIZE": "4"},
     "exported": {"WORLD_SIZE": "4", "RANK": "1", "LOCAL_RANK": "1", "NODE_RANK": "1"},
 }
+# A thread of Gloo's that outlives Python aborts the process only now and then. This fails always.
+WATCHED_COMMAND = """
+import atexit, os, pathlib
+from modiffae.cli import main
+
+@atexit.register
+def look():
+    if any("gloo" in each.read_text() for each in pathlib.Path("/proc/self/task").glob("*/comm")):
+        os._exit(3)
+
+main()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -79,12 +91,13 @@ def test_bad_input_gets_one_line_with_several_processes_too(clips, tmp_path, cap
     assert "no size 'depth'" in line
 
 
-def test_the_processes_of_torchrun_share_one_folder(clips, tmp_path):
+def test_the_processes_of_torchrun_share_one_folder_and_end_cleanly(clips, tmp_path):
     launcher = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--local-addr=127.0.0.1"]
     launcher += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0"]
-    words = ["-m", "modiffae", "train", clips, "-o", tmp_path, *SIZE_OPTIONS, "--steps=5"]
+    (script := tmp_path / "watched.py").write_text(WATCHED_COMMAND)
+    words = [script, "train", clips, "-o", tmp_path / "model", *SIZE_OPTIONS, "--steps=5"]
     assert run_alone([*launcher, *words], {}) == 0
-    assert modiffae.load(tmp_path).training["processes"] == 2
+    assert modiffae.load(tmp_path / "model").training["processes"] == 2
 
 
 @pytest.mark.parametrize("minutes", [None, 5])

@@ -1,5 +1,7 @@
 """Which processes and devices share a run."""
 
+import atexit
+import gc
 import logging
 import os
 from collections.abc import Iterator
@@ -46,6 +48,8 @@ def choose_fabric(devices: int | None) -> Fabric:
 @contextmanager
 def launching(fabric: Fabric) -> Iterator[None]:
     """The first process goes through the block before the others, and all leave it launched."""
+    if fabric.world_size > 1:
+        atexit.register(_leave_group)
     if TorchElasticEnvironment.detect():
         fabric.launch()
         with fabric.rank_zero_first(local=True):
@@ -53,3 +57,10 @@ def launching(fabric: Fabric) -> Iterator[None]:
     else:
         yield
         fabric.launch()  # last, so that bad input is reported once, with no process left waiting
+
+
+def _leave_group() -> None:
+    """End Gloo's threads before Python does: one that then frees a tensor aborts the process."""
+    gc.collect()  # the wrapped network holds the group too
+    if torch.distributed.is_initialized():
+        torch.distributed.destroy_process_group()
