@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 
 from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
@@ -144,7 +143,6 @@ def _agreeing_on_sides(model: Trained, read: list[tuple[EncodedClip, Clip]]) -> 
     return agreed
 
 
-@torch.inference_mode()
 def encode_clips(
     model: Trained, clips: Sequence[Clip], mirrored: bool | None = None
 ) -> list[EncodedClip]:
@@ -156,20 +154,12 @@ def encode_clips(
         replace(clip, absent=~clip.seen | _points_of(clip, verdict.unknown_parts))
         for clip, verdict, _ in judged
     ]
-    z = model.network.encode(model.network.features(trusted))
-    outputs = [each.double().cpu().numpy() for each in model.network.heads.predictions(z)]
+    z, outputs = model.network.read(trusted)
     likeliest = zip(outputs, model.labels.categorical, strict=True)
     codes = np.array([each.argmax(1) if named else each[:, 0] for each, named in likeliest], float)
     codes = model.with_speeds(codes.reshape(len(outputs), len(clips)).T, clips)
     return [
-        EncodedClip(
-            clip,
-            verdict,
-            shift,
-            z[at].cpu().numpy(),
-            tuple(each[at] for each in outputs),
-            codes[at],
-        )
+        EncodedClip(clip, verdict, shift, z[at], tuple(each[at] for each in outputs), codes[at])
         for at, (clip, verdict, shift) in enumerate(judged)
     ]
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+import torch
 from torch import Tensor, nn
 
 from modiffae.body.body import Body
@@ -11,6 +12,7 @@ from modiffae.data.attributes import Attribute
 from modiffae.features.clip import Clip
 from modiffae.model.diffusion import ddim
 from modiffae.model.heads import Heads
+from modiffae.motion import Array
 
 
 class Features(NamedTuple):
@@ -48,6 +50,12 @@ class Autoencoder(nn.Module, ABC):
     @abstractmethod
     def sigmas(self, steps: int | None = None) -> list[float]:
         """Noise levels from the highest to the lowest above 0; by default, the recipe's own."""
+
+    @torch.inference_mode()
+    def read(self, clips: Sequence[Clip]) -> tuple[Array, list[Array]]:
+        """z (clips, latent), and the heads' predictions from it."""
+        z = self.encode(self.features(clips))
+        return z.numpy(), [each.double().numpy() for each in self.heads.predictions(z)]
 
     def invert(self, features: Features, z: Tensor, steps: int | None = None) -> Features:
         """The stochastic embedding x_T, scaled to about unit variance."""
