@@ -43,13 +43,17 @@ class Difference:
     @property
     def size(self) -> float:
         """About 1 for a very large one, so that unlike units can be ranked."""
-        large = self._row.large or max(abs(self.value), abs(self.reference), 1e-9)
+        large = self.row.large or max(abs(self.value), abs(self.reference), 1e-9)
         return abs(self.difference) / large
 
     @property
     def floors(self) -> float:
         """Its size, in the least that is ever told of this measure."""
-        return abs(self.difference) / self._row.floor * bool(self._row.told)
+        return abs(self.difference) / self.row.floor * bool(self.row.told)
+
+    def reversed(self) -> "Difference":
+        """The reference, against what it was the reference for."""
+        return replace(self, value=self.reference, reference=self.value)
 
     @property
     def name(self) -> str:
@@ -65,7 +69,7 @@ class Difference:
         return {key: getattr(self, key) for key in keys} | figures
 
     @property
-    def _row(self) -> Measure:
+    def row(self) -> Measure:
         return measures()[f"left {self.measure}" if self.side else self.measure]
 
     @property
@@ -74,7 +78,7 @@ class Difference:
 
     @property
     def _clause(self) -> str:
-        return wording.clause(self._row, self.side, self.value, self.reference, self.way)
+        return wording.clause(self.row, self.side, self.value, self.reference, self.way)
 
 
 def differences(

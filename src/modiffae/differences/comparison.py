@@ -1,15 +1,17 @@
 """How one recording differs from another. It needs no trained network."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
 from modiffae.body.bind import bind
+from modiffae.body.binding import Binding
 from modiffae.body.body import Body
 from modiffae.body.placement import other_side
 from modiffae.differences.account import MOST_TOLD, Difference, differences, in_words, worth_telling
 from modiffae.differences.profile import Profile, gaps_in, metres_of, profile_of
+from modiffae.differences.rhythm import Rhythm, rhythm_of
 from modiffae.differences.tolerance import between_recordings
 from modiffae.features.alignment import difference_in_kind, is_mirrored
 from modiffae.model.description import load_body, model_folder
@@ -30,6 +32,10 @@ class Comparison:
     same_movement: bool
     mirrored: bool  # the reference was; sides are always the recording's own
     notes: tuple[str, ...]
+    # For pictures. The reference's rhythm is that of its mirror image, if that was compared.
+    rhythms: tuple[Rhythm, Rhythm] = field(repr=False, compare=False)
+    subjects: tuple[str | None, str | None] = field(repr=False)  # where a file holds several
+    mapping: Mapping[str, str] | None = field(repr=False, compare=False)
 
     def __str__(self) -> str:
         if not self.measures:
@@ -77,7 +83,24 @@ def compare(motion: Motion, reference: Motion, **selection: Any) -> Comparison:
         not unlike,
         mirrored,
         _notes(unlike, mirrored, profiles, found),
+        (_rhythm(ours), _rhythm(other).mirrored() if mirrored else _rhythm(other)),
+        (chosen_among_several(ours.binding), chosen_among_several(other.binding)),
+        chosen[0].mapping,
     )
+
+
+def rhythm_in_motion(
+    motion: Motion, subject: str | None, mapping: Mapping[str, str] | None
+) -> Rhythm:
+    return _rhythm(_performance(_human_body(), motion, Selection(subject, mapping)))
+
+
+def _rhythm(performance: Performance) -> Rhythm:
+    return rhythm_of(_human_body(), performance.binding, performance.spans, performance.walks)
+
+
+def chosen_among_several(binding: Binding) -> str | None:
+    return binding.subject if binding.in_company else None
 
 
 @cache

@@ -17,6 +17,9 @@ _WIDTHS = 0.08, 0.1, 0.04  # of the whole way: at the start, halfway, and at the
 _UNDER_WAY = 0.1, 0.9  # of the whole way
 _MOVING = 0.7  # the least share of a repetition that is spent under way or at the turning point
 _STRIDE_WIDTH = 0.06  # of a stride
+_LEVELS = np.array([0.15, 0.5, 0.85])  # of the whole way
+PASSAGES = 2 * len(_LEVELS) + 3  # both ends, each level out and back, and the turning point
+PASSAGE_OF = {"start": 0, "out": 2, "turn": 4, "back": 6}
 
 
 def progress_of(body: Body, points: Array) -> Array:
@@ -36,9 +39,28 @@ def repetition_weights(progress: Array) -> Array:
     return np.array([start, halfway * before, turn, halfway * ~before]) + 1e-6 * turn
 
 
+def passages(progress: Array) -> Array:
+    """(PASSAGES,): the fractional frames at which a repetition passes the same stages as any other.
+
+    Time below a level is counted, and no crossing is looked for, so a wobble makes no jump.
+    """
+    nearness = progress**16
+    turn, peak = nearness @ np.arange(len(progress)) / nearness.sum(), int(progress.argmax())
+    low = np.minimum(progress[1:], progress[:-1])
+    below = ((_LEVELS[:, None] - low) / (np.abs(np.diff(progress)) + TINY)).clip(0, 1)
+    last = len(progress) - 1
+    out, back = below[:, :peak].sum(1), last - below[::-1, peak:].sum(1)
+    return np.array([0, *out, np.clip(turn, out[-1], back[0]), *back, last])
+
+
+def stride_phases(side: str) -> Array:
+    """(moments,), for `OF_STRIDES` of the leg on that `side`. The left swings at phase 0."""
+    return np.array([0.5, 0] if side == "left" else [0, 0.5])
+
+
 def stride_weights(frames: int, side: str) -> Array:
-    """(moments, frames), for `OF_STRIDES` of the leg on that `side`. The left swings at phase 0."""
-    middles = np.array([0.5, 0] if side == "left" else [0, 0.5])
+    """(moments, frames), for `OF_STRIDES` of the leg on that `side`."""
+    middles = stride_phases(side)
     apart = ((np.arange(frames) + 0.5) / frames - middles[:, None] + 0.5) % 1 - 0.5
     return np.asarray(np.exp(-0.5 * (apart / _STRIDE_WIDTH) ** 2))
 

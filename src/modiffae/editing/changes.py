@@ -8,8 +8,9 @@ from modiffae.body.binding import Binding
 from modiffae.body.body import Body
 from modiffae.differences.account import Difference, differences
 from modiffae.differences.profile import Profile, gaps_in, metres_of, profile_of, recorded_clips
+from modiffae.differences.rhythm import Rhythm, rhythm_of
 from modiffae.differences.tolerance import between_versions
-from modiffae.editing.encoding import Segment
+from modiffae.editing.encoding import Recording, Segment
 from modiffae.editing.striding import Stride, gait_in
 from modiffae.features.clip import Clip
 
@@ -62,6 +63,12 @@ def full_profile(body: Body, binding: Binding, segments: Sequence[Segment]) -> P
     spans = [one.span for one in segments]
     clips = _strides(segments) or recorded_clips(binding, spans)
     return profile_of(body, clips, metres_of(binding), gaps=gaps_in(binding, spans))
+
+
+def rhythm_in(body: Body, recording: Recording) -> Rhythm:
+    segments = recording.repetitions
+    walks = dict.fromkeys(one.walk for one in segments if isinstance(one, Stride))
+    return rhythm_of(body, recording.binding, [one.span for one in segments], list(walks))
 
 
 def spread(items: Sequence[T], most: int) -> Sequence[T]:

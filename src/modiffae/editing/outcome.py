@@ -7,7 +7,9 @@ from functools import cached_property
 from modiffae.cleanup.checks import Check
 from modiffae.cleanup.keeping import STEPS, TIMING
 from modiffae.data import licences
-from modiffae.editing.changes import Change, changes_between, overall_profile
+from modiffae.differences.comparison import chosen_among_several
+from modiffae.differences.rhythm import Rhythm
+from modiffae.editing.changes import Change, changes_between, overall_profile, rhythm_in
 from modiffae.editing.direction import misses
 from modiffae.editing.encoding import Recording, Segment
 from modiffae.editing.left_alone import Stretch, in_words, stretches_left_alone
@@ -47,6 +49,7 @@ class Edit:
     checks: tuple[Check, ...]  # of the result's physics; none if nothing was changed
     left_alone: tuple[Stretch, ...]
     notes: tuple[str, ...]
+    request: Request
     _model: Trained
     _plan: Plan
     _recordings: tuple[Recording, Recording]  # before and after
@@ -57,6 +60,22 @@ class Edit:
     def possible(self) -> bool:
         """Whether the result passed every physical check. Only a forced edit may not have."""
         return all(check.passed for check in self.checks)
+
+    @property
+    def subject(self) -> str | None:
+        """Who was edited, if the source holds several people."""
+        return chosen_among_several(self._recordings[0].binding)
+
+    @property
+    def distrusted_points(self) -> bool:
+        """Whether some of the source's markers or joints were put back, ignored or set aside."""
+        binding = self._recordings[0].binding
+        return bool(binding.faults or binding.notes)
+
+    @cached_property
+    def rhythms(self) -> tuple[Rhythm, ...]:
+        """Of the source and of the result, to play them in step."""
+        return tuple(rhythm_in(self._model.body, each) for each in self._recordings)
 
     @cached_property
     def changes(self) -> tuple[Change, ...]:
@@ -117,6 +136,7 @@ def unchanged(
         (),
         left,
         notes,
+        request,
         model,
         plan,
         both,
@@ -178,6 +198,7 @@ def conclude(
         made.checks,
         left,
         tuple(notes),
+        request,
         model,
         plan,
         (before, made.after),

@@ -7,12 +7,11 @@ from pathlib import Path
 from modiffae.errors import ModiffaeError
 from modiffae.files import write_atomically
 from modiffae.motion import Motion
-from modiffae.viewer.actor import cast
+from modiffae.viewer.scene import MOST_MOTIONS, Scene, scene_of
 
-__all__ = ["MOST_MOTIONS", "VIEWABLE", "check_viewable", "render", "view"]
+__all__ = ["MOST_MOTIONS", "VIEWABLE", "check_viewable", "render", "render_scene", "view"]
 
 VIEWABLE = (".png", ".svg", ".pdf", ".gif", ".html")
-MOST_MOTIONS = 12
 
 
 def view(
@@ -32,16 +31,20 @@ def check_viewable(path: str | os.PathLike[str]) -> None:
 def render(motions: Sequence[Motion], suffix: str, titles: Sequence[str] | None = None) -> bytes:
     """The content of a picture file that ends in `suffix`."""
     check_viewable(f"picture{suffix}")
-    if not 1 <= len(motions) <= MOST_MOTIONS:
-        raise ModiffaeError(f"a picture shows 1 to {MOST_MOTIONS} motions, not {len(motions)}")
-    if titles is not None and len(titles) != len(motions):
-        raise ModiffaeError(f"give one title for each motion: {len(motions)}, not {len(titles)}")
-    actors, suffix = cast(motions, titles), suffix.lower()
+    return render_scene(scene_of(motions, titles), suffix)
+
+
+def render_scene(
+    scene: Scene, suffix: str, title: str | None = None, note: str | None = None
+) -> bytes:
+    """The same for any scene, under a heading and a note of the user's own."""
+    check_viewable(f"picture{suffix}")
+    actors, suffix = scene.actors, suffix.lower()
     # Each kind loads only its own drawing library, which takes longer than drawing a strip.
     if suffix == ".html":
         from modiffae.viewer.page import page_html
 
-        return page_html(actors).encode()
+        return page_html(scene, title, note).encode()
     if suffix == ".gif":
         from modiffae.viewer.animation import gif
 

@@ -1,7 +1,7 @@
 """A motion made ready to be drawn, and stripped of every name that its file held."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +19,7 @@ from modiffae.viewer.tracks import bridge, mean_of_seen
 
 _HIGHEST_RATE = 120  # frames a second: enough for slow motion
 _MOST_POSITIONS = 400_000  # frames times limbs; longer recordings are thinned to bound a page
-_LONGEST_BRIDGE = 0.3  # seconds; in a longer gap, a limb is left out rather than invented
+LONGEST_BRIDGE = 0.3  # seconds; in a longer gap, a limb is left out rather than invented
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +56,9 @@ class Actor:
     def frame_at(self, seconds: float) -> int:
         return min(round(seconds * self.rate), self.frames - 1)
 
+    def frames_at(self, seconds: Array) -> Array:
+        return np.asarray(np.minimum(np.round(seconds * self.rate).astype(int), self.frames - 1))
+
     def around_focus(self, frames: Array) -> Array:
         """The body's points (frames, points, 3), in metres from the focus."""
         return np.asarray(self.body.points[frames] - self.focus[frames, None])
@@ -67,21 +70,24 @@ class Actor:
         return np.asarray((self.ground - self.focus[frame, :2]).clip(-sight, sight))
 
 
-def cast(motions: Sequence[Motion], titles: Sequence[str] | None = None) -> list[Actor]:
+def cast(
+    motions: Sequence[Motion],
+    titles: Sequence[str] | None = None,
+    subject: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+) -> list[Actor]:
     """Versions of the first motion stand where it does, so that only real differences show."""
-    first = place(motions[0])
+    placements = [place(motion, subject, mapping) for motion in motions]
     actors = []
-    for at, motion in enumerate(motions):
+    for at, (motion, own) in enumerate(zip(motions, placements, strict=True)):
         # File names often hold a person's name, so they are never the default.
         default = "Motion" if len(motions) == 1 else f"Motion {at + 1}"
         title = default if titles is None else titles[at]
-        actors.append(
-            actor_of(motion, title, place_beside(motion, motions[0], first) if at else first)
-        )
-    return _on_one_ground(actors)
+        actors.append(actor_of(motion, title, place_beside(motion, own, motions[0], placements[0])))
+    return on_one_ground(actors)
 
 
-def _on_one_ground(actors: list[Actor]) -> list[Actor]:
+def on_one_ground(actors: list[Actor]) -> list[Actor]:
     """If any travels, all get the same floor, and one view of it wherever it fits in frame."""
     if not any(actor.travels for actor in actors):
         return actors
@@ -109,9 +115,9 @@ def actor_of(motion: Motion, title: str, placement: Placement) -> Actor:
     size = motion.frames * len(placement.figure.limbs)
     step = min(math.ceil(max(motion.rate / _HIGHEST_RATE, size / _MOST_POSITIONS)), motion.frames)
     rate = motion.rate / step
-    positions = bridge(placement.apply(motion.positions[::step]), _LONGEST_BRIDGE * rate)
+    positions = bridge(placement.apply(motion.positions[::step]), LONGEST_BRIDGE * rate)
     ends = _end_sites(motion, step, placement)
-    body = mannequin_of(placement.figure, positions, ends, jointed=bool(motion.rig))
+    body = mannequin_of(placement, positions, ends, jointed=bool(motion.rig))
     angles = joint_angles(positions, placement.landmarks, np.array([0.0, 0.0, 1.0]))
     focus = following.focus_on_the_spot(body.points, rate)
     route = route_of(positions, drawn_points(placement.figure), placement.landmarks, rate)
@@ -120,11 +126,22 @@ def actor_of(motion: Motion, title: str, placement: Placement) -> Actor:
         if placement.travels
         else None
     )
-    title = "".join(letter if letter.isprintable() else " " for letter in title)
     actor = Actor(
-        title, bool(motion.provenance), rate, body, focus, angles, placement, route, marks
+        printable(title),
+        bool(motion.provenance),
+        rate,
+        body,
+        focus,
+        angles,
+        placement,
+        route,
+        marks,
     )
-    return _on_one_ground([actor])[0]
+    return on_one_ground([actor])[0]
+
+
+def printable(words: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in words)
 
 
 def footfalls(motion: Motion, placement: Placement, route: Route, rate: float) -> list[Footfall]:
@@ -134,7 +151,7 @@ def footfalls(motion: Motion, placement: Placement, route: Route, rate: float) -
 
     def track(points: tuple[int, ...]) -> Array:
         seen = bridge(
-            placement.apply(motion.positions[:, list(points)]), _LONGEST_BRIDGE * motion.rate
+            placement.apply(motion.positions[:, list(points)]), LONGEST_BRIDGE * motion.rate
         )
         return mean_of_seen(seen)
 

@@ -82,7 +82,7 @@ def camera_for(actors: Sequence[Actor]) -> Camera:
         return camera_across(samples, np.minimum(np.ptp(ground, axis=0) / 2, IN_FRAME))
     points = _pooled(samples)
     reach = np.percentile(np.hypot(points[:, 0], points[:, 1]), 99.8) + _FLESH
-    merits = [sum(_merit(sample, azimuth) for sample in samples) for azimuth in _AZIMUTHS]
+    merits = sum(map(_merits, samples))
     return Camera(float(_AZIMUTHS[np.argmax(merits)]), _height(points), float(reach))
 
 
@@ -100,7 +100,7 @@ def rectangle(corners: Array) -> Array:
 
 def sample_of(actor: Actor) -> Array:
     """Poses (frames, points, 3) from all through the motion, in metres from the focus."""
-    return actor.around_focus(np.arange(0, actor.frames, max(1, actor.frames // 300)))
+    return actor.around_focus(np.arange(0, actor.frames, max(1, actor.frames // 150)))
 
 
 def _height(points: Array) -> float:
@@ -110,7 +110,7 @@ def _height(points: Array) -> float:
 def _pooled(poses: Sequence[Array]) -> Array:
     """All the seen points (points, 3)."""
     points = np.concatenate([pose.reshape(-1, 3) for pose in poses])
-    return np.asarray(points[np.isfinite(points).all(1)])
+    return np.asarray(points[np.isfinite(points @ np.ones(3))])
 
 
 def _axes(azimuth: float, elevation: float) -> tuple[Array, Array]:
@@ -119,10 +119,11 @@ def _axes(azimuth: float, elevation: float) -> tuple[Array, Array]:
     return np.array([-sine, cosine, 0]), np.array([level * cosine, level * sine, np.sin(elevation)])
 
 
-def _merit(poses: Array, azimuth: float) -> float:
-    rightward, towards = _axes(azimuth, ELEVATION)
+def _merits(poses: Array) -> Array:
+    """(azimuths,): how much of the movement in `poses` (frames, points, 3) each shows."""
+    rightward, towards = np.stack([_axes(azimuth, ELEVATION) for azimuth in _AZIMUTHS], -1)
     usual = np.nan_to_num(mean_of_seen(poses.swapaxes(0, 1)))
     movement = np.nan_to_num(poses - usual)
-    seen_across = ((movement @ rightward) ** 2).mean(0)
-    nearness = (movement**2).sum(-1).mean(0) * np.tanh(usual @ towards)
-    return float(seen_across.sum() + 0.1 * nearness.sum())
+    seen_across = ((movement.reshape(-1, 3) @ rightward) ** 2).sum(0)
+    nearness = (movement**2).sum(0).sum(-1) @ np.tanh(usual @ towards)
+    return np.asarray(seen_across + 0.1 * nearness) / len(poses)

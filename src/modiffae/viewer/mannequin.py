@@ -4,15 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modiffae.body.figure import Figure, Points, Trunk
+from modiffae.body.figure import Points, Trunk
 from modiffae.body.geometry import unit
 from modiffae.body.names import Side
+from modiffae.body.sites import SIDES
 from modiffae.motion import Array
+from modiffae.viewer.placement import Placement
 from modiffae.viewer.tracks import mean_of_seen
 
 Ball = tuple[Array, float]  # a track (frames, 3) and a radius, in metres
 _HEAD_ABOVE = 0.21  # metres from between the shoulders to where head markers would be
 BALLS = 5  # in each solid; one with fewer repeats its last
+OTHER = "other"
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,44 +23,52 @@ class Mannequin:
     points: Array  # (frames, points, 3) metres, NaN where unseen
     balls: Array  # (solids, BALLS): indices of points
     radii: Array  # (solids, BALLS) metres
-    sides: tuple[Side, ...]  # of each solid
+    sides: tuple[str, ...]  # of each solid; `OTHER` on someone else than the chosen subject
     tips: tuple[tuple[int, Side], ...]  # the points that leave trails
+    joints: dict[str, int]  # the points at the subject's paired landmarks
 
 
 def mannequin_of(
-    figure: Figure, positions: Array, ends: dict[int, Array], jointed: bool
+    placement: Placement, positions: Array, ends: dict[int, Array], jointed: bool
 ) -> Mannequin:
     """From `positions` (frames, points, 3) in metres. `jointed` says that they are a skeleton's
     joints, and `ends` has the tracks of the end sites that stand for its hands and feet."""
-    means: dict[Points, Array] = {}
+    figure, means = placement.figure, dict[Points, Array]()
 
     def track(points: Points) -> Array:
         if points not in means:
             means[points] = mean_of_seen(positions[:, list(points)])
         return means[points]
 
-    solids: list[tuple[Side, list[Ball]]] = []
+    solids: list[tuple[str, list[Ball]]] = []
+
+    def add(side: Side, on: Points, *each: list[Ball]) -> None:
+        solids.extend((OTHER if on[0] in placement.others else side, balls) for balls in each)
+
     for limb in figure.limbs:
         if limb.inner:
             continue
         end = (track(limb.end), limb.end_radius)
-        solids.append((limb.side, [(track(limb.start), limb.radius), end]))
+        add(limb.side, limb.end, [(track(limb.start), limb.radius), end])
         if limb.end[0] in ends:
-            solids.append((limb.side, [end, (ends[limb.end[0]], min(limb.end_radius, 0.027))]))
+            add(limb.side, limb.end, [end, (ends[limb.end[0]], min(limb.end_radius, 0.027))])
     necks = {}
     for trunk in figure.trunks:
         shoulders, hips = ([track(side) for side in pair] for pair in (trunk.shoulders, trunk.hips))
-        solids += [("centre", balls) for balls in _trunk(trunk, shoulders, hips, positions)]
+        add("centre", trunk.hips[0], *_trunk(trunk, shoulders, hips, positions))
         necks[trunk.head] = neck = (shoulders[0] + shoulders[1]) / 2
         if not (trunk.head or jointed):  # gait laboratories seldom mark it: it rides on the trunk
             head = neck + _HEAD_ABOVE * unit(neck - (hips[0] + hips[1]) / 2)
-            solids += [("centre", balls) for balls in _head(head, neck, jointed=False)]
+            add("centre", trunk.hips[0], *_head(head, neck, jointed=False))
     for head in figure.heads:
-        solids += [("centre", balls) for balls in _head(track(head), necks.get(head), jointed)]
+        add("centre", head, *_head(track(head), necks.get(head), jointed))
     # A skeleton that stops at the wrist or ankle does not say where the hand or foot points.
-    stumps = [(limb.side, limb.end) for limb in figure.limbs if limb.end in figure.stumps]
-    solids += [(side, [(track(at), 0.045)]) for side, at in stumps if at[0] not in ends]
-    return _indexed(solids, [(track(points), side) for points, side in figure.tips])
+    for limb in figure.limbs:
+        if limb.end in figure.stumps and limb.end[0] not in ends:
+            add(limb.side, limb.end, [(track(limb.end), 0.045)])
+    tips = [(track(at), side) for at, side in figure.tips if at[0] not in placement.others]
+    joints = {name: track(at) for name, at in placement.landmarks.items() if name.startswith(SIDES)}
+    return _indexed(solids, tips, joints)
 
 
 def _trunk(
@@ -82,11 +93,13 @@ def _head(head: Array, neck: Array | None, jointed: bool) -> list[list[Ball]]:
     return [skull, [(neck, 0.046), (crown - 0.11 * upward, 0.038)]]
 
 
-def _indexed(solids: list[tuple[Side, list[Ball]]], tips: list[tuple[Array, Side]]) -> Mannequin:
+def _indexed(
+    solids: list[tuple[str, list[Ball]]], tips: list[tuple[Array, Side]], joints: dict[str, Array]
+) -> Mannequin:
     """Store each track once, however many balls ride on it."""
     padded = [(balls + balls[-1:] * BALLS)[:BALLS] for _, balls in solids]
     used = [track for balls in padded for track, _ in balls] + [track for track, _ in tips]
-    tracks = {id(track): track for track in used}
+    tracks = {id(track): track for track in [*used, *joints.values()]}
     index = {key: at for at, key in enumerate(tracks)}
     return Mannequin(
         points=np.stack(list(tracks.values()), axis=1),
@@ -94,4 +107,5 @@ def _indexed(solids: list[tuple[Side, list[Ball]]], tips: list[tuple[Array, Side
         radii=np.array([[radius for _, radius in balls] for balls in padded]),
         sides=tuple(side for side, _ in solids),
         tips=tuple((index[id(track)], side) for track, side in tips),
+        joints={name: index[id(track)] for name, track in joints.items()},
     )

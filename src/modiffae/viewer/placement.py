@@ -3,7 +3,9 @@
 A body that travels starts at the origin, and X is the main direction of its route.
 """
 
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,10 +13,12 @@ from modiffae.body.axes import guess_scale, guess_up, to_z_up
 from modiffae.body.figure import Figure, figure_of
 from modiffae.body.floor import floor_height
 from modiffae.body.geometry import unit
-from modiffae.body.landmarks import Landmarks, landmarks_of
+from modiffae.body.landmarks import Landmarks
+from modiffae.body.names import Side
 from modiffae.body.sites import SIDES
 from modiffae.errors import ModiffaeError
 from modiffae.motion import Array, Motion, about_axis
+from modiffae.viewer.people import people_of
 from modiffae.viewer.route import route_of
 from modiffae.viewer.tracks import mean_of_seen
 
@@ -22,6 +26,7 @@ _SAME_START = 0.25  # metres between first poses, within which two motions share
 _SAME_WAY = 0.9  # cosine between main directions, above which two journeys share one
 _BELIEVABLE_SIZES = (0.05, 40.0)  # metres; outside them, the file's stated unit is wrong
 _SOLE = 0.035  # metres from the lowest point down to the floor
+_OPPOSITE: dict[str, Side] = {"left": "right", "right": "left", "centre": "centre"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,17 +36,40 @@ class Placement:
     matrix: Array  # (3, 3): turns and scales the file's axes
     origin: Array  # (3,) metres
     travels: bool
+    others: frozenset[int] = frozenset()  # the points on anyone but a subject that was chosen
+    in_company: bool = False
+    sites: Mapping[int, str] = field(default_factory=dict)  # of the subject's named points
 
     def apply(self, positions: Array) -> Array:
         """Metres (..., 3) in the picture, from the file's `positions` (..., 3)."""
-        return np.asarray(positions @ self.matrix.T - self.origin)
+        flat = positions.reshape(-1, 3) @ self.matrix.T
+        return np.asarray(flat.reshape(positions.shape) - self.origin)
+
+    def mirrored(self) -> "Placement":
+        """One that shows the same movement done on the other side."""
+        figure, flip = self.figure, np.array([1, -1, 1])
+        limbs = tuple(replace(limb, side=_OPPOSITE[limb.side]) for limb in figure.limbs)
+        tips = tuple((points, _OPPOSITE[side]) for points, side in figure.tips)
+        return replace(
+            self,
+            figure=replace(figure, limbs=limbs, tips=tips),
+            landmarks={_opposite(name): points for name, points in self.landmarks.items()},
+            matrix=flip[:, None] * self.matrix,
+            origin=flip * self.origin,
+            sites={at: _opposite(name) for at, name in self.sites.items()},
+        )
 
 
-def place(motion: Motion, subject: str | None = None) -> Placement:
-    figure, everyone = figure_of(motion), landmarks_of(motion)
-    landmarks = max(everyone.values(), key=len, default={})
-    if subject is not None:
-        landmarks = everyone.get(subject, landmarks)
+def _opposite(name: str) -> str:
+    return re.sub("^(left|right)", lambda side: _OPPOSITE[side[0]], name)
+
+
+def place(
+    motion: Motion, subject: str | None = None, mapping: Mapping[str, str] | None = None
+) -> Placement:
+    people = people_of(motion, subject, mapping)
+    motion, figure = people.motion, figure_of(people.motion)
+    landmarks = people.landmarks
     drawn = drawn_points(figure)
     sample = motion.positions[:: max(1, motion.frames // 200)]
     sample = sample[np.isfinite(sample[:, drawn]).all(-1).any(-1)]
@@ -56,18 +84,26 @@ def place(motion: Motion, subject: str | None = None) -> Placement:
     floor = float(floor_height(body[..., 2])) - _SOLE
     start = turn[:2, :2] @ route.points[0]
     centre = start if route.travels else np.median(mean_of_seen(body), axis=0)[:2]
-    return Placement(figure, landmarks, turn @ upright, np.append(centre, floor), route.travels)
+    return Placement(
+        figure,
+        landmarks,
+        turn @ upright,
+        np.append(centre, floor),
+        route.travels,
+        people.others,
+        people.in_company,
+        people.sites,
+    )
 
 
 def drawn_points(figure: Figure) -> list[int]:
     return sorted({at for limb in figure.limbs for at in limb.start + limb.end})
 
 
-def place_beside(motion: Motion, first: Motion, placement: Placement) -> Placement:
-    """The `placement` of `first` if `motion` looks like a version of it, and else its own."""
-    if not _starts_alike(first, motion, placement):
-        return place(motion)
-    own = place(motion)
+def place_beside(motion: Motion, own: Placement, first: Motion, placement: Placement) -> Placement:
+    """The `placement` of `first` if `motion` looks like a version of it, and else its `own`."""
+    if own.others != placement.others or not _starts_alike(first, motion, placement):
+        return own
     same_way = unit(own.matrix[0]) @ unit(placement.matrix[0]) > _SAME_WAY
     shares = own.travels == placement.travels and (same_way or not own.travels)
     return placement if shares else own

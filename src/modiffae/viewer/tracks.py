@@ -8,13 +8,17 @@ from modiffae.motion import Array
 
 def mean_of_seen(points: Array) -> Array:
     """The mean (frames, 3) of those `points` (frames, points, 3) that are seen; else NaN."""
-    seen = np.isfinite(points).all(-1, keepdims=True)
+    # Contractions are several times as fast as sums over so short an axis.
     with np.errstate(invalid="ignore"):
-        return np.asarray(np.where(seen, points, 0).sum(1) / seen.sum(1))
+        seen = np.isfinite(points @ np.ones(3))
+        known = points if seen.all() else np.where(seen[..., None], points, 0)
+        return np.asarray(np.ones(points.shape[1]) @ known / seen.sum(1, keepdims=True))
 
 
 def bridge(points: Array, longest: float = np.inf) -> Array:
-    """As `bridge_gaps`, on a copy in which any sample that is not wholly finite is a gap."""
+    """As `bridge_gaps`, where any sample that is not wholly finite is a gap."""
+    if np.isfinite(points).all():
+        return points
     return bridge_gaps(
         np.where(np.isfinite(points.sum(-1, keepdims=True)), points, np.nan), longest
     )

@@ -66,7 +66,7 @@ class Actor {
         side,
         balls: balls.map(([point, radius]) => [...place(point), radius]),
       }))
-      .filter(({ balls }) => balls.every(([x]) => Number.isFinite(x)));
+      .filter(({ balls }) => balls.flat().every(Number.isFinite));
   }
 }
 

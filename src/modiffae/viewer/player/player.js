@@ -202,11 +202,15 @@ class Player {
       stage.drawGhost(ghost.solidsAt(time, origin));
     }
     if (this.part("trails").checked) stage.drawTrails(actor, time);
-    stage.drawBody(solids);
+    this.drawBody(stage, actor, time);
     if (!actor.journey) return;
     const place = actor.routeAt(time);
     distance.textContent = `${place[2].toFixed(1)} m`;
     if (actor.journey.outline) actor.journey.drawMap(stage.pen, stage.width - 20, 24, place);
+  }
+
+  drawBody(stage, actor, time) {
+    stage.drawSolids(actor.solidsAt(time));
   }
 
   reading({ actor, degrees }, index, curves) {

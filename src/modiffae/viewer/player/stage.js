@@ -119,7 +119,7 @@ class Stage {
     }
   }
 
-  drawBody(solids) {
+  drawSolids(solids) {
     const nearness = ({ discs }) => {
       const zooms = discs.map((disc) => disc[3]);
       return Math.min(...zooms) + Math.max(...zooms);
