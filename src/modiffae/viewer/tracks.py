@@ -7,10 +7,10 @@ from modiffae.motion import Array
 
 
 def mean_of_seen(points: Array) -> Array:
-    """The mean (frames, 3) of those `points` (frames, points, 3) that are seen; else NaN."""
+    """The mean (frames, axes) of those `points` (frames, points, axes) that are seen; else NaN."""
     # Contractions are several times as fast as sums over so short an axis.
     with np.errstate(invalid="ignore"):
-        seen = np.isfinite(points @ np.ones(3))
+        seen = np.isfinite(points @ np.ones(points.shape[2]))
         known = points if seen.all() else np.where(seen[..., None], points, 0)
         return np.asarray(np.ones(points.shape[1]) @ known / seen.sum(1, keepdims=True))
 
