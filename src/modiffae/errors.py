@@ -31,6 +31,15 @@ class SubjectNeeded(ModiffaeError):
         self.subjects = subjects
 
 
+class AnimationNeeded(ModiffaeError):
+    """The character has several `animations` and none was chosen, or it lacks the chosen one."""
+
+    def __init__(self, message: str, animations: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.animations = animations
+        self.figures = {"animations": list(animations)}
+
+
 class MappingNeeded(ModiffaeError):
     """No body was found among the recording's points. A mapping could name these `joints`."""
 

@@ -134,11 +134,11 @@ class Motion:
     """A recording, in its file's own units and axes."""
 
     names: list[str]
-    positions: Array  # (frames, points, 3), NaN in gaps; for BVH, the joints
+    positions: Array  # (frames, points, 3), NaN in gaps; for a rig, the joints
     rate: float  # frames a second
     units: str | None = None  # as the file spells them; None where it does not say
     events: tuple[Event, ...] = ()
-    rig: Rig | None = None  # the skeleton and channels behind `positions`, for BVH
+    rig: Rig | None = None  # the skeleton and channels behind `positions`: BVH and glTF
     outputs: frozenset[str] = frozenset()  # names that are angles, forces or moments, not places
     analog: tuple[str, ...] = ()  # names of the file's force-plate and other analog channels
     first_frame: int = 1  # the number that the file gives its first frame
@@ -146,6 +146,8 @@ class Motion:
     source: str = "motion"  # what messages call it
     extras: Mapping[str, Any] = field(default_factory=dict)  # a format's own details, by format
     remarks: tuple[str, ...] = ()  # what was odd about the file, and how it was read all the same
+    # (frames,), once a rig is edited: the file's fractional frame that each frame stands for.
+    source_frames: Array | None = None
 
     @property
     def frames(self) -> int:

@@ -75,4 +75,4 @@ def test_cases_are_chosen_by_name_or_family(cli):
 
 
 def test_every_reader_is_timed():
-    assert set(READABLE) - set(READERS.values()) == {".txt"}  # another name for .tsv
+    assert set(READABLE) - set(READERS.values()) == {".txt", ".gltf"}  # as .tsv and .glb

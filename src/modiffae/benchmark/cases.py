@@ -14,6 +14,7 @@ READERS = {
     "c3d": ".c3d",
     "trc": ".trc",
     "bvh": ".bvh",
+    "character": ".glb",
     "csv": ".csv",
     "vicon": ".csv",
     "motive": ".csv",

@@ -90,7 +90,7 @@ def _write_every_format(motion: Motion, folder: Path) -> None:
         "qualisys": Qualisys(units, settings={}, headings=True, clocks=True),
     }
     versions = {name: replace(motion, extras={"table": one}) for name, one in layouts.items()}
-    versions["bvh"] = _swaying_rig(motion.frames, motion.rate)
+    versions |= dict.fromkeys(["bvh", "character"], _swaying_rig(motion.frames, motion.rate))
     for name, suffix in READERS.items():
         write(versions.get(name, motion), folder / f"recording-{name}{suffix}")
 

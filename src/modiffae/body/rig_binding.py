@@ -63,7 +63,10 @@ class RigBinding(Binding):
         rig = pose_rig(rig, posed, wanted, _FASTEST_TURN / self.motion.rate)
         if place is not None:
             rig = move_rig(rig, self.anchors, place)
-        return replace(self.motion, rig=rig, positions=rig.world_pose()[0])
+        frames, earlier = posed.times, self.motion.source_frames
+        if earlier is not None:
+            frames = np.interp(frames, np.arange(len(earlier)), earlier)
+        return replace(self.motion, rig=rig, positions=rig.world_pose()[0], source_frames=frames)
 
 
 def _orthonormal(matrices: Array) -> Array:

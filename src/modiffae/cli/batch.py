@@ -3,6 +3,7 @@
 import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ import typer
 
 from modiffae import formats
 from modiffae.cli.console import say, show
-from modiffae.errors import ModiffaeError
+from modiffae.errors import AnimationNeeded, ModiffaeError
 from modiffae.motion import Motion
 
 T = TypeVar("T")
@@ -26,7 +27,7 @@ class Batch:
     def run(
         self,
         paths: Sequence[Path],
-        rate: float | None,
+        read: Callable[[Path], Motion],
         work: Callable[[Iterable[Motion]], Iterable[T | ModiffaeError]],
         report: Callable[[int, T], tuple[str, dict[str, Any]]],
         finish: Callable[[], None] = lambda: None,
@@ -39,7 +40,7 @@ class Batch:
         def readable() -> Iterator[Motion]:
             for number, path in enumerate(paths):
                 try:
-                    motion = formats.read(path, rate=rate)
+                    motion = read(path)
                 except ModiffaeError as error:
                     unreadable.append((number, error))
                     continue
@@ -85,9 +86,22 @@ class Batch:
         self._held = (" " if self._held else "[") + json.dumps({"file": str(path), **record})
 
 
-def read_example(path: Path, rate: float | None) -> Motion:
-    """`rate` is the clips'. It holds for an example or a reference only if that has none."""
+def reader(rate: float | None, animation: str | None) -> Callable[[Path], Motion]:
+    return partial(formats.read, rate=rate, animation=animation)
+
+
+def read_example(
+    path: Path, rate: float | None, animation: str | None, own: str | None, option: str
+) -> Motion:
+    """`rate` and `animation` are the clips'. They hold for an example or a reference only if that
+    leaves them open, and has no animation of its `own` from the `option` for that."""
     try:
-        return formats.read(path)
-    except ModiffaeError:
-        return formats.read(path, rate=rate)
+        try:
+            return formats.read(path, animation=own)
+        except AnimationNeeded:
+            return formats.read(path, animation=own or animation)
+        except ModiffaeError:
+            return formats.read(path, rate=rate, animation=own)
+    except AnimationNeeded as error:
+        cause = str(error).rpartition("; ")[0]
+        raise AnimationNeeded(f"{cause}; choose one with {option}", error.animations) from None

@@ -32,7 +32,11 @@ def command(
     reference_subject: Annotated[
         str | None, typer.Option(help="Whom to use, where the reference holds two people.")
     ] = None,
+    reference_animation: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The reference's, if not --animation.")
+    ] = None,
     mapping: options.MappingFile = None,
+    animation: options.Animation = None,
     rate: options.Rate = None,
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -49,7 +53,10 @@ def command(
 
         viewer.check_viewable(view)
         check_outputs([view], [clip, reference, mapping], overwrite)
-    motions = formats.read(clip, rate=rate), read_example(reference, rate)
+    motions = (
+        formats.read(clip, rate=rate, animation=animation),
+        read_example(reference, rate, animation, reference_animation, "--reference-animation"),
+    )
     for path, motion in zip((clip, reference), motions, strict=True):
         for remark in motion.remarks:
             say(f"{path}: {remark}")

@@ -10,14 +10,15 @@ from modiffae.cli.console import say
 
 
 def command(
-    clip: Annotated[Path, typer.Argument(help="A C3D, TRC or BVH file, or a marker table.")],
+    clip: Annotated[Path, typer.Argument(help="A C3D, TRC, BVH or glTF file, or a marker table.")],
     out: Annotated[
-        Path, typer.Argument(help="The file to write: .c3d, .trc, .bvh, .csv, .tsv, .txt or .glb.")
+        Path, typer.Argument(help="To write: .c3d, .trc, .bvh, .csv, .tsv, .txt, .glb or .gltf.")
     ],
     up: Annotated[
         str | None,
         typer.Option(metavar="AXIS", help="Turn it so that this axis points up: Y for OpenSim."),
     ] = None,
+    animation: options.Animation = None,
     rate: options.Rate = None,
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -26,7 +27,7 @@ def command(
     from modiffae.outputs.rule import check_outputs
 
     check_outputs([out], [clip], overwrite)
-    motion = formats.read(clip, rate=rate)
+    motion = formats.read(clip, rate=rate, animation=animation)
     motion = formats.with_up_axis(motion, up) if up is not None else motion
     formats.write(motion, out)
     for remark in motion.remarks:

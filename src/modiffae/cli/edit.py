@@ -61,12 +61,19 @@ def command(
     as_json: options.AsJson = False,
     subject: options.Subject = None,
     mapping: options.MappingFile = None,
+    animation: options.Animation = None,
+    like_animation: Annotated[
+        str | None, typer.Option(metavar="NAME", help="That of --like, if not --animation.")
+    ] = None,
+    unlike_animation: Annotated[
+        str | None, typer.Option(metavar="NAME", help="That of --unlike, if not --animation.")
+    ] = None,
     rate: options.Rate = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Change attributes of recordings, or make them like an example, and keep the rest."""
     from modiffae import formats
-    from modiffae.cli.batch import Batch, read_example
+    from modiffae.cli.batch import Batch, read_example, reader
     from modiffae.outputs.rule import check_outputs
 
     targets = options.assignments([*(set_ or ()), *[f"side={side}"] * (side is not None)])
@@ -87,7 +94,13 @@ def command(
     from modiffae.model.description import packaged_with
 
     loaded = load(model or packaged_with(targets))
-    liked, unliked = ([read_example(path, rate) for path in own or ()] for own in (like, unlike))
+    liked, unliked = (
+        [read_example(path, rate, animation, own, option) for path in paths or ()]
+        for paths, own, option in (
+            (like, like_animation, "--like-animation"),
+            (unlike, unlike_animation, "--unlike-animation"),
+        )
+    )
     selection = options.selection(subject, mapping, start, end)
 
     def report(number: int, edit: "Edit") -> tuple[str, dict[str, Any]]:
@@ -116,7 +129,7 @@ def command(
             **selection,
         )
 
-    Batch(as_json).run(clips, rate, work, report)
+    Batch(as_json).run(clips, reader(rate, animation), work, report)
 
 
 def describe(heading: str, edit: "Edit", by_example: bool = False) -> str:

@@ -22,6 +22,7 @@ def command(
     ] = None,
     subject: options.Subject = None,
     mapping: options.MappingFile = None,
+    animation: options.Animation = None,
     rate: options.Rate = None,
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -34,7 +35,7 @@ def command(
     from modiffae.outputs.rule import paths_in
 
     targets, selection = options.assignments(set_), options.selection(subject, mapping)
-    person = formats.read(body, rate=rate) if body else None
+    person = formats.read(body, rate=rate, animation=animation) if body else None
     loaded = load(model or packaged_with(targets))
     suffix = body.suffix if body else ".bvh" if loaded.trained.mean_body.rig else ".c3d"
     names = (f"generated_{number:04}{suffix}" for number in range(1, count + 1))

@@ -1,7 +1,8 @@
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from modiffae.cli import options
-from modiffae.errors import MappingNeeded, ModiffaeError, SubjectNeeded
+from modiffae.errors import AnimationNeeded, MappingNeeded, ModiffaeError, SubjectNeeded
 
 if TYPE_CHECKING:
     from modiffae.body.body import Body
@@ -14,20 +15,28 @@ def command(
     model: options.ModelFolder = None,
     subject: options.Subject = None,
     mapping: options.MappingFile = None,
+    animation: options.Animation = None,
     rate: options.Rate = None,
 ) -> None:
     """Show what recordings hold, and which of their points the model takes for which joint."""
+    from modiffae import formats
     from modiffae.cli.batch import Batch
     from modiffae.model.description import load_body, model_folder
 
     body = load_body(model_folder(model))
     names = options.selection(subject, mapping)["mapping"]
 
+    def read(path: Path) -> "Motion":
+        try:
+            return formats.read(path, rate=rate, animation=animation)
+        except AnimationNeeded as error:  # this is where one finds out which there are
+            return formats.read(path, rate=rate, animation=animation or error.animations[0])
+
     def report(number: int, motion: "Motion") -> tuple[str, dict[str, Any]]:
         facts = _facts(motion) | _fit(body, motion, subject, names)
         return _in_words(str(clips[number]), facts), facts
 
-    Batch(as_json).run(clips, rate, lambda motions: motions, report)
+    Batch(as_json).run(clips, read, lambda motions: motions, report)
 
 
 def _facts(motion: "Motion") -> dict[str, Any]:
@@ -37,10 +46,12 @@ def _facts(motion: "Motion") -> dict[str, Any]:
     from modiffae.body.axes import axis_name, guess_scale, guess_up
     from modiffae.body.names import subjects_of
 
-    subjects = subjects_of(motion)
+    subjects, character = subjects_of(motion), formats.character_of(motion)
     missing = np.isnan(motion.positions[..., 0]).mean(0)
     named = sorted(at for points in subjects.values() for at in points)
     return {
+        "animations": list(character.animations) if character else [],
+        "animation": character.animation if character else None,
         "frames": motion.frames,
         "rate": motion.rate,
         "seconds": round(motion.seconds, 3),
@@ -89,7 +100,9 @@ def _in_words(path: str, facts: dict[str, Any]) -> str:
     worst = sorted(facts["gaps"].items(), key=lambda gap: -gap[1])
     gaps = ", ".join(f"{name} {share:.1%}" for name, share in worst[:5])
     counts = ("events", "analog_channels", "model_outputs")
+    others = ", ".join(name for name in facts["animations"] if name != facts["animation"])
     lines = {
+        "animation": facts["animation"] and facts["animation"] + f"; also {others}" * bool(others),
         "length": f"{facts['frames']} frames at {facts['rate']:g} Hz, {facts['seconds']:.1f} s",
         "points": f"{facts['points']} {facts['kind']}",
         "units": facts["units"] or f"not stated; one looks like {facts['metres_per_unit']:.3g} m",

@@ -8,7 +8,7 @@ import typer
 from modiffae.errors import ModiffaeError
 
 Clips = Annotated[
-    list[Path], typer.Argument(metavar="CLIP...", help="C3D, TRC, BVH or a marker table.")
+    list[Path], typer.Argument(metavar="CLIP...", help="C3D, TRC, BVH, glTF or a marker table.")
 ]
 ModelFolder = Annotated[
     Path | None,
@@ -31,6 +31,9 @@ Overwrite = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Rate = Annotated[
     float | None, typer.Option(help="Frames a second, where a file has none or is wrong.")
+]
+Animation = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Which to use, where a character has several.")
 ]
 Subject = Annotated[str | None, typer.Option(help="Whom to use, where a file holds two people.")]
 MappingFile = Annotated[

@@ -23,6 +23,7 @@ def command(
     end: options.End = None,
     subject: options.Subject = None,
     mapping: options.MappingFile = None,
+    animation: options.Animation = None,
     rate: options.Rate = None,
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -39,7 +40,7 @@ def command(
         check_outputs([table], [*clips, mapping], overwrite)
 
     from modiffae.api import load, score_by_movement
-    from modiffae.cli.batch import Batch
+    from modiffae.cli.batch import Batch, reader
     from modiffae.editing.score_table import score_table
     from modiffae.editing.scores import Score, describe
 
@@ -75,7 +76,11 @@ def command(
             write_atomically(table, score_table(scored))
 
     Batch(as_json).run(
-        clips, rate, lambda motions: scoring(motions, **selection), report, write_table
+        clips,
+        reader(rate, animation),
+        lambda motions: scoring(motions, **selection),
+        report,
+        write_table,
     )
 
 

@@ -23,6 +23,7 @@ def command(
         list[str] | None,
         typer.Option(help="A title; give one for each clip. File names are never shown."),
     ] = None,
+    animation: options.Animation = None,
     rate: options.Rate = None,
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -32,4 +33,6 @@ def command(
 
     viewer.check_viewable(out)
     check_outputs([out], clips, overwrite)
-    viewer.view([formats.read(clip, rate=rate) for clip in clips], out, title or None)
+    viewer.view(
+        [formats.read(clip, rate=rate, animation=animation) for clip in clips], out, title or None
+    )

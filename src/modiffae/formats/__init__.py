@@ -2,12 +2,13 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
@@ -17,7 +18,15 @@ from modiffae.formats import bvh, tables, trc
 from modiffae.formats.c3d import reader as c3d_reader
 from modiffae.formats.c3d import writer as c3d_writer
 from modiffae.formats.checks import MAX_FILE_BYTES, choose_rate
-from modiffae.formats.conversion import TABLE_DELIMITERS, fit, holds_joints, losses
+from modiffae.formats.conversion import (
+    SCENES,
+    TABLE_DELIMITERS,
+    character_of,
+    fit,
+    holds_joints,
+    losses,
+)
+from modiffae.formats.gltf.beside import Fetch, from_folder, from_mapping
 from modiffae.formats.points import in_gap
 from modiffae.formats.turning import with_up_axis
 from modiffae.motion import Motion
@@ -26,6 +35,8 @@ __all__ = [
     "MAX_FILE_BYTES",
     "READABLE",
     "WRITABLE",
+    "character_of",
+    "files_of",
     "from_bytes",
     "holds_joints",
     "losses",
@@ -35,8 +46,13 @@ __all__ = [
     "write",
 ]
 
-Decoder = Callable[[bytes, float | None], Motion]
-_READERS: dict[str, Decoder] = {
+
+def _gltf(module: str) -> ModuleType:
+    """Imported late: SciPy and pygltflib take longer to load than most files."""
+    return import_module(f"modiffae.formats.gltf.{module}")
+
+
+_READERS: dict[str, Callable[[bytes, float | None], Motion]] = {
     ".c3d": c3d_reader.decode,
     ".trc": trc.decode,
     ".bvh": bvh.decode,
@@ -47,19 +63,31 @@ _WRITERS: dict[str, Callable[[Motion], bytes]] = {
     ".trc": trc.encode,
     ".bvh": bvh.encode,
     **{end: partial(tables.encode, delimiter=mark) for end, mark in TABLE_DELIMITERS.items()},
-    # Imported late: it needs SciPy and pygltflib, which take longer to load than any file.
-    ".glb": lambda motion: import_module("modiffae.formats.gltf").encode(motion),
+    ".glb": lambda motion: _gltf("writer").encode(motion, binary=True),
+    ".gltf": lambda motion: _gltf("writer").encode(motion, binary=False),
 }
-READABLE = tuple(_READERS)
+READABLE = (*_READERS, *SCENES)
 WRITABLE = tuple(_WRITERS)
 
 
-def read(path: str | os.PathLike[str], *, rate: float | None = None) -> Motion:
-    """Read a recording. `rate`, in frames a second, supplies or overrides the file's."""
+def read(
+    path: str | os.PathLike[str], *, rate: float | None = None, animation: str | None = None
+) -> Motion:
+    """Read a recording. `rate`, in frames a second, supplies or overrides the file's.
+    `animation` chooses among a glTF character's, and means nothing to other formats."""
     name = os.fspath(path)
     with _blaming(name):
         content = _file_content(Path(path))
-    return from_bytes(content, name, rate=rate)
+    return _decode(content, name, rate, animation, from_folder(Path(path).parent))
+
+
+def files_of(path: Path) -> list[Path]:
+    """`path`, and the files beside it that it refers to, as far as it can be read."""
+    with suppress(ModiffaeError):
+        if path.suffix.lower() in SCENES:
+            names = _gltf("document").files_named(_file_content(path))
+            return [path, *(path.parent / name for name in names)]
+    return [path]
 
 
 def write(motion: Motion, path: str | os.PathLike[str]) -> None:
@@ -70,14 +98,17 @@ def write(motion: Motion, path: str | os.PathLike[str]) -> None:
     write_atomically(target, content)
 
 
-def from_bytes(content: bytes, name: str, *, rate: float | None = None) -> Motion:
-    """Read the content of a file called `name`."""
-    with _blaming(name):
-        reader = _reader(Path(name).suffix)
-        _check_size(len(content))
-        motion = reader(content, rate)
-        _check_seen(motion)
-    return replace(motion, source=name)
+def from_bytes(
+    content: bytes,
+    name: str,
+    *,
+    rate: float | None = None,
+    animation: str | None = None,
+    beside: Mapping[str, bytes] | None = None,
+) -> Motion:
+    """Read the content of a file called `name`. `beside` has the files that a glTF refers to, by
+    their relative paths or their bare names. The disk is never touched."""
+    return _decode(content, name, rate, animation, from_mapping(beside or {}))
 
 
 def to_bytes(motion: Motion, suffix: str) -> bytes:
@@ -93,7 +124,8 @@ def _blaming(name: str) -> Iterator[None]:
         with np.errstate(all="ignore"):
             yield
     except ModiffaeError as error:
-        raise ModiffaeError(f"{name}: {error}") from None
+        error.args = (f"{name}: {error}",)
+        raise error from None
     except MemoryError:
         raise ModiffaeError(f"{name}: does not fit in this computer's memory") from None
 
@@ -105,7 +137,7 @@ def _file_content(path: Path) -> bytes:
             raise ModiffaeError("is a folder, not a recording")
         if not stat.S_ISREG(status.st_mode):  # a pipe or a device might never end
             raise ModiffaeError("is not an ordinary file")
-        _reader(path.suffix)
+        _check_suffix(path.suffix.lower())
         _check_size(status.st_size)
         return path.read_bytes()
     except FileNotFoundError:
@@ -127,10 +159,28 @@ def _check_seen(motion: Motion) -> None:
         raise ModiffaeError("holds only gaps: no marker is seen in any frame")
 
 
-def _reader(suffix: str) -> Decoder:
-    if suffix.lower() not in _READERS:
+def _check_suffix(suffix: str) -> None:
+    if suffix == ".fbx":
+        raise ModiffaeError(
+            "FBX cannot be read; import it into Blender and choose File > Export > glTF 2.0"
+        )
+    if suffix not in READABLE:
         raise ModiffaeError(f"is not a kind of file that can be read: {', '.join(READABLE)}")
-    return _READERS[suffix.lower()]
+
+
+def _decode(
+    content: bytes, name: str, rate: float | None, animation: str | None, fetch: Fetch
+) -> Motion:
+    suffix = Path(name).suffix.lower()
+    with _blaming(name):
+        _check_suffix(suffix)
+        _check_size(len(content))
+        if suffix in SCENES:
+            motion = _gltf("reader").decode(content, rate, animation, fetch)
+        else:
+            motion = _READERS[suffix](content, rate)
+        _check_seen(motion)
+    return replace(motion, source=name)
 
 
 def _encode(motion: Motion, suffix: str) -> bytes:

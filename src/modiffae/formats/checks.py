@@ -7,6 +7,8 @@ MAX_FILE_BYTES = 4 * 2**30
 MIN_RATE, MAX_RATE = 0.001, 1_000_000
 # The key in `Motion.extras` that lists the parts of a file which were passed over.
 UNREAD = "unread"
+# The key of the glTF character that a motion came from.
+CHARACTER = "character"
 
 
 def choose_rate(given: float | None, stated: float, problem: str = "states no frame rate") -> float:

@@ -1,13 +1,18 @@
 """What must change in a motion, or be left out, for another format to hold it."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from modiffae.formats.checks import UNREAD, counted
+from modiffae.formats.checks import CHARACTER, UNREAD, counted
 from modiffae.formats.tables import layout_for
 from modiffae.motion import METRES_PER_UNIT, Motion
 
+if TYPE_CHECKING:
+    from modiffae.formats.gltf.character import Character
+
+SCENES = (".glb", ".gltf")
 TABLE_DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 # The units that OpenSim and C3D programs understand.
 _COMMON_UNITS = {METRES_PER_UNIT[name]: name for name in ("mm", "cm", "m")}
@@ -17,7 +22,7 @@ _OFF_ORIGIN = 1e-6
 
 def fit(motion: Motion, suffix: str) -> Motion:
     """The motion as the format can hold it."""
-    if suffix in (".trc", ".glb") and motion.outputs:  # they would pass for places
+    if suffix in (".trc", *SCENES) and motion.outputs:  # they would pass for places
         kept = [index for index, name in enumerate(motion.names) if name not in motion.outputs]
         names, positions = [motion.names[index] for index in kept], motion.positions[:, kept]
         motion = replace(motion, names=names, positions=positions, outputs=frozenset())
@@ -25,7 +30,7 @@ def fit(motion: Motion, suffix: str) -> Motion:
         units, factor = _common_units(motion)
         factors = np.array([[1 if name in motion.outputs else factor] for name in motion.names])
         motion = replace(motion, units=units, positions=motion.positions * factors)
-    if motion.rig and suffix not in (".bvh", ".glb"):
+    if motion.rig and suffix not in (".bvh", *SCENES):
         at_origin = (np.abs(motion.positions) < _OFF_ORIGIN).all(axis=2, keepdims=True)
         motion = replace(motion, positions=np.where(at_origin, _OFF_ORIGIN, motion.positions))
     return motion
@@ -44,10 +49,12 @@ def losses(motion: Motion, suffix: str) -> list[str]:
         dropped.append(counted(len(motion.analog), "force-plate or other analog channel"))
     if motion.events and not keeps_events:
         dropped.append(counted(len(motion.events), "event"))
-    if motion.outputs and suffix in (".trc", ".glb"):
+    if motion.outputs and suffix in (".trc", *SCENES):
         dropped.append(f"{counted(len(motion.outputs), 'model output')} (angles, forces, moments)")
-    if motion.rig and suffix not in (".bvh", ".glb"):
+    if motion.rig and suffix not in (".bvh", *SCENES):
         dropped.append("the skeleton's hierarchy and rotations; its joints become markers")
+    if CHARACTER in motion.extras and not (suffix in SCENES and character_of(motion)):
+        dropped.append(motion.extras[CHARACTER].beyond_motion())
     if original and original.poses and suffix != ".c3d":
         dropped.append("the segments' rotations; their origins become markers")
     if layout := motion.extras.get("table"):
@@ -56,6 +63,13 @@ def losses(motion: Motion, suffix: str) -> list[str]:
     if motion.provenance and suffix == ".bvh":
         dropped.append("the note that the motion is synthetic, as BVH has no place for it")
     return [f"dropped {thing}" for thing in dropped] + _unit_notes(motion, suffix)
+
+
+def character_of(motion: Motion) -> "Character | None":
+    """The glTF character that the motion came from, as long as it has that one's skeleton."""
+    character = motion.extras.get(CHARACTER)
+    fits = character and motion.rig and motion.rig.joints == character.skeleton.joints
+    return character if fits else None
 
 
 def holds_joints(motion: Motion) -> bool:
@@ -89,7 +103,7 @@ def _common_units(motion: Motion) -> tuple[str, float]:
 def _unit_notes(motion: Motion, suffix: str) -> list[str]:
     notes = []
     needs_units = _needs_units(motion, suffix)
-    if motion.metres_per_unit is None and (needs_units or suffix == ".glb"):
+    if motion.metres_per_unit is None and (needs_units or suffix in SCENES):
         millimetres = 1000 * metres_per_unit(motion)
         notes.append(f"the recording states no units; one unit was taken as {millimetres:.4g} mm")
     if needs_units and _common_units(motion)[1] != 1:

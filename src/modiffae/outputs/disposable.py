@@ -41,12 +41,9 @@ def _is_synthetic(path: Path) -> bool:
 
 
 def _is_synthetic_scene(path: Path) -> bool:
-    with path.open("rb") as file:
-        header = file.read(20)
-        if not header.startswith(b"glTF"):
-            return False
-        described = json.loads(file.read(int.from_bytes(header[12:16], "little")))
-    return described["asset"]["extras"]["synthetic"] is True
+    from modiffae.formats.gltf.document import split
+
+    return json.loads(split(path.read_bytes())[0])["asset"]["extras"]["synthetic"] is True
 
 
 def _is_drawing(path: Path) -> bool:
@@ -63,6 +60,7 @@ def _is_evaluation(path: Path) -> bool:
 
 _JUDGES: dict[str, Callable[[Path], bool]] = {
     ".glb": _is_synthetic_scene,
+    ".gltf": _is_synthetic_scene,
     ".pdf": _is_drawing,
     ".json": _is_evaluation,
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from modiffae.errors import ModiffaeError
 from modiffae.files import check_writable, free_path
+from modiffae.formats import files_of
 from modiffae.outputs.disposable import is_disposable
 
 
@@ -18,13 +19,15 @@ def check_outputs(
     """Raise unless every output can be written with nothing lost, or with leave to `overwrite`.
 
     `is_own` tells the files that an earlier attempt at the same work left. No input is ever
-    replaced, under any name or link.
+    replaced, under any name or link, nor a file that an input refers to.
     """
     outputs = list(outputs)
     for folder, path in {path.parent: path for path in outputs}.items():
         check_writable(folder, path)
-    sources = {_identity(path) for path in inputs if path} - {None}
     taken = list(filter(os.path.lexists, outputs))
+    sources = {_identity(own) for path in inputs if path and taken for own in files_of(path)} - {
+        None
+    }
     for path in taken:
         if _identity(path) in sources:
             raise ModiffaeError(f"{path}: is also an input; choose another output")

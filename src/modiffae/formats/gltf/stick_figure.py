@@ -1,17 +1,19 @@
-"""Animated binary glTF, for sharing: Y up, metres, and nothing that says whose motion it is."""
+"""Any motion as a GLB of balls and sticks: Y up, metres, and nothing that says whose it is."""
 
 import re
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from modiffae.body.axes import guess_up, to_z_up
 from modiffae.body.figure import figure_of
 from modiffae.formats.anonymous import anonymous_names, distinct
 from modiffae.formats.bvh import agrees_with_rig
 from modiffae.formats.conversion import metres_per_unit
+from modiffae.formats.gltf.curves import continuous
+from modiffae.formats.gltf.mark import note_of
+from modiffae.formats.gltf.nodes import quaternions_of
+from modiffae.formats.gltf.scene import BALL, STICK, Scene
 from modiffae.formats.points import in_gap
-from modiffae.formats.scene import BALL, STICK, Scene
 from modiffae.motion import Array, Motion, Rig
 
 _Z_UP_TO_Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
@@ -19,7 +21,7 @@ _BALL_RADIUS, _STICK_RADIUS = 0.016, 0.011  # metres
 _USUAL_ROOT = re.compile(r"hips?|pelvis|root|reference", re.IGNORECASE)
 
 
-def encode(motion: Motion) -> bytes:
+def stick_figure(motion: Motion) -> bytes:
     scale = metres_per_unit(motion)
     upright = _Z_UP_TO_Y_UP @ to_z_up(guess_up(motion))
     names = anonymous_names(motion.names)
@@ -34,8 +36,7 @@ def encode(motion: Motion) -> bytes:
         for limb in figure_of(motion).limbs:
             ends = (positions[:, list(end)].mean(axis=1) for end in (limb.start, limb.end))
             _add_stick(scene, top, *ends)
-    notes = {"synthetic": True, "provenance": motion.provenance} if motion.provenance else {}
-    return scene.to_bytes(notes)
+    return scene.to_bytes(note_of(motion.provenance))
 
 
 def _add_markers(scene: Scene, top: int, positions: Array, names: list[str]) -> None:
@@ -82,7 +83,7 @@ def _add_stick(scene: Scene, parent: int, start: Array, end: Array) -> None:
     turn = np.stack([np.where(y < -1 + 1e-12, 1, z), 0 * y, -x, 1 + y], axis=1)
     size = np.stack([_STICK_RADIUS * seen, np.where(seen, length, 0), _STICK_RADIUS * seen], axis=1)
     place = _held(np.broadcast_to(start, reach.shape), seen)
-    scene.add("bone", parent, STICK, translation=place, rotation=_continuous(turn), scale=size)
+    scene.add("bone", parent, STICK, translation=place, rotation=continuous(turn), scale=size)
 
 
 def _held(values: Array, seen: Array) -> Array:
@@ -92,11 +93,4 @@ def _held(values: Array, seen: Array) -> Array:
 
 
 def _quaternions(matrices: Array) -> Array:
-    return _continuous(Rotation.from_matrix(matrices).as_quat())
-
-
-def _continuous(quaternions: Array) -> Array:
-    """Unit x, y, z, w (frames, 4), signed so that players take the short way between frames."""
-    flips = np.einsum("fi,fi->f", quaternions[1:], quaternions[:-1]) < 0
-    signs = np.cumprod(np.concatenate([[1], np.where(flips, -1, 1)]))
-    return quaternions * (signs / np.linalg.norm(quaternions, axis=1))[:, None]
+    return continuous(quaternions_of(matrices))

@@ -8,6 +8,7 @@ import numpy as np
 import pygltflib as gltf
 
 from modiffae.errors import ModiffaeError
+from modiffae.formats.gltf.storage import as_floats
 from modiffae.motion import Array
 
 
@@ -51,7 +52,7 @@ class Scene:
         for path, values in pose.items():
             # The pose at rest is the first frame's, but what is in a gap there keeps its size.
             rest = values[values.any(axis=1).argmax() if path == "scale" else 0]
-            setattr(node, path, _finite(rest).tolist())
+            setattr(node, path, as_floats(rest).tolist())
             if (values != values[0]).any():
                 self._animate(index, path, values)
         return index
@@ -88,7 +89,7 @@ class Scene:
 
     def _accessor(self, values: Array, target: int | None = None) -> int:
         """Store values (count, n) as floats."""
-        floats = _finite(values)
+        floats = as_floats(values)
         index = len(self._file.accessors)
         self._file.bufferViews.append(
             gltf.BufferView(
@@ -107,10 +108,3 @@ class Scene:
         )
         self._binary += floats.tobytes()
         return index
-
-
-def _finite(values: Array) -> Array:
-    floats = values.astype("<f4")
-    if not np.isfinite(floats).all():
-        raise ModiffaeError("has coordinates too large for glTF")
-    return floats

@@ -1,0 +1,1 @@
+"""glTF and GLB: rigged characters both ways, and any other motion as balls and sticks."""
