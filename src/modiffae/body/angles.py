@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from modiffae.body.geometry import cross, dot, perpendicular, unit
+from modiffae.body.geometry import cross, dot, length, perpendicular, unit
 from modiffae.body.human.completion import OUTWARDS
 from modiffae.body.human.hinge_axes import knee_axis
 from modiffae.body.landmarks import Landmarks, locate
@@ -95,5 +95,4 @@ def _out_of_plane(direction: Array, normal: Array) -> Array:
 
 def between(first: Array, second: Array) -> Array:
     """Degrees between vectors (..., 3)."""
-    sine = np.linalg.norm(np.cross(first, second), axis=-1)
-    return _angle(sine, (first * second).sum(-1))
+    return _angle(length(cross(first, second)), dot(first, second))

@@ -9,6 +9,7 @@ import numpy as np
 
 from modiffae.body.blocks import in_blocks
 from modiffae.body.frames import Segments
+from modiffae.body.gaps import tracks_of
 from modiffae.body.placement import WorldTransform
 from modiffae.body.timing import sample_at
 from modiffae.errors import ModiffaeError, SubjectNeeded
@@ -95,15 +96,14 @@ class Binding(ABC):
 
     def worn(self) -> Array:
         """(frames, points, 3): the file's own points on this person, placed as `points` are."""
-        columns = self.own_columns()
+        return self._placed(self.own_columns())
 
-        def placed(block: slice) -> Array:
-            positions = self.motion.positions[block, columns].astype(float, copy=False)
-            positions[~np.isfinite(positions @ np.ones(3))] = np.nan
-            return self.world.apply(positions)
-
-        with np.errstate(invalid="ignore"):
-            tracks = in_blocks(placed, self.motion.frames)
+    def _placed(self, columns: Sequence[int]) -> Array:
+        """(frames, columns, 3) of the file's points, with gaps while the person is out of view."""
+        positions = self.motion.positions
+        tracks = in_blocks(
+            lambda at: self.world.apply(tracks_of(positions[at], columns)), len(positions)
+        )
         tracks[: self.in_view[0]] = tracks[self.in_view[1] :] = np.nan
         return tracks if self.grounding is None else tracks + self.grounding[:, None]
 
@@ -138,18 +138,19 @@ def check_gaps(tracks: Array, source: str) -> None:
         raise ModiffaeError(f"{source}: {unseen:.0%} of the body's samples are gaps")
 
 
-def check_together(points: Array, motion: Motion) -> None:
-    """Raise if any of `points` (frames, points, 3), in metres and with gaps, lie far apart."""
+def check_together(points: Array, motion: Motion, first: int = 0) -> None:
+    """Raise if any of `points` (frames, points, 3), in metres and with gaps, lie far apart.
+    They begin at the recording's frame `first`."""
 
     def widths(block: slice) -> Array:
-        own = np.ascontiguousarray(points[block].swapaxes(0, 1))
-        return np.asarray(np.nan_to_num(np.fmax.reduce(own) - np.fmin.reduce(own)).max(1))
+        spans = np.fmax.reduce(points[block], 1) - np.fmin.reduce(points[block], 1)
+        return np.asarray(np.fmax.reduce(spans, 1, initial=0))
 
     apart = in_blocks(widths, len(points))
     if not apart.max() < _WIDEST:
         raise ModiffaeError(
             f"{motion.source}: its points do not form a body at "
-            f"{apart.argmax() / motion.rate:.2f} s, where some lie metres away; "
+            f"{(first + apart.argmax()) / motion.rate:.2f} s, where some lie metres away; "
             "delete those samples"
         )
 

@@ -12,19 +12,22 @@ _BLOCK = 1024  # frames, whose intermediate arrays stay in a processor's cache
 _MOST_THREADS = 4
 
 
+def blocks_of(frames: int) -> list[slice]:
+    return [slice(start, min(start + _BLOCK, frames)) for start in range(0, frames, _BLOCK)]
+
+
 def in_blocks(work: Callable[[slice], Array], frames: int) -> Array:
     """`work(slice(0, frames))`, for a `work` in which no frame depends on another."""
     if frames <= 2 * _BLOCK:
         return work(slice(0, frames))
     first, errors = work(slice(0, _BLOCK)), np.geterr()
-    result = np.empty((frames, *first.shape[1:]), first.dtype)
+    result = np.empty_like(first, shape=(frames, *first.shape[1:]))
     result[:_BLOCK] = first
 
-    def fill(start: int) -> None:
-        block = slice(start, min(start + _BLOCK, frames))
+    def fill(block: slice) -> None:
         with np.errstate(**errors):  # a thread does not inherit it
             result[block] = work(block)
 
     with ThreadPoolExecutor(min(cpu_count() or 1, _MOST_THREADS)) as pool:
-        list(pool.map(fill, range(_BLOCK, frames, _BLOCK)))
+        list(pool.map(fill, blocks_of(frames)[1:]))
     return result

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from modiffae.body.geometry import TINY, dot, frame_from, length, unit
+from modiffae.body.geometry import TINY, blend, dot, frame_from, length, pick, unit
 from modiffae.motion import Array
 
 _SURE_TWIST = 0.03  # metres
@@ -22,9 +22,12 @@ class Frames:
 
     def take(self, segments: Array, from_end: Array) -> "Frames":
         """The frames of these `segments` (n,), with origins at the far end where `from_end`."""
-        rotations, lengths = self.rotations[:, segments], self.lengths[:, segments]
-        origins = self.origins[:, segments] + (from_end * lengths)[..., None] * rotations[..., 0, :]
-        return Frames(origins, rotations, lengths, self.leverage[:, segments])
+        origins, rotations, lengths, leverage = (
+            pick(each, segments)
+            for each in (self.origins, self.rotations, self.lengths, self.leverage)
+        )
+        origins += (from_end * lengths)[..., None] * rotations[..., 0, :]
+        return Frames(origins, rotations, lengths, leverage)
 
     def blunted(self, amount: Array) -> "Frames":
         """These frames with their cross-axes shrunk, by `amount` (frames,), where the twist is in
@@ -38,7 +41,7 @@ class Frames:
 
     def to_local(self, points: Array) -> Array:
         """`points` (frames, segments, 3), each in its own segment's frame."""
-        return dot(self.rotations, (points - self.origins)[..., None, :])
+        return np.asarray(np.einsum("...ij,...j->...i", self.rotations, points - self.origins))
 
     def to_world(self, local: Array) -> Array:
         return np.asarray(self.origins + np.einsum("...i,...ij->...j", local, self.rotations))
@@ -54,7 +57,8 @@ class Segments:
 
     def frames(self, points: Array) -> Frames:
         """For `points` (frames, points, 3)."""
-        start, end, twist = (self.blends[:, row] @ points for row in range(3))
+        points = np.asfortranarray(points)
+        start, end, twist = (blend(self.blends[:, row], points) for row in range(3))
         axis = end - start
         twist = self.twists(axis, twist)
         rotations = frame_from(axis, twist)

@@ -1,12 +1,33 @@
 """Filling a marker's gaps from the markers that move with it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from modiffae.body.geometry import carry, length
+from modiffae.body.blocks import in_blocks
+from modiffae.body.geometry import carry, length, pick
 from modiffae.body.timing import bridge_gaps, looks
 from modiffae.motion import Array
 
 _UNRELATED = 0.01  # metres of looseness
+
+
+def ever_seen(positions: Array) -> Array:
+    """(points,): whether each of a file's `positions` (frames, points, 3) is whole in any frame."""
+    finite = np.isfinite(positions)
+    return np.asarray((finite[..., 0] & finite[..., 1] & finite[..., 2]).any(0))
+
+
+def tracks_of(positions: Array, columns: Sequence[int]) -> Array:
+    """A copy (frames, columns, 3) from a file's `positions`, all NaN where a point is not whole."""
+
+    def of(block: slice) -> Array:
+        tracks = pick(positions[block], columns).astype(float, copy=False)
+        if not np.isfinite(tracks).all():
+            tracks[~np.isfinite(tracks).all(-1)] = np.nan
+        return tracks
+
+    return in_blocks(of, len(positions))
 
 
 def fill_from_neighbours(tracks: Array, related: Array) -> Array:
@@ -20,7 +41,7 @@ def fill_from_neighbours(tracks: Array, related: Array) -> Array:
     if not missing.any():
         return tracks
     bridged = bridge_gaps(tracks)
-    filled = bridged.copy()
+    filled = np.copy(bridged)
     for point in np.flatnonzero(missing.any(0)).tolist():
         gap = missing[:, point]
         seen = np.flatnonzero(~gap)

@@ -1,4 +1,10 @@
-"""Small vector operations over any batch shape."""
+"""Small vector operations over any batch shape.
+
+NumPy is several times slower along an axis of three than along a long one. So tracks (frames, ...,
+3) are best laid out with the frames innermost, in Fortran order, and these functions keep them so.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,17 +15,52 @@ TINY = 1e-9
 
 
 def dot(first: Array, second: Array) -> Array:
-    return np.asarray(np.einsum("...i,...i->...", first, second))
+    if first.shape[-1] != 3:
+        return np.asarray(np.vecdot(first, second))
+    products = first * second
+    return np.asarray(products[..., 0] + products[..., 1] + products[..., 2])
 
 
 def length(vectors: Array) -> Array:
     return np.asarray(np.sqrt(dot(vectors, vectors)))
 
 
+def blend(weights: Array, points: Array) -> Array:
+    """`weights @ points`: the sums (..., n, 3) of `points` (..., points, 3) by `weights` (n,
+    points), as three products in place of one for each frame."""
+    rows = np.ascontiguousarray(points.T)
+    blended = weights @ rows.reshape(*rows.shape[:2], -1)
+    return np.asarray(blended.reshape(*blended.shape[:2], *rows.shape[2:]).T)
+
+
+def transform(vectors: Array, matrix: Array) -> Array:
+    """`vectors @ matrix`, for `vectors` (..., n, 3) and one `matrix` (3, 3) or many (..., 3, 3)."""
+    if matrix.ndim > 2:
+        vectors, matrix = np.asfortranarray(vectors), np.asfortranarray(matrix)
+        return np.asarray(np.einsum("...ni,...ij->...nj", vectors, matrix, order="F"))
+    rows = vectors.T
+    return np.asarray((matrix.T @ rows.reshape(3, -1)).reshape(rows.shape).T)
+
+
+def pick(tracks: Array, columns: Sequence[int] | Array) -> Array:
+    """`tracks[:, columns]`, with the frames innermost."""
+    return np.asarray(tracks.T.take(np.asarray(columns, int), -2).T)
+
+
+def stack_tracks(tracks: Sequence[Array]) -> Array:
+    """(frames, n, 3) from n `tracks` (frames, 3)."""
+    stacked = np.empty((len(tracks[0]), len(tracks), 3), order="F")
+    for at, track in enumerate(tracks):
+        stacked[:, at] = track
+    return stacked
+
+
 def distances_between(points: Array, pairs: Array) -> Array:
     """(frames, pairs) in `points` (frames, points, 3), for the indices `pairs` (pairs, 2)."""
     first, second = pairs.T
-    return in_blocks(lambda at: length(points[at, first] - points[at, second]), len(points))
+    return in_blocks(
+        lambda at: length(pick(points[at], first) - pick(points[at], second)), len(points)
+    )
 
 
 def unit(vectors: Array) -> Array:
@@ -29,10 +70,10 @@ def unit(vectors: Array) -> Array:
 
 def cross(first: Array, second: Array) -> Array:
     """`np.cross`, without its overhead on short tracks."""
-    return np.asarray(
-        first[..., [1, 2, 0]] * second[..., [2, 0, 1]]
-        - first[..., [2, 0, 1]] * second[..., [1, 2, 0]]
-    )
+    crossed = first * second  # for its shape and layout
+    for i, j, k in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
+        crossed[..., i] = first[..., j] * second[..., k] - first[..., k] * second[..., j]
+    return np.asarray(crossed)
 
 
 def perpendicular(vectors: Array, axis: Array) -> Array:
@@ -60,7 +101,10 @@ def frame_from(axis: Array, twist: Array) -> Array:
     """Rotations (..., 3, 3) whose first row lies along `axis`, and second towards `twist`."""
     first = unit(axis)
     second = perpendicular(twist, first)
-    return np.stack([first, second, cross(first, second)], -2)
+    rotations = np.empty((*second.shape, 3), second.dtype, order="F")
+    for row, values in enumerate((first, second, cross(first, second))):
+        rotations[..., row, :] = values
+    return rotations
 
 
 def kabsch(points: Array, onto: Array, weights: Array | None = None) -> Array:
@@ -84,5 +128,5 @@ def _centre(points: Array, weights: Array | None) -> Array:
 
 def smoothstep(fraction: Array) -> Array:
     """Rises from 0 to 1 as `fraction` does, with no slope at either end."""
-    fraction = np.clip(fraction, 0, 1)
+    fraction = np.minimum(np.maximum(fraction, 0), 1)
     return np.asarray(fraction * fraction * (3 - 2 * fraction))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modiffae.body.geometry import transform
 from modiffae.motion import Array, about_axis
 
 
@@ -17,12 +18,12 @@ class WorldTransform:
     floor: float  # its height in file units
 
     def apply(self, points: Array) -> Array:
-        moved = _transform(points, self.axes.T * self.scale)
+        moved = transform(points, self.axes.T * self.scale)
         moved[..., 2] -= self.floor * self.scale
         return moved
 
     def inverse(self, points: Array) -> Array:
-        moved = _transform(points, self.axes / self.scale)
+        moved = transform(points, self.axes / self.scale)
         moved += self.floor * self.axes[2]
         return moved
 
@@ -37,22 +38,22 @@ class Placement:
     @classmethod
     def onto(cls, pose: Array, reference: Array, weights: Array) -> "Placement":
         """The one that lays each `pose` (..., points, 3) closest to `reference` (points, 3)."""
-        ours, theirs = (each[..., 0] + 1j * each[..., 1] for each in (pose, reference))
         weights = weights / weights.sum()
-        our_centre, their_centre = ours @ weights, theirs @ weights
-        angle = np.angle(
-            (ours - our_centre[..., None]) @ (weights * (theirs - their_centre).conj())
-        )
-        origin = our_centre - their_centre * np.exp(1j * angle)
-        return cls(np.stack([origin.real, origin.imag, 0 * angle], -1), about_axis(2, angle))
+        theirs = reference[:, 0] + 1j * reference[:, 1]
+        their_centre = theirs @ weights
+        # Their weighted offsets add up to 0, so ours need not be centred.
+        offsets = weights * (theirs - their_centre).conj()
+        ours = pose[..., 0] + 1j * pose[..., 1]
+        angle = np.angle(ours @ offsets)
+        origin = ours @ weights - their_centre * np.exp(1j * angle)
+        return cls(np.array([origin.real.T, origin.imag.T, 0 * angle.T]).T, about_axis(2, angle))
 
     def apply(self, points: Array) -> Array:
-        return _transform(points - self.origin[..., None, :], self.turn)
+        return transform(np.subtract(points, self.origin[..., None, :], order="F"), self.turn)
 
     def undo(self, points: Array) -> Array:
-        return np.asarray(
-            _transform(points, self.turn.swapaxes(-1, -2)) + self.origin[..., None, :]
-        )
+        turned = transform(points, self.turn.swapaxes(-1, -2))
+        return np.asarray(np.add(turned, self.origin[..., None, :], order="F"))
 
 
 def mirror(points: Array, pairs: Sequence[Sequence[int]]) -> Array:
@@ -66,9 +67,3 @@ def other_side(count: int, pairs: Sequence[Sequence[int]]) -> Array:
     for left, right in pairs:
         order[left], order[right] = right, left
     return order
-
-
-def _transform(points: Array, matrix: Array) -> Array:
-    if matrix.ndim > 2:
-        return np.asarray(points @ matrix)
-    return np.asarray((points.reshape(-1, 3) @ matrix).reshape(points.shape))

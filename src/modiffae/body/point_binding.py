@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from modiffae.body.binding import Binding, Posed
-from modiffae.body.blocks import in_blocks
+from modiffae.body.blocks import blocks_of, in_blocks
 from modiffae.body.frames import Frames, Segments, carrying_segments, usual_place
+from modiffae.body.gaps import ever_seen
+from modiffae.body.geometry import pick
 from modiffae.body.names import is_placeholder, subject_of
 from modiffae.body.timing import bridge_gaps, sample_at
 from modiffae.motion import Array, Motion
@@ -40,8 +42,10 @@ class PointBinding(Binding):
         if others := sorted(set(kept) - set(self.direct) - set(tracking)):
             retimed = sample_at(bridge_gaps(motion.positions[:, others]), times)
             positions[:, others] = np.where(np.isnan(positions[:, others]), np.nan, retimed)
-        frames = np.flatnonzero(touched)[:, None]
-        positions[frames, [*tracking, *self.direct]] = self.world.inverse(moved[touched])
+        columns = [*tracking, *self.direct]
+        for block in blocks_of(len(times)):
+            placed, own = self.world.inverse(moved[block]), positions[block]
+            own[np.flatnonzero(touched[block])[:, None], columns] = placed[touched[block]]
         return replace(
             motion,
             names=[motion.names[at] for at in kept],
@@ -52,8 +56,7 @@ class PointBinding(Binding):
 
     def _tracking_markers(self, kept: list[int], posed: Posed) -> tuple[list[int], Array]:
         """The file's points that ride on this body, and their tracks (frames, markers, 3) on it."""
-        names, seen = self.motion.names, np.isfinite(self.motion.positions.sum(-1))
-        seen[: self.in_view[0]] = seen[self.in_view[1] :] = False
+        names, seen = self.motion.names, ever_seen(self.motion.positions[slice(*self.in_view)])
         own = [
             at
             for at in kept
@@ -63,16 +66,13 @@ class PointBinding(Binding):
                 or at in self.named
             )
             and not (at in self.direct or at in self.foreign)
-            and seen[:, at].any()
+            and seen[at]
         ]
-        tracks = self.world.apply(
-            np.where(seen[:, own, None], self.motion.positions[:, own], np.nan)
-        )
-        if self.grounding is not None:
-            tracks += self.grounding[:, None]
+        tracks = self._placed(own)
         allowed = np.zeros((len(own), len(self.segments.names)), bool)
-        for row, at in zip(allowed, own, strict=True):
-            row[[self.segments.names.index(name) for name in self.named.get(at, ())]] = True
+        for row, at in enumerate(own):
+            for name in self.named.get(at, ()):
+                allowed[row, self.segments.names.index(name)] = True
         segments, from_end = _choose_segments(self.segments, self.points, tracks, allowed)
         riding = segments >= 0
         if self.has_floor:
@@ -81,9 +81,10 @@ class PointBinding(Binding):
         def frames(points: Array) -> Frames:
             return self.segments.frames(points).take(segments[riding], from_end[riding])
 
-        local = bridge_gaps(
-            in_blocks(lambda at: frames(self.points[at]).to_local(tracks[at, riding]), len(tracks))
-        )
+        def on_segments(block: slice) -> Array:
+            return frames(self.points[block]).to_local(pick(tracks[block], np.flatnonzero(riding)))
+
+        local = bridge_gaps(in_blocks(on_segments, len(tracks)))
         usual = usual_place(local)
 
         def carried(block: slice) -> Array:

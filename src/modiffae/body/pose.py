@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from modiffae.body.chain import Chain
-from modiffae.body.geometry import length
+from modiffae.body.geometry import blend, length
 from modiffae.motion import Array
 
 Tensorlike = TypeVar("Tensorlike")
@@ -70,11 +70,11 @@ class LinkPose:
 
     def split(self, points: Array) -> tuple[Array, Array]:
         """Directions (..., points, 3) and lengths (..., points) of `points` (..., points, 3)."""
-        return self._normalise(self.chain.differences @ points)
+        return self._normalise(blend(self.chain.differences, points))
 
     def join(self, directions: Array, lengths: Array) -> Array:
         """The inverse of `split`. Directions need not have unit length."""
-        return reconstruct(self.chain.paths, self._normalise(directions)[0], lengths)
+        return blend(self.chain.paths, self._normalise(directions)[0] * lengths[..., None])
 
     def anatomy(self, directions: Array, lengths: Array) -> Array:
         """Log lengths (..., points) without the stretch that this pose explains."""
@@ -84,7 +84,7 @@ class LinkPose:
         """Positions (..., points, 3) of a body with this `anatomy` in this pose."""
         directions, _ = self._normalise(directions)
         lengths = np.exp(anatomy + self._posture(directions) @ self.stretch_weights)
-        return reconstruct(self.chain.paths, directions, lengths)
+        return blend(self.chain.paths, directions * lengths[..., None])
 
     def _normalise(self, links: Array) -> tuple[Array, Array]:
         lengths = np.maximum(length(links), _SHORTEST)

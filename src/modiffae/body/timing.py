@@ -4,31 +4,28 @@ from functools import lru_cache
 
 import numpy as np
 
+from modiffae.body.blocks import blocks_of
 from modiffae.motion import Array
 
 _LOOKS = 40
-_BLOCK = 1024  # frames sampled at once, as each needs four of the source's
 
 
 def sample_at(tracks: Array, frames: Array) -> Array:
     """`tracks` (frames, ...) at fractional `frames`, on a cubic; exact at whole frames."""
     last = len(tracks) - 1
-    before = np.clip(np.floor(frames).astype(int), 0, last)
-    share = np.clip(frames - before, 0, 1)[:, None]
-    weights = share ** np.arange(4) @ _CATMULL_ROM
-    taps = before[:, None] + np.arange(-1, 3)
+    before = frames.clip(0, last).astype(int)
+    weights = np.vander((frames - before).clip(0, 1), 4, increasing=True) @ _CATMULL_ROM
     # Past an end the track is continued in a straight line, so that its speed holds.
-    for outside, edge, inner, beyond in ((0, 1, 2, taps[:, 0] < 0), (3, 2, 1, taps[:, 3] > last)):
-        spare = weights[:, outside] * beyond
-        weights[:, outside] -= spare
-        weights[:, edge] += 2 * spare
-        weights[:, inner] -= spare
-    flat = tracks.reshape(len(tracks), -1)
-    taps, sampled = np.clip(taps, 0, last), np.empty((len(frames), 1, flat.shape[1]))
-    for first in range(0, len(frames), _BLOCK):
-        block = slice(first, first + _BLOCK)
-        np.matmul(weights[block, None], flat[taps[block]], out=sampled[block])
-    return np.asarray(sampled.reshape(len(frames), *tracks.shape[1:]))
+    weights += (weights[:, :1] * (before < 1)[:, None]) * [-1, 2, -1, 0]
+    weights += (weights[:, 3:] * (before + 2 > last)[:, None]) * [0, -1, 2, -1]
+    taps = (before[:, None] + np.arange(-1, 3)).clip(0, last)
+    sampled = np.empty((len(frames), *tracks.shape[1:]), order="F")
+    for block in blocks_of(len(frames)):
+        first = taps[block].min()
+        near = np.ascontiguousarray(tracks[first : taps[block].max() + 1])
+        flat = near.reshape(len(near), -1).take(taps[block] - first, 0)
+        sampled[block] = (weights[block, None] @ flat).reshape(sampled[block].shape)
+    return sampled
 
 
 _CATMULL_ROM = 0.5 * np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]])
@@ -48,7 +45,8 @@ def looks(track: Array) -> Array:
 
 def runs(flags: Array) -> list[tuple[int, int]]:
     """The first frame, and the one after the last, of each stretch in which `flags` hold."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    padded = np.concatenate([[False], flags, [False]])
+    edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
@@ -58,10 +56,9 @@ def bridge_gaps(tracks: Array, longest: float = np.inf) -> Array:
     Points that are never seen stay NaN.
     """
     missing = np.isnan(tracks[..., 0])
-    broken = np.flatnonzero(missing.any(0) & ~missing.all(0))
-    if not len(broken):
+    if not missing.any() or not len(broken := np.flatnonzero(missing.any(0) & ~missing.all(0))):
         return tracks
-    tracks, frames = tracks.copy(), np.arange(len(tracks))
+    tracks, frames = np.copy(tracks), np.arange(len(tracks))
     for point in broken:
         seen, unseen = frames[~missing[:, point]], frames[missing[:, point]]
         lengths = np.diff(seen, prepend=-1, append=len(tracks)) - 1
@@ -78,17 +75,25 @@ def gaussian_radius(deviation: float) -> int:
 
 def gaussian_smooth(tracks: Array, deviation: float) -> Array:
     """`tracks` (frames, ...) through a Gaussian filter of that `deviation`, in frames."""
-    from scipy.ndimage import gaussian_filter1d
+    from scipy.ndimage import correlate1d
 
+    smooth = np.empty_like(tracks, float)
+    correlate1d(tracks.T, _gaussian(float(deviation)), -1, smooth.T, "nearest")
+    return smooth
+
+
+@lru_cache(maxsize=256)
+def _gaussian(deviation: float) -> Array:
     reach = gaussian_radius(deviation)
-    return np.asarray(gaussian_filter1d(tracks, deviation, 0, 0, float, "nearest", radius=reach))
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / deviation) ** 2)
+    return np.asarray(weights / weights.sum())
 
 
 def smooth_trend(tracks: Array, deviation: float) -> Array:
     """`gaussian_smooth` with `tracks` continued through their ends, which stay where they are."""
     reach = min(gaussian_radius(deviation), len(tracks) - 1)
-    widths = [(reach, reach)] + [(0, 0)] * (tracks.ndim - 1)
-    padded = np.pad(tracks, widths, "reflect", reflect_type="odd")
+    head, tail = 2 * tracks[0] - tracks[reach:0:-1], 2 * tracks[-1] - tracks[::-1][1 : reach + 1]
+    padded = np.concatenate([head, tracks, tail])
     return gaussian_smooth(padded, deviation)[reach : reach + len(tracks)]
 
 

@@ -1,11 +1,9 @@
 """Keeping a human's arms out of the trunk, and arms and knees out of the floor."""
 
-from itertools import product
-
 import numpy as np
 
 from modiffae.body.body import Body
-from modiffae.body.geometry import dot, length, swing, unit
+from modiffae.body.geometry import dot, length, stack_tracks, swing, unit
 from modiffae.body.human.anatomy import INDEX
 from modiffae.body.sites import SIDES
 from modiffae.body.timing import gaussian_smooth, runs, smooth_envelope
@@ -32,24 +30,41 @@ def clear_arms(body: Body, points: Array, source: Array, rate: float) -> Array:
     """`points` (frames, points, 3) with the arms swung until they are no deeper in the trunk or the
     floor than in `source`. They are the same array if nothing had to move."""
     trunk, allowed = trunk_frames(body, points), None
-    for side, (joint, watched) in product(SIDES, _SWINGS):
-        arm, top = ARM_POINTS[f"{side} arm"], points[:, [INDEX[f"{side} {joint}"]]]
-        limb = np.concatenate([points[:, arm[:3]], points[:, arm[:2]].mean(1, keepdims=True)], 1)
-        swung, limb = arm[joint == "elbow" :], limb[:, watched]
-        pushes = np.zeros_like(limb)
-        if trunk and (depths := depths_in(trunk, limb)).any():
-            allowed = depth_in_trunk(body, source).max() if allowed is None else allowed
-            pushes = _ways_out(trunk, limb, depths > allowed + _GRAZING)
-        pushes[..., 2] += (min(_CLEAR, source[:, arm, 2].min()) - limb[..., 2]).clip(0)
-        if pushes.any():
-            # The turn that the deepest point needs, as a shift of the limb's direction.
-            turns = pushes / length(limb - top)[..., None]
-            turns = turns[np.arange(len(turns)), length(turns).argmax(1)]
-            way = unit(gaussian_smooth(turns, 2 * _EASE * rate))
-            along = unit(limb.mean(1) - top[:, 0])
-            wanted = unit(along + way * smooth_envelope(length(turns), _EASE * rate)[:, None])
-            points = points.copy()
-            points[:, swung] = top + swing(points[:, swung] - top, along[:, None], wanted[:, None])
+    for side in SIDES:
+        arm = ARM_POINTS[f"{side} arm"]
+        lowest = min(_CLEAR, source[:, arm, 2].min())
+        for joint, watched in _SWINGS:
+            elbow, wrist, hand = (points[:, at] for at in arm[:3])
+            limb = stack_tracks([elbow, wrist, hand, (elbow + wrist) / 2])
+            depths = depths_in(trunk, limb) if trunk else np.zeros(limb.shape[:2])
+            if not depths.any() and limb[..., 2].min() >= lowest:
+                break
+            limb, depths = limb[:, watched], depths[:, watched]
+            pushes = np.zeros_like(limb)
+            if trunk and depths.any():
+                allowed = depth_in_trunk(body, source).max() if allowed is None else allowed
+                pushes = _ways_out(trunk, limb, depths > allowed + _GRAZING)
+            pushes[..., 2] += (lowest - limb[..., 2]).clip(0)
+            if pushes.any():
+                pivot, swung = INDEX[f"{side} {joint}"], arm[joint == "elbow" :]
+                points = _swung(points, pivot, swung, limb, pushes, rate)
+    return points
+
+
+def _swung(
+    points: Array, pivot: int, swung: list[int], limb: Array, pushes: Array, rate: float
+) -> Array:
+    """`points` with those that are `swung` turned about the `pivot`, as far as the points `limb`
+    (frames, n, 3) need for their `pushes`."""
+    top = points[:, [pivot]]
+    # The turn that the deepest point needs, as a shift of the limb's direction.
+    turns = pushes / length(limb - top)[..., None]
+    turns = turns[np.arange(len(turns)), length(turns).argmax(1)]
+    way = unit(gaussian_smooth(turns, 2 * _EASE * rate))
+    along = unit(limb.mean(1) - top[:, 0])
+    wanted = unit(along + way * smooth_envelope(length(turns), _EASE * rate)[:, None])
+    points = np.copy(points)
+    points[:, swung] = top + swing(points[:, swung] - top, along[:, None], wanted[:, None])
     return points
 
 

@@ -7,7 +7,7 @@ from scipy.linalg import solveh_banded
 from scipy.ndimage import median_filter
 
 from modiffae.body.body import Body
-from modiffae.body.geometry import dot, length, smoothstep
+from modiffae.body.geometry import blend, cross, dot, length, smoothstep, transform
 from modiffae.body.placement import other_side
 from modiffae.body.timing import gaussian_smooth
 from modiffae.features.contacts import foot_contacts
@@ -34,10 +34,10 @@ def stand_in_place(body: Body, points: Array, source: Array) -> Array:
         each[[0, -1]][:, list(body.feet)].mean(0) * [1, 1, 0] for each in (points, source)
     )
     here, there = ours - ours.mean(0), theirs - theirs.mean(0)
-    angle = np.arctan2(np.cross(here, there)[:, 2].sum(), dot(here, there).sum())
+    angle = np.arctan2(cross(here, there)[:, 2].sum(), dot(here, there).sum())
     apart = length(there - here @ about_axis(2, -angle)).mean() + 0.2 * abs(angle)
     turn = about_axis(2, -angle * (1 - smoothstep((apart - _SAME_STANCE) / _SAME_STANCE)))
-    return np.asarray((points - ours.mean(0)) @ turn + theirs.mean(0))
+    return np.asarray(transform(points, turn) + (theirs.mean(0) - ours.mean(0) @ turn))
 
 
 def lower_feet(body: Body, points: Array, typical: Array, amount: float) -> Array:
@@ -54,7 +54,7 @@ def lower_feet(body: Body, points: Array, typical: Array, amount: float) -> Arra
 
     standing = 1 - smoothstep((lifts(typical) - _STANDING[0]) / np.diff(_STANDING))
     drops = gaussian_smooth(amount * standing * lifts(points), len(points) / 50)
-    points = points.copy()
+    points = np.copy(points)
     points[..., 2] -= drops @ np.array(sides) @ _leg_shares(body).T
     return points
 
@@ -93,19 +93,21 @@ def plant_feet(
     lowest = (points[:, feet, 2] - heights).min(1)
     flight = lowest if body.flies else (source[:, feet, 2] - heights).min(1)
     lowest *= 1 - smoothstep((np.minimum(lowest, flight) - _AIRBORNE[0]) / np.diff(_AIRBORNE))
-    points = points.copy()
+    points = np.copy(points)
     drop = np.maximum(gaussian_smooth(lowest, 0.06 * rate), lowest - _STANDING[0])
     points[..., 2] -= (amount * drop)[:, None]
 
     down = foot_contacts(body, points, rate, heights)
-    shifts = np.zeros((len(points), len(feet), 3))
+    shifts = np.zeros((len(points), len(feet), 3), order="F")
     shifts[..., :2] = hold_still(points[:, feet, :2], down, amount, rate)
     common = shifts.mean(1, keepdims=True)
     for foot in each_foot(body):
         above = (points[:, feet, 2] - heights)[:, foot].min(1)
         sink = gaussian_smooth(above * np.where(above < 0, 1, down[:, foot].max(1)), 0.04 * rate)
         shifts[:, foot, 2] = -(amount * np.minimum(sink, above + 0.003))[:, None]
-    return np.asarray(points + common + _leg_shares(body) @ (shifts - common))
+    points += common
+    points += blend(_leg_shares(body), shifts - common)
+    return points
 
 
 def lift_for_sunk_feet(body: Body, points: Array, heights: Array, amount: Array) -> Array:

@@ -31,7 +31,7 @@ def with_own_feet(points: Array, source: Array) -> Array:
         frame_from(each[:, _TOES] - each[:, _ANKLES], each[:, _ANKLES] - each[:, _HEELS])
         for each in (source, points)
     )
-    points = points.copy()
+    points = np.copy(points)
     offsets = source[:, FEET] - source[:, _ANKLES, None]
     points[:, FEET] = points[:, _ANKLES, None] + offsets @ old.swapaxes(-1, -2) @ new
     return points

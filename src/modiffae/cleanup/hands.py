@@ -26,7 +26,7 @@ def keep_touching(points: Array, source: Array, arms: Sequence[str], rate: float
     before, after = (
         SEGMENTS.frames(each).take(surfaces, 0 * surfaces) for each in (source, points)
     )
-    points = points.copy()
+    points = np.copy(points)
     for arm in arms:
         elbow, *hand = ARM_POINTS[arm]
         shoulder = INDEX[arm.replace("arm", "shoulder")]

@@ -2,13 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from modiffae.body.angles import between
+from modiffae.body.blocks import in_blocks
 from modiffae.body.body import Body
-from modiffae.body.geometry import TINY, dot, frame_from, smoothstep, swing, unit
-from modiffae.body.landmarks import locate
+from modiffae.body.geometry import TINY, blend, dot, frame_from, smoothstep, swing, transform, unit
+from modiffae.body.human.completion import UP
 from modiffae.body.sites import SIDES
 from modiffae.motion import Array
 
@@ -39,74 +41,100 @@ def straighten(
 ) -> Array:
     """Swing forward each shank or forearm of `points` (frames, points, 3) that is bent further
     back than a straight one, and than it ever is in `source`."""
-    for rule in _rules_for(body):
-        if rule.limb[1] in joints:
-            points = _enforce(body, rule, points, source)
+    rules, bent = tuple(rule for rule in _rules_for(body) if rule.limb[1] in joints), None
+    for at, rule in enumerate(rules):
+        bent = _bent(body, rules, points) if bent is None else bent
+        if (enforced := _enforce(body, rule, points, bent[:, at], source)) is not points:
+            points, bent = enforced, None
     return points
 
 
 def hinge_ranges(body: Body, points: Array) -> tuple[Array, Array]:
     """Degrees (frames,) each: the most that a knee or elbow of `points` (frames, points, 3) is bent
     backwards, and forwards."""
-    backwards, forwards = np.zeros((2, len(points)))
-    for rule in _rules_for(body):
-        uppers, lowers, bends, slack = _measure(body, rule, points)
-        back = -np.arcsin((dot(lowers, bends) + slack).clip(-1, 1))
-        backwards = np.maximum(backwards, np.degrees(back).max(1))
-        forwards = np.maximum(forwards, between(uppers, lowers).max(1))
-    return backwards, forwards
+    if not (rules := _rules_for(body)):
+        return np.zeros(len(points)), np.zeros(len(points))
+    backwards = -np.arcsin(_bent(body, rules, points).min((1, 2)).clip(-1, 0))
+    forwards = in_blocks(lambda at: between(*_bones(body, rules, points[at])[:2]), len(points))
+    return np.degrees(backwards), forwards.max((1, 2))
 
 
-def _rules_for(body: Body) -> list[_Rule]:
-    return [
+@lru_cache(maxsize=16)
+def _rules_for(body: Body) -> tuple[_Rule, ...]:
+    return tuple(
         rule
         for rule in _RULES
         if all(f"{side} {part}" in body.landmarks for side in SIDES for part in ("hip", *rule.limb))
-    ]
+    )
 
 
-def _enforce(body: Body, rule: _Rule, points: Array, source: Array) -> Array:
-    uppers, lowers, bends, slack = _measure(body, rule, points)
+def _enforce(body: Body, rule: _Rule, points: Array, bent: Array, source: Array) -> Array:
+    """The same `points` if they keep to the `rule`, by how far they are `bent` (frames, sides)."""
     straight = -np.sin(np.radians(rule.give if body.is_human else _THROUGH_SKIN))
-    if (dot(lowers, bends) + slack).min() >= straight:
+    if bent.min() >= straight:
         return points
-    _, recorded, recorded_bends, recorded_slack = _measure(body, rule, source)
-    furthest = (dot(recorded, recorded_bends) + recorded_slack).min(0)
-    limits = np.minimum(straight, furthest) - slack
-    points = points.copy()
+    limits, enforced = np.minimum(straight, _bent(body, (rule,), source).min((0, 1))), points
     for at, side in enumerate(SIDES):
         joint, end = (body.landmarks[f"{side} {part}"] for part in rule.limb[1:])
-        frames = np.flatnonzero(dot(lowers[:, at], bends[:, at]) < limits[:, at] - TINY)
+        frames = np.flatnonzero(bent[:, at] < limits[at] - TINY)
         if len(frames) and (beyond := _beyond(body, joint, end)):
-            upper, lower, bend = (each[frames, at, None] for each in (uppers, lowers, bends))
-            bent, limit = dot(lower, bend)[..., None], limits[frames, at, None, None]
+            measured = _measure(body, (rule,), points[frames])
+            upper, lower, bend, slack = (each[:, :, at] for each in measured)
+            forwards, limit = dot(lower, bend)[..., None], limits[at] - slack[..., None]
             # Drawn towards the upper bone's line, so that even a limb folded back has a way to go.
-            level = unit(lower - bent * bend + (limit - bent) * upper)
+            level = unit(lower - forwards * bend + (limit - forwards) * upper)
             allowed = limit * bend + np.sqrt(1 - limit**2) * level
             pivot = points[frames[:, None], joint].mean(1, keepdims=True)
             swung = frames[:, None], beyond
-            points[swung] = pivot + swing(points[swung] - pivot, lower, allowed)
-    return points
+            enforced = np.copy(points) if enforced is points else enforced
+            enforced[swung] = pivot + swing(points[swung] - pivot, lower, allowed)
+    return enforced
 
 
-def _measure(body: Body, rule: _Rule, points: Array) -> tuple[Array, Array, Array, Array]:
-    """Unit vectors (frames, sides, 3) along the upper bone, the lower one and the way to bend.
+def _bent(body: Body, rules: tuple[_Rule, ...], points: Array) -> Array:
+    """(frames, rules, sides): the sine of each bend, with its slack. Backwards is negative."""
 
-    Last comes the slack (frames, sides), which rises to 1 where the rule does not hold.
+    def of(block: slice) -> Array:
+        _, lowers, bends, slack = _measure(body, rules, points[block])
+        return np.asarray(dot(lowers, bends) + slack)
+
+    return in_blocks(of, len(points))
+
+
+def _measure(body: Body, rules: tuple[_Rule, ...], points: Array) -> tuple[Array, ...]:
+    """Unit vectors (frames, rules, sides, 3) along the upper bone, the lower one and the way to
+    bend. Last comes the slack (frames, rules, sides), which rises to 1 where a rule does not hold.
     """
-    parts = {"hip", *rule.limb}
-    parts |= {"shoulder"} if all(f"{side} shoulder" in body.landmarks for side in SIDES) else set()
-    names = [f"{side} {part}" for side in SIDES for part in parts]
-    found = locate(points, {name: body.landmarks[name] for name in names})
-    at = {part: np.stack([found[f"{side} {part}"] for side in SIDES], 1) for part in parts}
-    top, joint, end = (at[part] for part in rule.limb)
-    up = (at["shoulder"] - at["hip"]).sum(1) if "shoulder" in at else np.array([0.0, 0.0, 1.0])
-    trunk = frame_from(top[:, 0] - top[:, 1], up)
-    neutral, bend = (unit(_OUTWARDS * way) @ trunk for way in (rule.upper, rule.bend))
-    upper, lower = unit(joint - top), unit(end - joint)
+    upper, lower, across, up = _bones(body, rules, points)
+    ways = np.array([(rule.upper, rule.bend) for rule in rules]).swapaxes(0, 1)
+    trunk = frame_from(across, up if up.any() else UP)
+    neutral, bend = (transform(each, trunk) for each in unit(_OUTWARDS * ways[:, :, None]))
+    upper, lower = unit(upper), unit(lower)
     nearness = np.minimum(dot(upper, neutral), dot(upper, lower))
-    slack = rule.nearby_only * (1 - smoothstep(2 * nearness))
+    slack = (1 - smoothstep(2 * nearness)) * [[rule.nearby_only] for rule in rules]
     return upper, lower, swing(bend, neutral, upper), slack
+
+
+def _bones(body: Body, rules: tuple[_Rule, ...], points: Array) -> tuple[Array, ...]:
+    """The upper and the lower ones (frames, rules, sides, 3). Then come the vectors (frames, rules,
+    3) across the trunk to the left, and up along it; those are 0 for a body without shoulders."""
+    vectors = blend(_blends(body, rules), points)
+    vectors = vectors.reshape(len(points), len(rules), -1, 3, order="F")
+    return vectors[:, :, :2], vectors[:, :, 2:4], vectors[:, :, 4], vectors[:, :, 5]
+
+
+@lru_cache(maxsize=64)
+def _blends(body: Body, rules: tuple[_Rule, ...]) -> Array:
+    """(6 * rules, points): the weights that give `_bones`."""
+    at = {name: np.eye(body.size)[list(own)].mean(0) for name, own in body.landmarks.items()}
+    up = np.zeros(body.size)
+    if all(f"{side} shoulder" in at for side in SIDES):
+        up += sum(at[f"{side} shoulder"] - at[f"{side} hip"] for side in SIDES)
+    top, joint, end = (
+        np.array([[at[f"{side} {rule.limb[part]}"] for rule in rules] for side in SIDES])
+        for part in range(3)
+    )
+    return np.vstack([*(joint - top), *(end - joint), top[0] - top[1], *[up] * len(rules)])
 
 
 def _beyond(body: Body, joint: tuple[int, ...], end: tuple[int, ...]) -> list[int]:

@@ -43,7 +43,7 @@ def accelerations(tracks: Array, rate: float, seconds: float = _NOISE) -> Array:
         first = max(block.start - margin, 0)
         second = np.diff(tracks[first : block.stop + margin], 2, axis=0)
         smooth = gaussian_smooth(np.concatenate([second[:1], second, second[-1:]]), seconds * rate)
-        return np.nan_to_num(length(smooth[block.start - first : block.stop - first])) * rate**2
+        return np.fmax(length(smooth[block.start - first : block.stop - first]), 0) * rate**2
 
     return in_blocks(of, len(tracks))
 

@@ -47,7 +47,7 @@ def keep_parts(body: Body, edited: Array, source: Array, kept: frozenset[str]) -
     """
     pelvis, chest = (list(body.girdles[name]) for name in ("pelvis", "chest"))
     points = {name: list(own) for name, own in body.parts.items()}
-    result = edited.copy()
+    result = np.copy(edited)
     if "legs" in kept:
         # Shifted but not turned, so that the edited trunk keeps its lean against gravity.
         result += (source[:, pelvis] - edited[:, pelvis]).mean(1, keepdims=True)

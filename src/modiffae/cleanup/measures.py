@@ -9,7 +9,7 @@ import numpy as np
 
 from modiffae.body.binding import Span
 from modiffae.body.body import Body
-from modiffae.body.geometry import distances_between, frame_from, length
+from modiffae.body.geometry import distances_between, frame_from, length, stack_tracks, transform
 from modiffae.body.landmarks import locate
 from modiffae.body.sites import SIDES
 from modiffae.body.timing import gaussian_smooth, runs
@@ -87,11 +87,11 @@ def depth_in_trunk(body: Body, points: Array) -> Array:
     ]
     if trunk is None or not limbs:
         return np.zeros(len(points))
-    return np.asarray(depths_in(trunk, np.stack(limbs, 1)).max(1))
+    return np.asarray(depths_in(trunk, stack_tracks(limbs)).max(1))
 
 
 def in_trunk_frame(trunk: Trunk, points: Array) -> Array:
-    return np.asarray((points - trunk[0][:, None]) @ trunk[1].swapaxes(1, 2))
+    return transform(points - trunk[0][:, None], trunk[1].swapaxes(1, 2))
 
 
 def depths_in(trunk: Trunk, points: Array) -> Array:

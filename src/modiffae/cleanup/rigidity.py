@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from modiffae.body.body import Body
-from modiffae.body.geometry import TINY, length
+from modiffae.body.geometry import TINY, blend, length
 from modiffae.body.human.anatomy import places
 from modiffae.body.placement import other_side
 from modiffae.motion import Array
@@ -23,15 +23,17 @@ def rigid_distances(body: Body, source: Array, times: Array, settled: Array) -> 
     if not len(body.rigid):
         return np.zeros((0, len(times)))
     involved, measure, _ = _constraints(body)
-    distances = np.sqrt(((measure @ source[:, involved].transpose(2, 1, 0).copy()) ** 2).sum(0))
+    distances = length(blend(measure, source[:, involved])).T
     # Skin shortens a bent limb, so its own length is that near the resting pose.
     stride = 1 + len(source) // _LOOKS
     away = length(postures(body, source[::stride]) - postures(body, body.reference[None]))
     weights = np.exp((away.min() - away) / _NEAR_REST)
     usual, resting = distances.mean(1), distances[:, ::stride] @ weights / weights.sum()
     own = np.where(usual > _LIMB, resting, usual)
-    distances = np.array([np.interp(times, np.arange(len(source)), each) for each in distances])
-    return np.asarray(distances + settled * (own[:, None] - distances))
+    before = np.minimum(times.astype(int), len(source) - 2)
+    earlier, later = distances[:, before], distances[:, before + 1]
+    distances = earlier + (times - before).clip(0, 1) * (later - earlier)
+    return np.asarray(distances + settled * (own[:, None] - distances), np.float32, order="C")
 
 
 def restore_rigid(body: Body, points: Array, wanted: Array) -> Array:
@@ -39,16 +41,19 @@ def restore_rigid(body: Body, points: Array, wanted: Array) -> Array:
     if not len(body.rigid):
         return points
     involved, measure, spread = _constraints(body)
-    # Frames last, so that every step below is one product over contiguous rows.
-    moving = points[:, involved].transpose(2, 1, 0).copy()
+    # Only links and their corrections are iterated on, so single precision holds a micrometre.
+    response, wanted = (measure @ spread).astype(np.float32), np.ascontiguousarray(wanted)
+    links = blend(measure, points[:, involved]).T.astype(np.float32)
+    corrections = np.zeros_like(links)
     for done in range(_RIGID_ROUNDS[1]):
-        links = measure @ moving
-        lengths = np.sqrt((links**2).sum(0)) + TINY
+        lengths = np.sqrt(np.einsum("ilf,ilf->lf", links, links)) + TINY
         if done >= _RIGID_ROUNDS[0] and done % 4 == 0 and _near_enough(lengths - wanted):
             break
-        moving += spread @ (links * (wanted / lengths - 1))
-    points = points.copy()
-    points[:, involved] = moving.transpose(2, 1, 0)
+        step = links * (wanted / lengths - 1)
+        corrections += step
+        links += response @ step
+    points = np.copy(points)
+    points[:, involved] += (spread @ corrections).T
     return points
 
 

@@ -5,11 +5,12 @@ how much it moves.
 """
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from modiffae.body.body import Body
-from modiffae.body.geometry import smoothstep
+from modiffae.body.geometry import blend, smoothstep
 from modiffae.body.human.anatomy import INDEX, POINTS, places
 from modiffae.body.placement import mirror, other_side
 from modiffae.body.sites import SIDES
@@ -60,6 +61,8 @@ def _human_parts() -> dict[str, Array]:
 
 
 _HUMAN_PARTS = _human_parts()
+_HUMAN_BLENDS = np.vstack(list(_HUMAN_PARTS.values()))
+_HUMAN_TRACKS = {name: len(own) for name, own in _HUMAN_PARTS.items()} | {SUPPORT: 1, STEPS: 1}
 _ANKLES = list(places("? ankle"))
 # The points that move with each part that a model may set aside, starting with its first joint.
 ARM_POINTS = {
@@ -75,18 +78,18 @@ def describe(body: Body, clip: Clip) -> dict[str, Array]:
     directions = body.pose.split(np.stack([points, mirror(points, body.pairs)], 1))[0]
     if not body.is_human:
         reach = body.pose.reach[:, None]
-        return {WHOLE: _summary(dct(directions, 6) * reach, _OWN, np.sqrt(reach / reach.mean()))}
+        terms, emphasis = dct(directions, 6) * reach, np.sqrt(reach / reach.mean())
+        return _summaries(terms, {WHOLE: body.size}, _OWN, emphasis)
     # On the usual proportions, with the feet where they were.
-    usual = body.pose.join(directions, body.pose.usual_lengths)
-    feet = points[:, _ANKLES].mean(1)[:, None] * [[1, 1, 1], [-1, 1, 1]]
-    terms = dct(usual + (feet - usual[:, :, _ANKLES].mean(2))[:, :, None], _MOMENTS)
-    tracks = {name: blend @ terms for name, blend in _HUMAN_PARTS.items()}
+    usual, ankles = body.pose.join(directions, body.pose.usual_lengths), points[:, _ANKLES]
+    feet = ankles.mean(1)[:, None] * [[1, 1, 1], [-1, 1, 1]]
+    usual += (feet - usual[:, :, _ANKLES].mean(2))[:, :, None]
     # The foot that moves least. It stays put in an exercise, and does not in a walk or a hop.
-    ankles = dct(points[:, _ANKLES], _MOMENTS)
-    tracks[SUPPORT] = ankles[:, [(ankles[1:] ** 2).sum((0, 2)).argmin()] * 2, None]
+    support = ankles[:, [ankles.var(0).sum(-1).argmin()] * 2, None]
     # The same foot, if the body gets somewhere: then it is stepping, and not merely badly seen.
-    tracks[STEPS] = tracks[SUPPORT] * smoothstep(np.array(clip.travel / _STEP))
-    return {name: _summary(own, _HUMAN, 1.0) for name, own in tracks.items()}
+    steps = support * smoothstep(np.array(clip.travel / _STEP))
+    tracks = np.concatenate([blend(_HUMAN_BLENDS, usual), support, steps], 2)
+    return _summaries(dct(tracks, _MOMENTS), _HUMAN_TRACKS, _HUMAN, 1.0)
 
 
 def shown(body: Body, clip: Clip, part: str) -> Array:
@@ -103,11 +106,20 @@ def extent_of(body: Body, descriptors: Array) -> Array:
     return np.asarray(np.exp(descriptors[..., -1] / weights.extent) - weights.stillness)
 
 
-def _summary(terms: Array, weights: _Weights, emphasis: Array | float) -> Array:
-    """(clips, width) from DCT `terms` (terms, clips, tracks, 3)."""
-    extent = np.sqrt((terms[1:] ** 2).sum((0, 2, 3))) / _USUAL_EXTENT + weights.stillness
+def _summaries(
+    terms: Array, parts: dict[str, int], weights: _Weights, emphasis: Array | float
+) -> dict[str, Array]:
+    """(clips, width) each, from DCT `terms` (terms, clips, tracks, 3). The `parts` have so many of
+    the tracks each, in turn."""
+    counts = list(parts.values())
+    borders, squares = [0, *accumulate(counts)], np.einsum("tcki,tcki->ck", terms[1:], terms[1:])
+    extents = np.sqrt(np.add.reduceat(squares, borders[:-1], 1)) / _USUAL_EXTENT + weights.stillness
     rest = _POSTURE_WEIGHT * (terms[0] + 2**0.5 * (terms[2] + terms[4]))
     shape = np.array(weights.terms)[:, None, None, None] * terms[1 : 1 + len(weights.terms)]
-    blocks = np.concatenate([rest[None], shape / extent[:, None, None] ** weights.normalising])
-    flat = (blocks * emphasis).swapaxes(0, 1).reshape(len(extent), -1)
-    return np.column_stack([flat, weights.extent * np.log(extent)])
+    shape /= (extents**weights.normalising).repeat(counts, 1)[..., None]
+    blocks = (np.concatenate([rest[None], shape]) * emphasis).swapaxes(0, 1)
+    sizes = weights.extent * np.log(extents)
+    return {
+        name: np.concatenate([blocks[:, :, start:end].reshape(len(size), -1), size[:, None]], 1)
+        for name, (start, end), size in zip(parts, pairwise(borders), sizes.T, strict=True)
+    }

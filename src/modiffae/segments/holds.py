@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from modiffae.body.binding import Span
+from modiffae.body.blocks import in_blocks
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
 from modiffae.body.timing import gaussian_smooth, runs, sample_at
@@ -62,14 +63,14 @@ def still_stretches(body: Body, points: Array, rate: float) -> list[Span]:
     """In `points` (frames, points, 3), whether at rest or in the middle of a movement."""
     stride = max(1, round(rate / _LOOKS))
     poses = gaussian_smooth(postures(body, points[::stride]), 0.1 * rate / stride)
-    looks = np.arange(len(poses))
+    steps = [round(way * each * rate / stride) for each in (_WINDOW, *_NEARBY) for way in (1, -1)]
 
-    def furthest(seconds: tuple[float, ...]) -> Array:
-        steps = (round(way * each * rate / stride) for each in seconds for way in (1, -1))
-        away = [length(poses[np.clip(looks + step, 0, looks[-1])] - poses) for step in steps]
-        return np.asarray(np.max(away, 0))
+    def distances(block: slice) -> Array:
+        others = np.arange(len(poses))[block, None] + steps
+        return length(poses.take(others, 0, mode="clip") - poses[block, None])
 
-    still = furthest((_WINDOW,)) < np.maximum(_STILL * furthest(_NEARBY), _SWAY)
+    away = in_blocks(distances, len(poses))
+    still = away[:, :2].max(1) < np.maximum(_STILL * away[:, 2:].max(1), _SWAY)
     margin = round(_WINDOW * rate / 2)
     return [
         (max(start * stride - margin, 0), min((end - 1) * stride + margin + 1, len(points)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from modiffae.body.blocks import in_blocks
 from modiffae.body.body import Body
 from modiffae.body.placement import Placement
 from modiffae.motion import Array
@@ -11,8 +12,13 @@ MOMENTS = 12  # at which a movement is compared
 
 def postures(body: Body, points: Array) -> Array:
     """(frames, points * 3) of `points` (frames, points, 3); distances between them are metres."""
-    placed = Placement.onto(points, body.reference, body.steadiness).apply(points)
-    return placed.reshape(len(points), -1) / np.sqrt(body.size)
+
+    def of(block: slice) -> Array:
+        own = np.asfortranarray(points[block])
+        placed = Placement.onto(own, body.reference, body.steadiness).apply(own)
+        return np.asarray(placed.reshape(len(own), -1) / np.sqrt(body.size))
+
+    return in_blocks(of, len(points))
 
 
 def departures(body: Body, points: Array) -> Array:
@@ -24,9 +30,8 @@ def departures(body: Body, points: Array) -> Array:
 def movement(sampled: Array) -> Array:
     """(..., moments * width): postures `sampled` (..., moments, width) less their ends' mean."""
     moved = sampled - (sampled[..., :1, :] + sampled[..., -1:, :]) / 2
-    return np.asarray(
-        moved.reshape(*moved.shape[:-2], MOMENTS * moved.shape[-1]) / np.sqrt(MOMENTS)
-    )
+    moved *= MOMENTS**-0.5
+    return np.asarray(moved.reshape(*moved.shape[:-2], MOMENTS * moved.shape[-1]))
 
 
 def about_mean(movements: Array) -> Array:

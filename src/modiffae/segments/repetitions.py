@@ -21,6 +21,7 @@ _GRID = 12.5  # candidate borders a second
 _LEAST_LIKENESS = (0.3, 0.4)
 _LEAST_MOVEMENT = 0.015  # metres
 _QUICKEST, _SLOWEST = 0.6, 1.5  # times the durations of the known repetitions
+_AT_ONCE = 256  # stretches, whose movements stay in a processor's cache
 JOINED_SECONDS = 1.0  # a shorter pause belongs to the repetitions around it
 
 
@@ -39,8 +40,8 @@ class Templates:
         """(n,) each: the share of `movements` (n, width) that the best template explains, and
         their energy on its points."""
         movements = about_mean(movements) if self.from_takes else movements
-        squares = (movements**2).reshape(len(movements), MOMENTS, -1, 3).sum(1).sum(-1)
-        energy = squares @ self.points.T.astype(squares.dtype)
+        tracks = movements.reshape(len(movements), MOMENTS, -1)
+        energy = np.einsum("nmi,nmi->ni", tracks, tracks) @ self._coordinates
         shares = (movements @ self._directions.T).clip(0) ** 2 / (energy + 1e-12)
         # Of two that fit, the one that leaves less of the body out explains more.
         best = np.arange(len(movements)), (shares**2 * np.sqrt(energy)).argmax(1)
@@ -67,6 +68,11 @@ class Templates:
         movements = self.movements.copy()
         movements[down] = movement(rolled) * np.sqrt(MOMENTS)
         return replace(self, movements=movements)
+
+    @cached_property
+    def _coordinates(self) -> Array:
+        """(points * 3, templates): 1 for those of each one's `points`."""
+        return self.points.T.repeat(3, 0).astype(np.float32)
 
     @cached_property
     def _directions(self) -> Array:
@@ -142,8 +148,8 @@ def _search(
     gains = np.zeros((len(poses), len(counts)))  # by the pose that a stretch ends at
     for column, count in enumerate(counts):
         offsets = np.linspace(0, count, MOMENTS).round().astype(int)
-        for first in range(0, len(poses) - count, 2000):
-            starts = np.arange(first, min(first + 2000, len(poses) - count))
+        for first in range(0, len(poses) - count, _AT_ONCE):
+            starts = np.arange(first, min(first + _AT_ONCE, len(poses) - count))
             share, energy = _explained(poses[starts[:, None] + offsets], known, rests)
             good = (share > _LEAST_LIKENESS[tight]) & (energy > _LEAST_MOVEMENT**2)
             gains[starts + count, column] = good * count * np.sqrt(energy) * share**2
@@ -152,7 +158,7 @@ def _search(
 
 def _explained(sampled: Array, known: Templates | None, rests: Array) -> tuple[Array, Array]:
     """(n,) each: the share of the movements `sampled` (n, moments, width), and their energy."""
-    moved = movement(sampled).astype(np.float32)
+    moved = movement(sampled).astype(np.float32, copy=False)
     if known:
         return known.likeness(moved)
     energy = np.einsum("ij,ij->i", moved, moved)

@@ -17,7 +17,7 @@ from modiffae.body.binding import (
 from modiffae.body.faults.anatomy import rigid_links
 from modiffae.body.faults.links import RigidLinks
 from modiffae.body.faults.mending import bind_mended, find_faults
-from modiffae.body.gaps import fill_from_neighbours
+from modiffae.body.gaps import fill_from_neighbours, tracks_of
 from modiffae.body.geometry import length, smoothstep, swing, unit
 from modiffae.body.human.anatomy import INDEX, LEG, LEG_JOINTS, POINTS, SEGMENTS
 from modiffae.body.human.ankles import MarkerBinding
@@ -25,6 +25,7 @@ from modiffae.body.human.completion import UP, Joints, complete
 from modiffae.body.human.from_points import Locator, lacking_legs, rough_legs
 from modiffae.body.human.people import mapping_needed, people_in, seen_points, set_aside, world_of
 from modiffae.body.human.plausibility import check, leg_length
+from modiffae.body.landmarks import locate
 from modiffae.body.names import without_subject
 from modiffae.body.placement import WorldTransform
 from modiffae.body.point_binding import PointBinding
@@ -61,8 +62,7 @@ def bind_points(
     if lacking := lacking_legs(sites):
         raise mapping_needed(motion, f"no name tells its {', '.join(lacking)}", lacking)
     places = list(named)
-    tracks = motion.positions[:, places].astype(float, copy=False)
-    tracks[~np.isfinite(tracks.sum(-1))] = np.nan
+    tracks = tracks_of(motion.positions, places)
     legs = rough_legs(sites)
     on_legs = tracks[:, sorted({at for own in legs.values() for at in own})]
     first, last = _in_view(on_legs, tracks)
@@ -77,11 +77,11 @@ def bind_points(
         positions[:, np.array(places)[~here]] = motion.positions[:, np.array(places)[~here]]
         return replace(binding, motion=replace(motion, positions=positions))
     sample = looks(bridge_gaps(tracks))
-    world = world_of(_means(sample, legs), up)
-    whole = np.isfinite(on_legs[first:last, :, 0]).all(1)
+    world = world_of(locate(sample, legs), up)
+    whole = np.asarray(np.isfinite(on_legs[first:last, :, 0]).all(1))
     if FEWEST_FRAMES <= whole.sum() < len(whole):
         # A marker that is held through its gap may make a knee seem to bend backwards.
-        world = replace(world, axes=world_of(_means(looks(tracks[whole]), legs), up).axes)
+        world = replace(world, axes=world_of(locate(looks(tracks[whole]), legs), up).axes)
     on_skin = is_on_skin(grouped[chosen])
     if up is None and not on_skin:
         world = _levelled(world, sample, sites, legs)
@@ -89,8 +89,7 @@ def bind_points(
     if mending and on_skin and (broken := find_faults(tracks, links)):
         again = partial(bind_points, subject=subject, mapping=mapping, up=up, mending=False)
         return bind_mended(motion, places, first, broken, again)
-    outside = ((first, motion.frames - last), (0, 0), (0, 0))
-    check_together(np.pad(tracks, outside), motion)
+    check_together(tracks, motion, first)
     located = Locator(fill_from_neighbours(tracks, links.neighbours), sites, on_skin)
     guessed = _guessed(tracks, links, located)
     resized, joints, faults = _plausible(located.joints, guessed)
@@ -102,11 +101,12 @@ def bind_points(
         if name in joints
     }
     made_from = {name: tuple(places[at] for at in own) for name, own in located.sources.items()}
+    points, outside = complete(joints), ((first, motion.frames - last), (0, 0), (0, 0))
     return (partial(MarkerBinding, made_from=made_from) if on_skin else PointBinding)(
         guessed=None if guessed is None else np.pad(guessed, outside[:2]),
         motion=motion,
         world=replace(world, scale=world.scale * resized),
-        points=np.pad(complete(joints), outside, "edge"),
+        points=points if len(points) == motion.frames else np.pad(points, outside, "edge"),
         in_view=(first, last),
         sensor="markers" if on_skin else "keypoints",
         complete=partial(_completed_again, tuple(joints)),
@@ -136,10 +136,6 @@ def _plausible(joints: Joints, guessed: Array | None) -> tuple[float, Joints, li
     resized = LEG / leg_length(known)
     allowed, faults = check({name: resized * looks(track) for name, track in known.items()})
     return resized, {name: resized * joints[name] for name in allowed}, faults
-
-
-def _means(tracks: Array, sites: Sites) -> Joints:
-    return {name: tracks[:, list(own)].mean(1) for name, own in sites.items()}
 
 
 def _guessed(tracks: Array, links: RigidLinks, located: Locator) -> Array | None:

@@ -12,6 +12,7 @@ from modiffae.body.binding import (
     check_recording,
 )
 from modiffae.body.floor import floor_height, grounding
+from modiffae.body.gaps import tracks_of
 from modiffae.body.geometry import length
 from modiffae.body.human.anatomy import FEET, LEG_JOINTS
 from modiffae.body.human.bind_points import bind_points
@@ -69,9 +70,8 @@ def _on_the_floor(binding: Binding) -> Binding:
 
 def _is_held(binding: Binding, feet: Array) -> bool:
     """Whether a point of the pelvis stays put while no foot does, or stays at the origin."""
-    places = binding.world.apply(
-        np.nan_to_num(looks(binding.motion.positions), nan=np.nan, posinf=np.nan, neginf=np.nan)
-    )
+    motion = binding.motion
+    places = binding.world.apply(tracks_of(looks(motion.positions), range(len(motion.names))))
     pelvis = looks(binding.points[:, :1])
     tracks = np.concatenate([pelvis, places[:, length(places - pelvis).mean(0) < 0.2]], 1)
     still = np.ptp(tracks, axis=0).max(1) < _HELD

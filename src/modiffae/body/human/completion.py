@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from modiffae.body.geometry import cross, length, perpendicular, two_bone_joint, unit
+from modiffae.body.geometry import cross, length, perpendicular, stack_tracks, two_bone_joint, unit
 from modiffae.body.human.anatomy import POINTS
 from modiffae.body.human.hinge_axes import elbow_axis, knee_axis
 from modiffae.body.sites import SIDES
@@ -27,7 +27,7 @@ def complete(joints: Joints) -> Array:
     for side in SIDES:
         _arm(at, side, OUTWARDS[side] * left, up, ahead)
         _foot(at, side)
-    return np.stack([at[name] for name in POINTS], 1)
+    return stack_tracks([at[name] for name in POINTS])
 
 
 def neck_between(shoulders: tuple[Array, Array], pelvis: Array) -> Array:

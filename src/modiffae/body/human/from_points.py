@@ -72,16 +72,14 @@ class Locator:
         self._head()
 
     def _mean(self, places: Iterable[int]) -> Array:
-        first, *others = places
-        return self._tracks[:, [first, *others]].mean(1) if others else self._tracks[:, first]
+        return _mean_of([self._tracks[:, at] for at in places])
 
     def _has(self, *sites: str) -> bool:
         return all(site in self._sites for site in sites)
 
     def _at(self, *sites: str) -> Array:
         """The mean of those of `sites` that are there, each counting the same."""
-        tracks = [self._mean(self._sites[site]) for site in sites if site in self._sites]
-        return np.asarray(sum(tracks[1:], tracks[0]) / len(tracks))
+        return _mean_of([self._mean(self._sites[site]) for site in sites if site in self._sites])
 
     def _set(self, joint: str, track: Array, *sites: str) -> None:
         self.joints[joint] = track
@@ -251,6 +249,10 @@ class Locator:
             self._take("face", "nose")
         else:
             self._take("head", "nose")
+
+
+def _mean_of(tracks: list[Array]) -> Array:
+    return np.asarray(sum(tracks[1:], tracks[0]) / len(tracks)) if len(tracks) > 1 else tracks[0]
 
 
 def spine_joints(spine: Array, joints: Joints) -> dict[str, int]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from modiffae.body.axes import SIGNED_AXES, to_z_up
+from modiffae.body.gaps import ever_seen
 from modiffae.body.human.anatomy import LEG, LEG_JOINTS, POINTS, both_sides
 from modiffae.body.human.completion import Joints
 from modiffae.body.human.plausibility import Implausible, faces_backwards, leg_length
@@ -25,7 +26,7 @@ _USEFUL = both_sides("? toe, ? shoulder, ? elbow, ? wrist, head")
 
 def people_in(motion: Motion, mapping: Mapping[str, str] | None) -> dict[str, dict[int, Site]]:
     """Each subject's points that are seen and have a known site, by their place in the file."""
-    seen = np.isfinite(motion.positions.sum(-1)).any(0)
+    seen = ever_seen(motion.positions)
     people: dict[str, dict[int, Site]] = defaultdict(dict)
     for subject, places in subjects_of(motion).items():
         names = tuple(motion.names[at] for at in places)
@@ -64,7 +65,7 @@ def seen_points(names: set[str]) -> Array:
     shown = names | {"pelvis"}
     if {"left shoulder", "right shoulder"} <= shown or "neck" in shown:
         shown |= {"neck", "chest"}
-    return np.isin(POINTS, list(shown))
+    return np.array([name in shown for name in POINTS])
 
 
 def set_aside(faults: list[str]) -> tuple[str, ...]:
