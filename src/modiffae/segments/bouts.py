@@ -20,7 +20,7 @@ from modiffae.segments.gait_events import stride_seconds
 _ANKLES = [INDEX["left ankle"], INDEX["right ankle"]]
 _SHORTEST_STRIDE = 0.15  # metres that the lead swings by
 _STRIDE_SECONDS = (0.35, 3.2)
-_FEWEST = (1.4, 1.0, 0.9)  # strides: beside anything else, in a recording of no more, and in a loop
+_FEWEST = (1.4, 1.0)  # strides: beside anything else, and in a recording of no more
 _NEIGHBOURS = 7  # steps that say what is usual
 _SMALLER, _SLOWER = 0.4, 1.5  # than usual: a step that starts, stops or hesitates
 _ADVANCING = 0.2  # of the lead's swing, by which the pelvis gets on; about 0.5 in a walk
@@ -62,38 +62,71 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
     loop = _loop(binding.points) if whole else 0
     if not loop:
         window = _without_jumps(binding.points, window, rate, not binding.motion.rig)
+    elif bout := _looping_bout(binding.points, loop, rate):
+        return [bout]
     points = binding.points[slice(*window)]
-    ahead = np.exp(1j * gaussian_smooth(np.unwrap(np.angle(facing(points))), 0.25 * rate))
-    apart = points[:, _ANKLES[0]] - points[:, _ANKLES[1]]
-    lead = gaussian_smooth((on_floor(apart) * ahead.conj()).real, 0.04 * rate)
+    ahead, lead = _lead(points, rate)
     steps = _steps(lead)
-    if len(steps.passing) < 2:
-        return []
-    advancing, treading = _progress(points[:, 0], lead, apart[:, 2], ahead, steps)
+    advancing, steady = _progress(points, lead, ahead, steps, rate)
     bouts = []
-    for first, last in runs((advancing | treading) & _regular(steps, rate)):
+    for first, last in runs(steady):
         passing, size = steps.passing[first:last], np.median(np.abs(steps.swing[first:last]))
         if len(passing) < 2:
             continue
         period = 2 * (passing[-1] - passing[0]) / (len(passing) - 1)
         if len(passing) == 2:
-            period = loop or stride_seconds(binding.motion.events) * rate or period
+            period = stride_seconds(binding.motion.events) * rate or period
         begun = at_edge[0] and _under_way(lead / size, passing[0], period)
         going = at_edge[1] and _under_way(lead[::-1] / size, len(lead) - 1 - passing[-1], period)
         start = 0 if begun else int(steps.starts[first])
         end = len(lead) if going else int(steps.ends[last - 1]) + 1
-        looped = loop if begun and going else 0
-        phase = _phase(passing - start, period, looped + 1 if looped else end - start, looped)
-        phase += (steps.swing[first] < 0) / 2
+        phase = _phase(passing - start, period, end - start) + (steps.swing[first] < 0) / 2
         in_place = 2 * advancing[first:last].sum() < last - first
         # A step out and back swings the lead too, but one foot gets nowhere.
         ankles = np.diff(on_floor(points[start:end, _ANKLES]), axis=0)
         travel = (ankles * ahead[start + 1 : end, None].conj()).real.sum(0).min() / np.ptp(phase)
-        goes_on = looped or len(passing) > 2 if in_place else travel > _ADVANCING * size
-        if goes_on and np.ptp(phase) >= _FEWEST[bool(looped) + (begun and going)]:
+        goes_on = len(passing) > 2 if in_place else travel > _ADVANCING * size
+        if goes_on and np.ptp(phase) >= _FEWEST[begun and going]:
             span = window[0] + start, window[0] + end
-            bouts.append(Bout(span, phase, (begun, going), bool(in_place), looped))
+            bouts.append(Bout(span, phase, (begun, going), bool(in_place)))
     return bouts
+
+
+def _looping_bout(points: Array, loop: int, rate: float) -> Bout | None:
+    """If all steps of a loop are steady. It is seen three times over, since game clips often hold
+    just one stride, and begin in the middle of a step."""
+    rounds = _thrice(points, loop)
+    ahead, lead = _lead(rounds, rate)
+    steps = _steps(lead)
+    advancing, steady = _progress(rounds, lead, ahead, steps, rate)
+    own = np.flatnonzero(steps.passing >= loop)
+    own = own[steps.passing[own] < steps.passing[own[:1]].sum() + loop - 1]
+    if not len(own) or len(own) % 2 or not steady[own].all():
+        return None
+    passing = (steps.passing[own] + loop * np.arange(-2, 1)[:, None]).ravel()
+    phase = _phase(passing, 2 * loop / len(own), loop + 1) - len(own) / 2
+    phase += (steps.swing[own[0]] < 0) / 2
+    in_place = bool(2 * advancing[own].sum() < len(own))
+    return Bout((0, len(points)), phase, (True, True), in_place, loop)
+
+
+def _thrice(points: Array, loop: int) -> Array:
+    """(3 * loop, points, 3): each round of a loop begins where the one before leaves off."""
+    following = points[-3] - 3 * points[-2] + 3 * points[-1]
+    ends = np.stack([points[0], points[loop] if loop < len(points) else following])
+    (start, end), (before, after) = on_floor(ends[:, 0]), facing(ends)
+    rounds = [on_floor(points[:loop])]
+    for _ in range(2):
+        rounds.append(end + (rounds[-1] - start) * np.exp(1j * np.angle(after / before)))
+    flat = np.concatenate(rounds)
+    return np.stack([flat.real, flat.imag, np.tile(points[:loop, :, 2], (3, 1))], -1)
+
+
+def _lead(points: Array, rate: float) -> tuple[Array, Array]:
+    """(frames,) each: the way ahead as a complex number, and the lead in metres."""
+    ahead = np.exp(1j * gaussian_smooth(np.unwrap(np.angle(facing(points))), 0.25 * rate))
+    apart = on_floor(points[:, _ANKLES[0]] - points[:, _ANKLES[1]])
+    return ahead, gaussian_smooth((apart * ahead.conj()).real, 0.04 * rate)
 
 
 def _without_jumps(points: Array, window: Span, rate: float, noisy: bool) -> Span:
@@ -141,10 +174,13 @@ def _extremes(lead: Array) -> Array:
 
 
 def _progress(
-    pelvis: Array, lead: Array, higher: Array, ahead: Array, steps: _Steps
+    points: Array, lead: Array, ahead: Array, steps: _Steps, rate: float
 ) -> tuple[Array, Array]:
-    """(steps,) each: whether it takes the body forwards on the level, and whether it would if the
-    floor stood still. `higher` (frames,) is how far the left ankle is above the right."""
+    """(steps,) each: whether it takes the body forwards on the level, and whether it is a
+    regular one that does, or that would if the floor stood still."""
+    if len(steps.passing) < 2:
+        return np.zeros(0, bool), np.zeros(0, bool)
+    pelvis, higher = points[:, 0], points[:, _ANKLES[0], 2] - points[:, _ANKLES[1], 2]
 
     def over_steps(values: Array) -> Array:
         return np.asarray(values[steps.ends] - values[steps.starts])
@@ -157,7 +193,7 @@ def _progress(
     straight = np.abs(over_steps(np.unwrap(np.angle(ahead)))) < _ON_THE_SPOT
     advancing = advance > _ADVANCING * swing
     treading = (np.abs(advance) < _ADVANCING * swing) & straight & (lift > _LIFT)
-    return advancing & level, treading & level
+    return advancing & level, (advancing | treading) & level & _regular(steps, rate)
 
 
 def _regular(steps: _Steps, rate: float) -> Array:
@@ -190,30 +226,23 @@ def _under_way(lead: Array, passing: float, period: float) -> bool:
 
 def _loop(points: Array) -> int:
     """The frames after which `points` (frames, points, 3) would repeat, or 0."""
-    ends = points[[0, -3, -2, -1]] - points[[0, -3, -2, -1], :1] * [1, 1, 0]
+    ends = np.concatenate([points[-3:], points[:3]])
+    ends = ends - ends[:, :1] * [1, 1, 0]
     flat = on_floor(ends) * facing(ends).conj()[:, None]
-    first, *last = np.stack([flat.real, flat.imag, ends[..., 2]], -1)
-    following = last[0] - 3 * last[1] + 3 * last[2]
-    apart = np.linalg.norm([last[2], following] - first, axis=-1).mean(1)
-    # The frame that would follow can be told no better than any other from the three before it.
+    seam = np.stack([flat.real, flat.imag, ends[..., 2]], -1)
+    apart = np.array([length(seam[3] - seam[2]).mean(), length(np.diff(seam, 3, axis=0)).mean()])
+    # The frames at the seam can be told no better than any other from the three before them.
     unsure = length(np.diff(points[-_ENOUGH:], 3, axis=0)).mean(1).max()
     closes = apart < [_LOOP[0], min(_LOOP[0] / 2 + unsure, _LOOP[1])]
     return len(points) - 1 + int(closes.argmax()) if closes.any() else 0
 
 
-def _phase(passing: Array, period: float, frames: int, loop: int) -> Array:
+def _phase(passing: Array, period: float, frames: int) -> Array:
     """(frames,): 0 at about the first of the frames `passing`, and a half more at each.
 
     It is pinned midway between two of them, so that a limp does not make it speed up and slow down.
     """
-    if loop:
-        passing = passing[passing < passing[0] + loop - period / 4]
-        steps = len(passing) + len(passing) % 2
-        turns = np.repeat([-1, 0, 1], len(passing))
-        numbers = np.tile(np.arange(len(passing)), 3) + steps * turns
-        passing = np.tile(passing, 3) + loop * turns
-    else:
-        numbers = np.arange(len(passing))
+    numbers = np.arange(len(passing))
     knots, phases = (passing[1:] + passing[:-1]) / 2, (numbers[1:] + numbers[:-1]) / 4
     before, after = 2 * np.diff(knots)[[0, -1]] if len(knots) > 1 else (period, period)
     knots = np.concatenate([[knots[0] - 4 * before], knots, [knots[-1] + 4 * after]])
