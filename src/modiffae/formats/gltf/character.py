@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -47,6 +48,11 @@ class Character:
     player: Player
     skeleton: Skeleton
 
+    @cached_property
+    def joints(self) -> frozenset[int]:
+        """Their nodes."""
+        return frozenset(self.player.nodes[column] for column in self.skeleton.nodes)
+
     def glb(self) -> bytes:
         """The file as it was read, with all that it refers to inside it."""
         return as_glb(Draft.of(self.document))
@@ -55,14 +61,13 @@ class Character:
         """By node, for joints and whatever else is animated: local "translation" (frames, 3),
         "rotation" (frames, 4) and, where that is animated, "scale" (frames, 3)."""
         pose, targets = self.pose(motion), set(self.player.targets)
-        joints = {self.player.nodes[column] for column in self.skeleton.nodes}
         return {
             node: {
                 path: values[:, self.player.columns[node]]
                 for path, values in pose.items()
                 if path != "scale" or (node, path) in targets
             }
-            for node in sorted(joints | {node for node, path in targets if path})
+            for node in sorted(self.joints | {node for node, path in targets if path})
         }
 
     def beyond_motion(self) -> str:

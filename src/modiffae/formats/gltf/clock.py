@@ -1,9 +1,11 @@
 """Frames for an animation, which has only key times."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from modiffae.formats.gltf.curves import Curve
 from modiffae.motion import Array
 
 _SLOWEST, _FASTEST = 20, 250  # frames a second
@@ -23,9 +25,13 @@ class Clock:
         return self.start + (np.arange(self.frames) if frames is None else frames) / self.rate
 
 
-def clock_for(key_times: list[Array]) -> Clock:
-    """From the first key to the last, with a frame at every key if they lie on a grid."""
-    keys = np.unique(np.concatenate(key_times))
+def clock_for(curves: Sequence[Curve], of_joints: Sequence[Curve]) -> Clock:
+    """From the first key of any of the `curves` to the last. If the keys at which joints move lie
+    on a grid, there is a frame at each."""
+    ends = [min(one.times[0] for one in curves), max(one.times[-1] for one in curves)]
+    keys = np.unique(
+        np.concatenate([ends, *(one.times for one in of_joints if not one.is_constant)])
+    )
     start, keys = float(keys[0]), keys - keys[0]
     seconds, gaps = float(keys[-1]), np.diff(keys)
     gaps = gaps[gaps > 2 * _OFF_GRID]

@@ -24,6 +24,11 @@ class Curve:
     rotates: bool  # the values are quaternions x, y, z, w
     tangents: Array | None = None  # (keys, 2, ..., width): into and out of each key, a second
 
+    @property
+    def is_constant(self) -> bool:
+        bends = self.tangents is not None and self.tangents.any()
+        return not (bends or np.ptp(self.values, axis=0).any())
+
     def at(self, times: Array) -> Array:
         """(times, ..., width). Before the first key and after the last, it holds still."""
         last = len(self.times) - 1

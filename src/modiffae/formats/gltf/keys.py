@@ -28,7 +28,7 @@ def new_keys(
     retimed = motion.frames != character.clock.frames or np.abs(new - old).max() > _SAME_TIME
     moved = {target: Keys(new, values) for target, values in _moved(character, motion)}
     changed = {
-        number: moved.get(target) or _retimed(curve, old, new)
+        number: moved.get(target) or _retimed(curve, old, new, target[0] in character.joints)
         for number, (target, curve) in enumerate(zip(player.targets, player.curves, strict=True))
         if retimed or target in moved
     }
@@ -51,22 +51,17 @@ def _moved(character: Character, motion: Motion) -> Iterator[tuple[tuple[int, st
             yield (node, "rotation"), new * signs[0]
 
 
-def _retimed(curve: Curve, old: Array, new: Array) -> Keys:
+def _retimed(curve: Curve, old: Array, new: Array, of_joint: bool) -> Keys:
     """`curve` so that it has at the `new` times (frames,) what it had at the `old` ones."""
     keys = np.interp(curve.times, old, new)
     keys[curve.times > old[-1] - _SAME_TIME] = new[-1]
-    if curve.tangents is None and _is_held(curve):
+    if curve.interpolation == "STEP" or curve.is_constant:
         return Keys(_rising(keys), None)
-    # Its own keys stay among the frames, so that nothing brief is missed.
+    # Joints are known only at frames. All else keeps its own keys too, so no blink is missed.
     between = np.abs(keys - new[np.rint(np.interp(keys, new, np.arange(len(new)))).astype(int)])
-    times = np.union1d(new, keys[between > _SAME_TIME])
+    times = new if of_joint else np.union1d(new, keys[between > _SAME_TIME])
     values = curve.at(np.interp(times, new, old))
     return Keys(_rising(times), continuous(values) if curve.rotates else values)
-
-
-def _is_held(curve: Curve) -> bool:
-    """Whether nothing happens between its keys."""
-    return curve.interpolation == "STEP" or not np.ptp(curve.values, axis=0).any()
 
 
 def _rising(times: Array) -> Array:

@@ -36,7 +36,9 @@ def decode(content: bytes, rate: float | None, animation: str | None, fetch: Fet
     ends = find_ends(tree, joints)
     nodes = tree.with_ancestors([*joints, *ends.values(), *animated])
     curves = curves_of(document, gltf.animations[index])
-    clock = clock_for([curve.times for curve in curves])
+    clock = clock_for(
+        curves, [curves[at] for at, (node, _) in enumerate(targets) if node in joints]
+    )
     size = sum(len(buffer or b"") for buffer in document.buffers)
     most = min(MAX_POSES, _POSES_OF_ANY_FILE + size // _BYTES_A_POSE)
     if clock.frames * len(nodes) > most:
