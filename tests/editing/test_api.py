@@ -68,7 +68,7 @@ def test_only_the_chosen_seconds_are_encoded(packaged, example):
     whole, borders = r.joined([r.standing(example, 0, 4), example])
     embedded = packaged.encode(whole, start=4)
     alone = packaged.encode(example).semantic
-    assert (embedded.semantic - alone).norm() < 0.1 * alone.norm()
+    assert np.linalg.norm(embedded.semantic - alone) < 0.1 * np.linalg.norm(alone)
     decoded = packaged.decode(embedded)
     np.testing.assert_array_equal(decoded.positions[: borders[1]], whole.positions[: borders[1]])
 

@@ -12,6 +12,8 @@ from modiffae.model.diffusion import decode_difference, spherical_blend
 from modiffae.model.heads import Heads
 from modiffae.model.regression import LabelRegression
 from modiffae.model.store import save_model
+from modiffae.model.torch_layers import TorchLayers
+from modiffae.training.default_recipe import heads_loss
 
 KIND = Attribute("kind", "categorical", ("a", "b"))
 SIDE = Attribute("side", "categorical", ("left", "right"))
@@ -24,16 +26,14 @@ def gaussian_denoiser(x, sigma, z):
 
 
 def test_the_difference_is_the_move_of_the_mean_and_nothing_for_no_move():
-    x, z, move = torch.randn(3, 5, 4, generator=torch.Generator().manual_seed(0))
-    still, moved = decode_difference(
-        gaussian_denoiser, x, z, torch.stack([z, z + move]), (200, 8, 1)
-    )
+    x, z, move = np.random.default_rng(0).normal(size=(3, 5, 4))
+    still, moved = decode_difference(gaussian_denoiser, x, z, np.stack([z, z + move]), (200, 8, 1))
     assert not still.any()
-    assert torch.allclose(moved, move, atol=1e-3)
+    assert np.allclose(moved, move, atol=1e-3)
 
 
 def test_a_spherical_blend_keeps_the_length_of_noise():
-    first, second = torch.eye(2)
+    first, second = np.eye(2)
     assert spherical_blend(first, second, 0.5).tolist() == pytest.approx([0.5**0.5] * 2)
     assert spherical_blend(first, second, 1).tolist() == pytest.approx([0, 1], abs=1e-6)
 
@@ -56,9 +56,11 @@ def test_each_combination_has_its_own_slope_along_a_scale():
 
 
 def test_blank_labels_cost_the_heads_nothing():
-    heads, z = Heads([KIND, SIZE], 3), torch.eye(3)
+    heads, z = Heads([KIND, SIZE], 3, TorchLayers()), torch.eye(3)
     codes = torch.tensor([[0, 0.5], [1, 0.1], [torch.nan, torch.nan]])
-    assert heads.loss(z, codes).item() == pytest.approx(heads.loss(z[:2], codes[:2]).item())
+    assert heads_loss(heads, z, codes).item() == pytest.approx(
+        heads_loss(heads, z[:2], codes[:2]).item()
+    )
 
 
 def test_the_packaged_model_is_small_and_saves_as_it_loads(tmp_path):
@@ -71,6 +73,10 @@ def test_the_packaged_model_is_small_and_saves_as_it_loads(tmp_path):
     assert saved == shipped and saved["format_version"] == FORMAT_VERSION
 
 
+def resized(described, **sizes):
+    return described | {"network": described["network"] | sizes}
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -80,6 +86,10 @@ def test_the_packaged_model_is_small_and_saves_as_it_loads(tmp_path):
         (lambda described: described | {"novelty": {"type": "Path", "fields": {}}}, "is damaged"),
         (lambda described: described | {"attributes": described["attributes"][:1]}, "is damaged"),
         (lambda described: described | {"network": {"width": 10**9}}, "is damaged"),
+        (lambda described: resized(described, width=10**9), "has the shape"),
+        (lambda described: resized(described, components=10**9), "has the shape"),
+        (lambda described: resized(described, blocks=2), "has no blocks.2"),
+        (lambda described: resized(described, blocks=10**9), "is damaged"),
         (lambda described: [], "is damaged"),
     ],
 )

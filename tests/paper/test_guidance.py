@@ -10,6 +10,7 @@ from torch.testing import assert_close
 from modiffae.data.attributes import Attribute
 from modiffae.editing import guided_editor as guided
 from modiffae.model.sigmoid_heads import SigmoidHeads
+from modiffae.model.torch_layers import TorchLayers
 from modiffae.training.paper_recipe import fit_heads
 
 NAN = math.nan
@@ -30,7 +31,8 @@ def no_gradients():
 @pytest.fixture
 def heads():
     """Each attribute reads one number of a z of four, so λ = 1 moves that number by 2."""
-    heads = SigmoidHeads(ATTRIBUTES, 4).requires_grad_(False)
+    heads = SigmoidHeads(ATTRIBUTES, 4, TorchLayers())
+    heads.layers.requires_grad_(False)
     heads.linear.weight.copy_(torch.eye(4)[[0, 0, 1, 2]] * torch.tensor([[-3], [3], [1], [1]]))
     heads.linear.bias.zero_()
     return heads
@@ -80,6 +82,6 @@ def test_heads_are_fitted_whatever_the_scale_of_z_and_despite_blanks():
     z = 50 + standard * torch.tensor([0.01, 100, 1, 0])
     partly_blank = codes.clone()
     partly_blank[::3, 0] = partly_blank[1::3, 1:] = NAN
-    heads = SigmoidHeads(ATTRIBUTES, 4)
+    heads = SigmoidHeads(ATTRIBUTES, 4, TorchLayers())
     fit_heads(heads, z, partly_blank)
     assert_close(codes_read(heads, z), codes, atol=0.02, rtol=0)

@@ -13,13 +13,15 @@ from modiffae.training.paper_losses import paper_losses
 @pytest.fixture
 def network(body):
     torch.manual_seed(0)
-    return PaperAutoencoder(body, [], {**PUBLISHED_SIZES, "width": 16, "layers": 2}).eval()
+    network = PaperAutoencoder(body, [], {**PUBLISHED_SIZES, "width": 16, "layers": 2})
+    network.layers.eval()
+    return network
 
 
 def test_the_published_sizes_have_the_published_number_of_weights(body):
     with torch.device("meta"):
         network = PaperAutoencoder(body, [], PUBLISHED_SIZES)
-    assert round(sum(each.numel() for each in network.parameters()), -5) == 34_500_000
+    assert round(sum(each.numel() for each in network.layers.parameters()), -5) == 34_500_000
 
 
 def test_sampling_takes_every_step_or_an_even_choice(network):

@@ -72,7 +72,7 @@ def test_the_encoder_learns_at_a_tenth_of_the_rate_and_the_heads_not_at_all(exam
     groups = recipe.optimizer().param_groups
     rates = {each: group["lr"] for group in groups for each in group["params"]}
     recipe(*recipe.draw(2)).backward()
-    for name, each in recipe.network.named_parameters():
+    for name, each in recipe.layers.named_parameters():
         expected = {"encoder": 1e-5, "decoder": 1e-4, "heads": None}[name.split(".")[0]]
         assert rates.get(each) == expected
         assert each.grad.isfinite().all() if expected else each.grad is None

@@ -48,7 +48,9 @@ def test_only_the_left_sided_person_is_mirrored(examples):
 def test_the_loss_compiles_as_one_graph_and_reaches_every_weight(examples):
     recipe = DefaultRecipe.fresh(examples, {"width": 32, "components": 16, "latent": 8})
     torch.compile(recipe, fullgraph=True, backend="eager")(*recipe.draw(8)).backward()
-    assert all(each.grad is not None and each.grad.isfinite().all() for each in recipe.parameters())
+    grads = {name: each.grad for name, each in recipe.layers.named_parameters()}
+    assert all(grads.pop(name) is None for name in ("centre", "axes", "reach", "unit", "spread"))
+    assert all(each is not None and each.isfinite().all() for each in grads.values())
 
 
 def test_a_persons_lasting_habit_is_carried_over_and_a_passing_one_is_not():

@@ -15,7 +15,8 @@ def time_paper_edit(calls: int) -> Timing:
     """Only its decoder calls, which is kind to it. Untrained weights take as long as any."""
     torch.set_num_threads(cores())
     trained = load().trained
-    network = PaperAutoencoder(trained.body, trained.attributes, PUBLISHED_SIZES).eval()
+    network = PaperAutoencoder(trained.body, trained.attributes, PUBLISHED_SIZES)
+    network.layers.eval()
     clip = Features(torch.randn(1, PUBLISHED_SIZES["frames"], network.pose.width))
     z, sigmas = network.encode(clip), network.sigmas()
     network.denoise(clip, sigmas[0], z)  # the first call is slow, and would be extrapolated too

@@ -7,6 +7,7 @@ import typer
 
 from modiffae.cli.console import escape_what_cannot_be_encoded, say
 from modiffae.errors import ModiffaeError
+from modiffae.extras import needing_extras
 
 # Command name: its module here, which defines a function called `command`.
 COMMANDS = {
@@ -45,7 +46,8 @@ def build_app() -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     escape_what_cannot_be_encoded()
     try:
-        build_app()(arguments, prog_name="modiffae")
+        with needing_extras("this command"):
+            build_app()(arguments, prog_name="modiffae")
     except ModiffaeError as error:
         say(str(error))
         sys.exit(1)

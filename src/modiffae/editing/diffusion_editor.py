@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from modiffae.editing.direction import Direction
 from modiffae.editing.encoding import EncodedClip
@@ -39,7 +37,6 @@ class Move(NamedTuple):
 
 
 class DiffusionEditor(LinearEditor):
-    @torch.inference_mode()
     def refine(
         self,
         model: Trained,
@@ -54,16 +51,16 @@ class DiffusionEditor(LinearEditor):
         # Another movement replaces the parts that were held in an unknown way.
         hidden = np.array([~one.clip.seen for one in clips])
         hidden |= np.array([one.unknown_points for one in clips]) & direction.same_movement[:, None]
-        vectors, masked = _tensor(moved), torch.from_numpy(hidden)
+        vectors = _single(moved)
         for at in np.flatnonzero(asked.any(0)).tolist():
-            z = network.encode(network.observe(vectors, masked))
+            z = network.encode(network.observe(vectors, hidden))
             aim = _away_from_rival if model.labels.categorical[at] else _along_scale
-            vectors = _search(network, vectors, masked, z, aim(model, direction.target, at, z))
+            vectors = _search(network, vectors, hidden, z, aim(model, direction.target, at, z))
         if asked[:, model.labels.categorical].any():
             categories = np.where(model.labels.categorical, direction.asked, np.nan)
             typical = model.labels.design_matrix(direction.target) @ statistics.typical
             options = _shrunk_residuals(network.dct, vectors, typical)
-            vectors = _first_sure(network, options, masked, categories)
+            vectors = _first_sure(network, options, hidden, categories)
             # A camera's resting posture is much of what tells forms apart, and a scale's may be.
             steady = (
                 clips[0].clip.sensor != NOISY_SENSOR
@@ -72,8 +69,8 @@ class DiffusionEditor(LinearEditor):
             )
             if steady and direction.same_movement.any():
                 options = _nearer_own_rest(network.dct, vectors, clips, direction.same_movement)
-                vectors = _first_sure(network, options, masked, categories)
-        refined, features = vectors.double().numpy(), network.dct
+                vectors = _first_sure(network, options, hidden, categories)
+        refined, features = vectors.astype(float), network.dct
         if not (asked & ~model.labels.categorical).any():
             # The search goes past the mean, which is no reason for the duration to.
             features.duration(refined)[:] = features.duration(moved)
@@ -82,11 +79,11 @@ class DiffusionEditor(LinearEditor):
         return np.where(unknown[:, None], moved, refined)
 
 
-def _away_from_rival(model: Trained, codes: Array, at: int, z: Tensor) -> Move:
+def _away_from_rival(model: Trained, codes: Array, at: int, z: Array) -> Move:
     """From the category that each clip is next most like, to just past the mean of its own."""
-    logits, rivals = model.network.heads(z)[at].clone(), codes.copy()
-    logits[range(len(codes)), codes[:, at].astype(int)] = -torch.inf
-    rivals[:, at] = logits.argmax(1).numpy()
+    logits, rivals = model.network.heads(z)[at].copy(), codes.copy()
+    logits[range(len(codes)), codes[:, at].astype(int)] = -np.inf
+    rivals[:, at] = logits.argmax(1)
     start, end = model.mean_z(rivals), model.mean_z(codes)
     readout = (end - start) / (((end - start) ** 2).sum(1, keepdims=True) + 1e-9)
     margin = MARGINS[int(model.names_movement[at])]
@@ -94,23 +91,23 @@ def _away_from_rival(model: Trained, codes: Array, at: int, z: Tensor) -> Move:
     return Move(end - start, readout, goal, least=0)
 
 
-def _along_scale(model: Trained, codes: Array, at: int, z: Tensor) -> Move:
+def _along_scale(model: Trained, codes: Array, at: int, z: Array) -> Move:
     slope = model.mean_z(codes + np.eye(codes.shape[1])[at]) - model.mean_z(codes)
     weights, bias = model.network.heads.of_scale(at)
     return Move(slope, weights[None], codes[:, at] - bias, least=-2)
 
 
 def _search(
-    network: CompactAutoencoder, vectors: Tensor, hidden: Tensor, z: Tensor, move: Move
-) -> Tensor:
+    network: CompactAutoencoder, vectors: Array, hidden: Array, z: Array, move: Move
+) -> Array:
     """`vectors` (clips, width) at the goal of `move`, without a look at `hidden` (clips, points).
 
     All candidate strengths are decoded and re-encoded in one batch.
     """
-    needed = np.clip(move.goal - (move.readout * z.numpy()).sum(1), move.least, 2)
+    needed = np.clip(move.goal - (move.readout * z).sum(1), move.least, 2)
     if not needed.any():
         return vectors
-    steps = _tensor((CANDIDATES[:, None] * needed)[..., None] * move.direction)
+    steps = _single((CANDIDATES[:, None] * needed)[..., None] * move.direction)
     changes = network.lift(
         decode_difference(
             lambda noisy, sigma, z: network.denoise(Features(noisy), sigma, z),
@@ -120,47 +117,43 @@ def _search(
             SIGMAS,
         )
     )
-    again = network.encode(
-        network.observe((vectors + changes).flatten(0, 1), hidden.repeat(len(steps), 1))
-    )
-    gained = ((again.view_as(steps) - z).numpy() * move.readout).sum(-1)
+    again = _encode_options(network, vectors + changes, hidden)
+    gained = ((again.reshape(steps.shape) - z) * move.readout).sum(-1)
     weights = _weights_at(np.vstack([0 * needed, gained / np.where(needed == 0, 1, needed)]))[1:]
-    return vectors + (_tensor(weights)[..., None] * changes).sum(0)
+    return vectors + (_single(weights)[..., None] * changes).sum(0)
 
 
-def _shrunk_residuals(dct: DctFeatures, vectors: Tensor, typical: Array) -> Tensor:
+def _shrunk_residuals(dct: DctFeatures, vectors: Array, typical: Array) -> Array:
     """(options, clips, width): `vectors` with their movement drawn ever nearer the `typical` one.
     A move between means takes away the usual fault; this takes away a person's own."""
-    residuals = vectors.numpy() - typical
+    residuals = vectors - typical
     dct.posture(residuals)[:] -= dct.rest(residuals)
-    return vectors - _tensor(SHRINKS[:, None, None] * residuals)
+    return vectors - _single(SHRINKS[:, None, None] * residuals)
 
 
 def _nearer_own_rest(
-    dct: DctFeatures, vectors: Tensor, clips: Sequence[EncodedClip], same_movement: Array
-) -> Tensor:
+    dct: DctFeatures, vectors: Array, clips: Sequence[EncodedClip], same_movement: Array
+) -> Array:
     """(options, clips, width): `vectors` with ever less of the resting posture of `clips` back. It
     is mostly the person's own, but some labels are about nothing else."""
-    change = vectors.numpy() - np.array([dct.of(one.clip) for one in clips])
+    change = vectors - np.array([dct.of(one.clip) for one in clips])
     back = np.zeros_like(change)
     dct.posture(back)[same_movement] = dct.rest(change)[same_movement]
-    return vectors - _tensor(OWN_REST[:, None, None] * back)
+    return vectors - _single(OWN_REST[:, None, None] * back)
 
 
-def _first_sure(
-    network: CompactAutoencoder, options: Tensor, hidden: Tensor, asked: Array
-) -> Tensor:
+def _first_sure(network: CompactAutoencoder, options: Array, hidden: Array, asked: Array) -> Array:
     """Along `options` (options, clips, width), where the heads are first sure of the categories
     `asked` (clips, attributes)."""
-    z = network.encode(network.observe(options.flatten(0, 1), hidden.repeat(len(options), 1)))
+    z = _encode_options(network, options, hidden)
     sure = np.ones(options.shape[:2])
     for chances, codes in zip(network.heads.predictions(z), asked.T, strict=True):
         if np.isfinite(codes).all():
             sure = np.minimum(
-                sure, chances.view(*sure.shape, -1).numpy()[:, range(len(codes)), codes.astype(int)]
+                sure, chances.reshape(*sure.shape, -1)[:, range(len(codes)), codes.astype(int)]
             )
     weights = _weights_at(sure / np.minimum(SURE, 0.9 * sure.max(0) + 1e-9))
-    return (_tensor(weights)[..., None] * options).sum(0)
+    return (_single(weights)[..., None] * options).sum(0)
 
 
 def _weights_at(progress: Array) -> Array:
@@ -172,5 +165,12 @@ def _weights_at(progress: Array) -> Array:
     return np.asarray(np.maximum(0, 1 - np.abs(order[:, None] - places)))
 
 
-def _tensor(values: Array) -> Tensor:
-    return torch.tensor(values, dtype=torch.float32)
+def _encode_options(network: CompactAutoencoder, options: Array, hidden: Array) -> Array:
+    """z (options * clips, latent) of `options` (options, clips, width)."""
+    vectors = options.reshape(-1, options.shape[-1])
+    return network.encode(network.observe(vectors, np.tile(hidden, (len(options), 1))))
+
+
+def _single(values: Array) -> Array:
+    """The networks' precision. One array in double would make them all so, and slow."""
+    return values.astype(np.float32)

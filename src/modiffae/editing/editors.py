@@ -4,20 +4,20 @@ from modiffae.editing.diffusion_editor import DiffusionEditor
 from modiffae.editing.direction import Direction
 from modiffae.editing.editor import Editor
 from modiffae.editing.example_editor import ExampleEditor
-from modiffae.editing.guided_editor import GuidedEditor
 from modiffae.editing.linear_editor import LinearEditor
 from modiffae.errors import ModiffaeError
+from modiffae.model.autoencoder import PAPER_RECIPE
 from modiffae.model.trained import Trained
 
-EDITORS: dict[str, Editor] = {
-    "default": DiffusionEditor(),
-    "paper": GuidedEditor(),
-    "linear": LinearEditor(),
-}
+EDITORS: dict[str, Editor] = {"default": DiffusionEditor(), "linear": LinearEditor()}
 
 
 def editors_for(model: Trained) -> dict[str, Editor]:
     """Those that can edit with `model`, its own first."""
+    if model.network.recipe == PAPER_RECIPE:
+        from modiffae.editing.guided_editor import GuidedEditor  # it imports PyTorch
+
+        return {"paper": GuidedEditor()}
     return {name: editor for name, editor in EDITORS.items() if editor.fits(model)}
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from modiffae.body.bind import bind
 from modiffae.body.binding import Binding, Span
@@ -17,8 +16,9 @@ from modiffae.features.clip import Clip
 from modiffae.features.route import split_route
 from modiffae.model.autoencoder import Features
 from modiffae.model.diffusion import spherical_blend
+from modiffae.model.layers import Tensor
 from modiffae.model.trained import Trained
-from modiffae.motion import Motion
+from modiffae.motion import Array, Motion
 from modiffae.segments.selection import Selection, window_of
 from modiffae.segments.strides import NO_STRIDES, find_walks, mean_stride
 from modiffae.segments.timeline import Timeline
@@ -31,8 +31,8 @@ PutBack = Callable[[EncodedClip, Clip], Motion]
 class Embedding:
     """Change either part with `dataclasses.replace`, and decode it on the same body and place."""
 
-    semantic: Tensor  # z (latent,)
-    stochastic: Tensor  # x_T, shaped as the recipe's features
+    semantic: Array  # z (latent,)
+    stochastic: Array  # x_T, shaped as the recipe's features
     steps: int | None  # of the inversion; decoding takes as many
     _read: EncodedClip
     _put_back: PutBack
@@ -44,11 +44,11 @@ def encode(model: Trained, motion: Motion, selection: Selection, steps: int | No
     return _embed(model, *_take(model, motion, selection), steps)
 
 
-@torch.no_grad()
 def decode(model: Trained, embedding: Embedding, verb: str = "decoded") -> Motion:
-    noise = Features(torch.as_tensor(embedding.stochastic).float()[None], embedding._mask)
-    z = torch.as_tensor(embedding.semantic).float()[None]
-    features = model.network.decode(noise, z, embedding.steps)
+    noise, z = map(model.network.layers.float32, (embedding.stochastic, embedding.semantic))
+    features = model.network.decode(
+        Features(noise[None], embedding._mask), z[None], embedding.steps
+    )
     [clip] = model.network.render(features, [embedding._read.clip])
     motion = embedding._put_back(embedding._read, clip)
     return replace(motion, provenance=made_by(model, verb, {}))
@@ -74,13 +74,12 @@ def interpolate(
         ours = _embed(model, *taken[0], steps, mirrored=True)  # so that a limp keeps its side
     between = replace(
         ours,
-        semantic=ours.semantic.lerp(theirs.semantic, share),
+        semantic=(1 - share) * ours.semantic + share * theirs.semantic,
         stochastic=spherical_blend(ours.stochastic, theirs.stochastic, share),
     )
     return decode(model, between, "interpolated")
 
 
-@torch.no_grad()
 def _embed(
     model: Trained, clip: Clip, put_back: PutBack, steps: int | None, mirrored: bool | None = None
 ) -> Embedding:
@@ -88,7 +87,9 @@ def _embed(
     features = model.network.features([read.clip])
     z = model.network.encode(features)
     noise = model.network.invert(features, z, steps)
-    return Embedding(z[0], noise.values[0], steps, read, put_back, noise.mask)
+    return Embedding(
+        np.asarray(z[0]), np.asarray(noise.values[0]), steps, read, put_back, noise.mask
+    )
 
 
 def _take(model: Trained, motion: Motion, selection: Selection) -> tuple[Clip, PutBack]:

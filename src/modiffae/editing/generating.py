@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-import torch
 
 from modiffae.body.bind import bind
 from modiffae.body.binding import FEWEST_FRAMES, Binding
@@ -57,7 +56,6 @@ def perform(
     return binding.apply(clean_up(body, binding, joined, footwork=footwork))
 
 
-@torch.inference_mode()
 def sample_clips(
     model: Trained, codes: Array, like: Clip, random: np.random.Generator, opposites: bool = False
 ) -> list[Clip]:
@@ -73,8 +71,8 @@ def sample_clips(
     seconds = model.durations[model.labels.nearest(codes)]
     blanks = [lasting(like, each) for each in seconds]
     shape = network.features(blanks)
-    noise = torch.tensor(random.normal(size=shape.values.shape), dtype=torch.float32)
-    made = network.decode(Features(noise, shape.mask), torch.tensor(z, dtype=torch.float32))
+    noise = network.layers.float32(random.normal(size=shape.values.shape))
+    made = network.decode(Features(noise, shape.mask), network.layers.float32(z))
     clips = network.render(made, blanks)
     return [with_travel(model.body, clip) for clip in clips] if like.cyclic else clips
 

@@ -2,17 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
-import torch
-from torch import Tensor, nn
+import numpy as np
 
 from modiffae.body.body import Body
 from modiffae.data.attributes import Attribute
 from modiffae.features.clip import Clip
 from modiffae.model.diffusion import ddim
 from modiffae.model.heads import Heads
+from modiffae.model.layers import Layers, Tensor
 from modiffae.motion import Array
+
+PAPER_RECIPE = "paper"  # named here, as its own modules import PyTorch
 
 
 class Features(NamedTuple):
@@ -20,16 +22,28 @@ class Features(NamedTuple):
     mask: Tensor | None = None  # (clips, frames): False in padding, where a recipe pads
 
 
-class Autoencoder(nn.Module, ABC):
+class Autoencoder(ABC):
     """A semantic encoder, a diffusion decoder conditioned on its z, and linear heads on z."""
 
     recipe: ClassVar[str]
 
-    def __init__(self, body: Body, attributes: Sequence[Attribute], config: Mapping[str, Any]):
+    def __init__(
+        self, body: Body, attributes: Sequence[Attribute], config: Mapping[str, Any], layers: Layers
+    ) -> None:
         """`config` holds the sizes, as JSON; "latent" is that of z."""
-        super().__init__()
-        self.body, self.config = body, dict(config)
-        self.heads = Heads(attributes, config["latent"])
+        self.body, self.config, self.layers = body, dict(config), layers
+        self.heads = Heads(attributes, config["latent"], layers)
+
+    @classmethod
+    @abstractmethod
+    def trained(
+        cls,
+        body: Body,
+        attributes: Sequence[Attribute],
+        config: Mapping[str, Any],
+        weights: Mapping[str, Array],
+    ) -> Self:
+        """For inference. Sizes are checked against `weights` before they take any memory."""
 
     @abstractmethod
     def features(self, clips: Sequence[Clip]) -> Features:
@@ -51,11 +65,11 @@ class Autoencoder(nn.Module, ABC):
     def sigmas(self, steps: int | None = None) -> list[float]:
         """Noise levels from the highest to the lowest above 0; by default, the recipe's own."""
 
-    @torch.inference_mode()
     def read(self, clips: Sequence[Clip]) -> tuple[Array, list[Array]]:
         """z (clips, latent), and the heads' predictions from it."""
         z = self.encode(self.features(clips))
-        return z.numpy(), [each.double().numpy() for each in self.heads.predictions(z)]
+        predictions = self.heads.predictions(z)
+        return np.asarray(z), [np.asarray(each).astype(float) for each in predictions]
 
     def invert(self, features: Features, z: Tensor, steps: int | None = None) -> Features:
         """The stochastic embedding x_T, scaled to about unit variance."""

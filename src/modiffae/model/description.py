@@ -1,4 +1,4 @@
-"""Reading a model's two files. It needs no PyTorch, so that `info` can tell whether one fits."""
+"""Reading a model's two files."""
 
 import hashlib
 import json

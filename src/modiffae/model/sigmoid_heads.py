@@ -2,30 +2,32 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from modiffae.data.attributes import Attribute
 from modiffae.model.heads import Heads
+from modiffae.model.torch_layers import TorchLayers
 
 
 class SigmoidHeads(Heads):
     """`linear` acts on the standardised z, and a scale's code is the sigmoid of its output."""
 
-    centre: Tensor  # (latent,): the mean of z in training
-    spread: Tensor  # (latent,): its standard deviation
+    linear: nn.Linear
 
-    def __init__(self, attributes: Sequence[Attribute], latent: int) -> None:
-        super().__init__(attributes, latent)
-        self.register_buffer("centre", torch.zeros(latent))
-        self.register_buffer("spread", torch.ones(latent))
+    def __init__(self, attributes: Sequence[Attribute], latent: int, layers: TorchLayers) -> None:
+        super().__init__(attributes, latent, layers)
+        # The mean and the standard deviation of z in training.
+        self.centre = layers.constant("heads.centre", np.zeros(latent))
+        self.spread = layers.constant("heads.spread", np.ones(latent))
 
     def logits(self, z: Tensor) -> Tensor:
         """(..., outputs), before the sigmoid."""
         return self.linear((z - self.centre) / self.spread)[..., : sum(self.widths)]
 
-    def forward(self, z: Tensor) -> list[Tensor]:
+    def __call__(self, z: Tensor) -> list[Tensor]:
         """Categories come as log sigmoids, so that a softmax only scales them to a sum of 1."""
         return [
             functional.logsigmoid(logits) if named else logits.sigmoid()

@@ -5,13 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import torch
+import numpy as np
 from safetensors.numpy import save
 
 from modiffae.data.attributes import Attribute
 from modiffae.data.seen import Seen
+from modiffae.extras import needing_extras
 from modiffae.files import write_atomically
-from modiffae.model.autoencoder import Autoencoder
+from modiffae.model.autoencoder import PAPER_RECIPE, Autoencoder
 from modiffae.model.compact import CompactAutoencoder
 from modiffae.model.description import (
     BODY_CLASSES,
@@ -32,7 +33,6 @@ from modiffae.model.statistics import (
 )
 from modiffae.model.stride_novelty import StrideNovelty
 from modiffae.model.trained import Trained
-from modiffae.model.transformer import PaperAutoencoder
 from modiffae.model.validation import Finding, Measure, Validation
 from modiffae.motion import Array, Joint, Motion, Rig
 from modiffae.segments.repetitions import Templates
@@ -48,9 +48,6 @@ _CLASSES = (
     *(NoveltyDetector, PartNovelty, StrideNovelty, Templates, Motion, Rig, Joint),
     *(Validation, Finding, Measure),
 )
-_NETWORKS: dict[str, type[Autoencoder]] = {
-    kind.recipe: kind for kind in (CompactAutoencoder, PaperAutoencoder)
-}
 
 
 def save_model(model: Trained, folder: Path) -> None:
@@ -58,8 +55,8 @@ def save_model(model: Trained, folder: Path) -> None:
     in `folder` stays whole until the new one is."""
     arrays: dict[str, Array] = {
         # Matrices are nearly all of the file, which half precision halves.
-        f"network.{name}": (each.half() if each.ndim > 1 else each).cpu().contiguous().numpy()
-        for name, each in model.network.state_dict().items()
+        f"network.{name}": np.asarray(each, np.float16 if each.ndim > 1 else None, order="C")
+        for name, each in model.network.layers.arrays().items()
     }
     records = {name: pack(getattr(model, name), name, arrays) for name in _RECORDS}
     content = save(arrays)
@@ -85,23 +82,32 @@ def save_model(model: Trained, folder: Path) -> None:
 
 def load_model(folder: Path) -> Trained:
     with opened(folder) as (description, arrays):
-        return _build(description, arrays)
+        return _build(folder, description, arrays)
 
 
-def _build(description: dict[str, Any], arrays: dict[str, Array]) -> Trained:
+def _build(folder: Path, description: dict[str, Any], arrays: dict[str, Array]) -> Trained:
     stored = [name for name in _RECORDS if name in description or name not in _OPTIONAL]
     records = {name: unpack(description[name], arrays, _CLASSES) for name in stored}
     attributes = tuple(Attribute.from_json(one) for one in description["attributes"])
-    kind = _NETWORKS[description["recipe"]]
-    # Built without memory, so that sizes are checked against the weights before any is taken.
-    with torch.device("meta"):
-        network = kind(records["body"], attributes, description["network"])
-    state = {
-        name.removeprefix("network."): torch.tensor(each).float()
+    weights = {
+        name.removeprefix("network."): each
         for name, each in arrays.items()
         if name.startswith("network.")
     }
-    network.load_state_dict(state, assign=True)
-    network.eval().requires_grad_(False)
+    kind = _kind_of_network(folder, description["recipe"])
+    network = kind.trained(records["body"], attributes, description["network"], weights)
+    if unused := weights.keys() - network.layers.arrays().keys():
+        raise ValueError(f"the network has no {min(unused)}")
     training, seen = description["training"], Seen.from_json(description["seen"])
     return Trained(attributes=attributes, network=network, training=training, seen=seen, **records)
+
+
+def _kind_of_network(folder: Path, recipe: str) -> type[Autoencoder]:
+    if recipe == CompactAutoencoder.recipe:
+        return CompactAutoencoder
+    if recipe != PAPER_RECIPE:
+        raise ValueError(f"there is no recipe {recipe!r}")
+    with needing_extras(f"{folder}: a model of the paper's recipe"):
+        from modiffae.model.transformer import PaperAutoencoder
+
+    return PaperAutoencoder

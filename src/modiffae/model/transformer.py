@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -14,9 +14,10 @@ from modiffae.body.timing import resample
 from modiffae.data.attributes import Attribute
 from modiffae.features.clip import Clip
 from modiffae.features.paper_pose import PaperPose
-from modiffae.model.autoencoder import Autoencoder, Features
+from modiffae.model.autoencoder import PAPER_RECIPE, Autoencoder, Features
 from modiffae.model.cosine_schedule import cosine_sigmas, cosine_time
 from modiffae.model.sigmoid_heads import SigmoidHeads
+from modiffae.model.torch_layers import TorchLayers
 from modiffae.motion import Array
 
 PUBLISHED_SIZES = {
@@ -64,25 +65,37 @@ class Transformer(nn.Module):
 class PaperAutoencoder(Autoencoder):
     """Features are (clips, frames, pose width), with zeros in the padding."""
 
-    recipe = "paper"
+    recipe = PAPER_RECIPE
     heads: SigmoidHeads
+    layers: TorchLayers
 
     def __init__(self, body: Body, attributes: Sequence[Attribute], config: Mapping[str, Any]):
-        width = config["width"]
-        super().__init__(body, attributes, {**config, "latent": width})
-        self.heads = SigmoidHeads(attributes, width)
+        width, layers = config["width"], TorchLayers()
+        super().__init__(body, attributes, {**config, "latent": width}, layers)
+        self.heads = SigmoidHeads(attributes, width, layers)
         self.pose = PaperPose.of(body)
-        self.encoder = nn.ModuleDict(
-            {"entry": nn.Linear(self.pose.width, width), "transformer": Transformer(config)}
-        )
-        self.decoder = nn.ModuleDict(
-            {
-                "time": nn.Sequential(nn.Linear(width, width), nn.SiLU(), nn.Linear(width, width)),
-                "entry": nn.Linear(self.pose.width, width),
-                "transformer": Transformer(config),
-                "exit": nn.Linear(width, self.pose.width),
-            }
-        )
+        encoder = {"entry": nn.Linear(self.pose.width, width), "transformer": Transformer(config)}
+        decoder = {
+            "time": nn.Sequential(nn.Linear(width, width), nn.SiLU(), nn.Linear(width, width)),
+            "entry": nn.Linear(self.pose.width, width),
+            "transformer": Transformer(config),
+            "exit": nn.Linear(width, self.pose.width),
+        }
+        self.encoder = layers.add("encoder", nn.ModuleDict(encoder))
+        self.decoder = layers.add("decoder", nn.ModuleDict(decoder))
+
+    @classmethod
+    def trained(
+        cls,
+        body: Body,
+        attributes: Sequence[Attribute],
+        config: Mapping[str, Any],
+        weights: Mapping[str, Array],
+    ) -> Self:
+        with torch.device("meta"):
+            network = cls(body, attributes, config)
+        network.layers.take(weights)
+        return network
 
     def frames_of(self, clip: Clip) -> int:
         """How many tokens `clip` fills. One that is too long is sped up to fit, not cut."""

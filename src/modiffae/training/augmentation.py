@@ -61,4 +61,4 @@ class Augmentation(nn.Module):
         terms = terms * (1 + gain[:, None])
         terms[:, 0] += offsets
         tempo = DURATION_WEIGHT * TEMPO * torch.randn(count, 1, device=device) * free
-        return join_tensors(terms, self.dct.duration(vectors) + tempo[:, 0])
+        return join_tensors(torch, terms, self.dct.duration(vectors) + tempo[:, 0])

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
@@ -16,7 +17,9 @@ from modiffae.features.contacts import foot_contacts
 from modiffae.features.descriptors import ARM_POINTS
 from modiffae.model.autoencoder import Features
 from modiffae.model.compact import CompactAutoencoder
+from modiffae.model.heads import Heads
 from modiffae.model.statistics import FeatureStatistics
+from modiffae.model.torch_layers import TorchLayers
 from modiffae.motion import Array
 from modiffae.training.augmentation import Augmentation
 from modiffae.training.corpus import evenly
@@ -29,6 +32,7 @@ SIZES = {"components": 256, "width": 384, "latent": 96, "blocks": 3}
 LOG_SIGMA = (1.2, 1.6)  # mean and standard deviation: far more noise than images need
 Z_NOISE = 0.1
 WEIGHTS = {"position": 1.0, "velocity": 0.3, "foot": 1.0, "heads": 0.1}
+_SCALE_WEIGHT = 40.0  # makes an error of a sixth of a scale cost as much as a coin toss
 _STEPS = (2500, 20_000)  # the fewest and the most
 _STEPS_PER_CLIP = 1.5
 _FOOT_MOMENTS = 16
@@ -50,7 +54,8 @@ class DefaultRecipe(Recipe):
         config |= {"cyclic": True} if examples.corpus.strides else {}
         most = most_components(examples.body, config["terms"])
         config["components"] = min(config["components"], most)
-        return cls(examples, CompactAutoencoder(examples.body, examples.attributes, config), 0)
+        network = CompactAutoencoder(examples.body, examples.attributes, config, TorchLayers())
+        return cls(examples, network, 0)
 
     def __init__(self, examples: Examples, network: CompactAutoencoder, known: int) -> None:
         """The first `known` principal components of `network` stay; the rest are found."""
@@ -114,16 +119,15 @@ class DefaultRecipe(Recipe):
         return (
             (error @ self.geometry * error).mean()
             + WEIGHTS["foot"] * (steps.square().sum(-1) * contacts).mean() / clean.shape[1]
-            + WEIGHTS["heads"] * network.heads.loss(z, codes)
+            + WEIGHTS["heads"] * heads_loss(network.heads, z, codes)
         )
 
     def statistics(self, sample: Array, names_movement: Array) -> tuple[FeatureStatistics, ...]:
         return fit_statistics(self.examples, self.network.dct, sample, names_movement)
 
     def optimizer(self) -> torch.optim.Optimizer:
-        return torch.optim.AdamW(
-            self.parameters(), 2e-3, (0.9, 0.98), weight_decay=0.05, fused=True
-        )
+        learnt = [each for each in self.parameters() if each.requires_grad]
+        return torch.optim.AdamW(learnt, 2e-3, (0.9, 0.98), weight_decay=0.05, fused=True)
 
     def learning_rate_factor(self, progress: float) -> float:
         return (1 + math.cos(math.pi * progress)) / 2
@@ -168,6 +172,21 @@ class DefaultRecipe(Recipe):
         )
         for name, values in (("geometry", geometry), ("foot_steps", steps.reshape(len(steps), -1))):
             self.register_buffer(name, torch.tensor(values, dtype=torch.float32), persistent=False)
+
+
+def heads_loss(heads: Heads, z: Tensor, codes: Tensor) -> Tensor:
+    """Against `codes` (clips, attributes), in which blank labels are NaN and cost nothing."""
+    total = 0 * heads.linear(z).float().sum()
+    for at, output in enumerate(heads(z)):
+        known, wanted = codes[:, at].isfinite(), codes[:, at].nan_to_num()
+        if heads.categorical[at]:
+            costs = functional.cross_entropy(
+                output, wanted.long(), reduction="none", label_smoothing=0.05
+            )
+        else:
+            costs = _SCALE_WEIGHT * (output[:, 0] - wanted) ** 2
+        total = total + (costs * known).sum() / known.sum().clamp(min=1)
+    return total
 
 
 def most_components(body: Body, terms: int) -> int:

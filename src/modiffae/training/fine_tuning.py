@@ -18,6 +18,7 @@ from modiffae.features.clip import Clip
 from modiffae.model.compact import CompactAutoencoder
 from modiffae.model.novelty import NoveltyDetector
 from modiffae.model.statistics import FeatureStatistics, ResidualShrinkage
+from modiffae.model.torch_layers import TorchLayers
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 from modiffae.training.corpus import shows_walks, survey
@@ -89,8 +90,9 @@ def continuing_recipe(examples: Examples, base: Trained) -> DefaultRecipe:
     old, known = base.network, base.network.config["components"]
     most = most_components(base.body, old.config["terms"])
     config = {**old.config, "components": min(known + _NEW_COMPONENTS, most)}
-    network = CompactAutoencoder(base.body, examples.attributes, config)
-    weights, fresh = old.state_dict(), network.state_dict()
+    network = CompactAutoencoder(base.body, examples.attributes, config, layers := TorchLayers())
+    weights = {name: torch.tensor(each) for name, each in old.layers.arrays().items()}
+    fresh = layers.state_dict()
     for name in fresh.keys() - {"heads.linear.weight", "heads.linear.bias"}:
         fresh[name].zero_()[tuple(map(slice, weights[name].shape))] = weights[name]
     # The decoder takes the components and then z, whose columns have moved.

@@ -49,7 +49,7 @@ def fit(
     optimizer = recipe.optimizer()
     full_rates = [group["lr"] for group in optimizer.param_groups]
     if saved:
-        checkpoint.restore_network(saved, recipe.network)
+        checkpoint.restore_network(saved, recipe.layers)
         checkpoint.restore_optimizer(saved, optimizer)
     compiles = fabric.device.type == "cuda" and find_spec("triton") is not None
     module = torch.compile(recipe, mode="reduce-overhead") if compiles else recipe
@@ -97,7 +97,7 @@ def fit(
             if fabric.is_global_zero:
                 report(position)
                 if now > due or stopping:
-                    checkpoint.save_checkpoint(folder, position, recipe.network, optimizer)
+                    checkpoint.save_checkpoint(folder, position, recipe.layers, optimizer)
                     # Large networks are saved less often, so that it never costs over a fiftieth.
                     due = now + max(CHECKPOINT_SECONDS, 50 * (time.monotonic() - now))
             if stopping:

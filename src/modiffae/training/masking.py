@@ -69,4 +69,4 @@ class Masking(nn.Module):
             links + JITTER * torch.rand(count, 1, 1, 1, device=device) * self.reach * noise[:count]
         )
         links[:, 0] += self.offsets * torch.randn_like(links[:, 0])
-        return join_tensors(links, self.dct.duration(vectors)), hidden
+        return join_tensors(torch, links, self.dct.duration(vectors)), hidden

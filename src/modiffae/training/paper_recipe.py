@@ -10,7 +10,7 @@ from modiffae.body.timing import resample
 from modiffae.errors import ModiffaeError
 from modiffae.features.clip import Clip
 from modiffae.features.contacts import foot_contacts
-from modiffae.model.autoencoder import Features
+from modiffae.model.autoencoder import Autoencoder, Features
 from modiffae.model.sigmoid_heads import SigmoidHeads
 from modiffae.model.transformer import PUBLISHED_SIZES, PaperAutoencoder
 from modiffae.motion import Array
@@ -41,7 +41,7 @@ class PaperRecipe(Recipe):
         config = resized(SIZES, sizes)
         _check(config)
         network = PaperAutoencoder(examples.body, examples.attributes, config)
-        network.heads.requires_grad_(False)
+        network.heads.linear.requires_grad_(False)
         super().__init__(network, examples)
         self.batch_size = config["batch"]
         self.register_buffer("levels", torch.tensor(network.sigmas()), persistent=False)
@@ -72,15 +72,17 @@ class PaperRecipe(Recipe):
     def optimizer(self) -> torch.optim.Optimizer:
         multiple = self.network.config["learning_rate_multiple"]
         groups = [
-            {"params": self.network.get_submodule(name).parameters(), "lr": multiple * rate}
+            {"params": self.layers.get_submodule(name).parameters(), "lr": multiple * rate}
             for name, rate in LEARNING_RATES.items()
         ]
         return torch.optim.AdamW(groups, fused=True)
 
-    def finish(self) -> None:
-        network, sample = self.network.cpu().eval(), evenly(len(self.examples), _HEAD_SAMPLE)
-        z = torch.from_numpy(embed(network, self.examples, sample))
-        fit_heads(network.heads, z, torch.from_numpy(self.examples.codes[sample]).float())
+    def finish(self) -> Autoencoder:
+        self.layers.cpu().eval().requires_grad_(False)
+        sample = evenly(len(self.examples), _HEAD_SAMPLE)
+        z = torch.from_numpy(embed(self.network, self.examples, sample))
+        fit_heads(self.network.heads, z, torch.from_numpy(self.examples.codes[sample]).float())
+        return super().finish()
 
     def _positions(self, clip: Clip) -> Array:
         """JP(x₀), (frames, markers, 3): the clip with its link lengths frozen."""
@@ -103,9 +105,10 @@ def fit_heads(heads: SigmoidHeads, z: Tensor, codes: Tensor) -> None:
     it is solved on all clips at once."""
     heads.centre.copy_(z.mean(0))
     heads.spread.copy_(z.std(0, correction=0).clamp(min=1e-4))
-    for parameter in heads.parameters():
+    parameters = list(heads.linear.parameters())
+    for parameter in parameters:
         torch.nn.init.zeros_(parameter.requires_grad_())
-    optimizer = torch.optim.LBFGS(heads.parameters(), max_iter=300, line_search_fn="strong_wolfe")
+    optimizer = torch.optim.LBFGS(parameters, max_iter=300, line_search_fn="strong_wolfe")
 
     def cost() -> Tensor:
         optimizer.zero_grad()

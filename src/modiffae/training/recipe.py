@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from modiffae.errors import ModiffaeError
 from modiffae.model.autoencoder import Autoencoder
 from modiffae.model.statistics import FeatureStatistics
+from modiffae.model.torch_layers import TorchLayers
 from modiffae.motion import Array
 from modiffae.training.examples import Examples
 
@@ -30,7 +31,8 @@ class Recipe(nn.Module, ABC):
 
     def __init__(self, network: Autoencoder, examples: Examples) -> None:
         super().__init__()
-        self.network, self.examples = network, examples
+        assert isinstance(network.layers, TorchLayers)
+        self.network, self.layers, self.examples = network, network.layers, examples
         self.data: list[Tensor] = []  # each (examples, ...), mapped from disk
 
     @classmethod
@@ -64,5 +66,7 @@ class Recipe(nn.Module, ABC):
         """For `progress` from 0 to 1."""
         return 1.0
 
-    def finish(self) -> None:
-        """Whatever follows the last step."""
+    def finish(self) -> Autoencoder:
+        """After the last step: the network for inference, as a loaded model has it."""
+        network, attributes = self.network, self.examples.attributes
+        return network.trained(network.body, attributes, network.config, self.layers.arrays())

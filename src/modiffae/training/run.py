@@ -7,8 +7,12 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
-import torch
-from lightning_fabric import Fabric
+
+from modiffae.extras import needing_extras
+
+with needing_extras("training"):
+    import torch
+    from lightning_fabric import Fabric
 
 from modiffae import __version__
 from modiffae.body.body import Body
@@ -122,7 +126,6 @@ def _train(
     if not fabric.is_global_zero:
         return None
 
-    recipe.finish()
     seen = base.seen.by_checksum(table.rows, settings.rate) if base else Seen()
     model = _summarise(recipe, average, base, seen.adding(corpus.checksums))
     training = {
@@ -253,7 +256,7 @@ def _starting_point(
 
 
 def _summarise(recipe: Recipe, average: Motion, base: Trained | None, seen: Seen) -> Trained:
-    network, examples = recipe.network.cpu().eval(), recipe.examples
+    network, examples = recipe.finish(), recipe.examples
     # A bounded sample that leaves out no combination of categories.
     sample = np.union1d(
         evenly(len(examples), _SUMMARISED), np.unique(examples.groups, return_index=True)[1]

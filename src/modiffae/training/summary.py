@@ -1,7 +1,6 @@
 """What is measured once the networks are trained: the rest of the model, and figures."""
 
 import numpy as np
-import torch
 
 from modiffae.body.geometry import length
 from modiffae.model.autoencoder import Autoencoder
@@ -14,12 +13,10 @@ from modiffae.training.examples import Examples
 _BATCH = 64
 
 
-@torch.no_grad()
 def embed(network: Autoencoder, examples: Examples, sample: Array) -> Array:
     """z (sample, latent) of the examples at the indices `sample`."""
     batches = (sample[first : first + _BATCH] for first in range(0, len(sample), _BATCH))
-    features = (network.features([examples.clip(at) for at in batch]) for batch in batches)
-    return torch.cat([network.encode(each) for each in features]).float().cpu().numpy()
+    return np.vstack([network.read([examples.clip(at) for at in batch])[0] for batch in batches])
 
 
 def fit_prior(network: Autoencoder, examples: Examples, sample: Array) -> LatentPrior:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
 from modiffae.data.attributes import Attribute
 from modiffae.data.labels import Row
@@ -111,15 +110,14 @@ def _sample(codes: Array, attributes: Sequence[Attribute]) -> Array:
     return np.unique(np.concatenate(chosen))
 
 
-@torch.no_grad()
 def _recite(model: Trained, examples: Examples, sample: Array) -> Array:
     """The heads' codes (sample, attributes) of their own training examples."""
-    z = torch.from_numpy(embed(model.network, examples, sample))
+    z = model.network.layers.float32(embed(model.network, examples, sample))
     codes = [
         each.argmax(1) if named else each[:, 0]
         for each, named in zip(model.network.heads(z), model.labels.categorical, strict=True)
     ]
-    return np.array([each.numpy() for each in codes], float).reshape(-1, len(sample)).T
+    return np.array([np.asarray(each) for each in codes], float).reshape(-1, len(sample)).T
 
 
 def _read_held_out(

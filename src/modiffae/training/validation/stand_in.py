@@ -8,13 +8,16 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import inv, solve
-from sklearn.metrics.pairwise import euclidean_distances
 
 from modiffae.body.body import Body
 from modiffae.data.attributes import Attribute
+from modiffae.extras import needing_extras
 from modiffae.features.clip import Clip
 from modiffae.features.dct import DctFeatures
 from modiffae.motion import Array
+
+with needing_extras("training"):
+    from sklearn.metrics.pairwise import euclidean_distances
 
 _TERMS = 8
 _LINK_NOISE = 0.02  # a change of direction that is mere noise
