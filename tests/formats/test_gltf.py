@@ -1,59 +1,28 @@
 import json
-import shutil
-import struct
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
+import gltf_player
 import numpy as np
 import pytest
-from scipy.spatial.transform import Rotation
+from generated.characters import Gltf
 
 from modiffae import formats
 
-VALIDATOR = Path(sys.prefix) / "npm" / "node_modules" / "gltf-validator"
-VALIDATE = """
-const [validator, ...files] = process.argv.slice(1);
-const check = file => require(validator).validateBytes(new Uint8Array(fs.readFileSync(file)));
-Promise.all(files.map(check))
-  .then(reports => console.log(JSON.stringify(reports.map(report => report.issues))));
-"""
-
 
 def opened(motion):
-    """The JSON and binary parts of the motion as glTF."""
-    content = formats.to_bytes(motion, ".glb")
-    (length,) = struct.unpack_from("<I", content, 12)
-    return json.loads(content[20 : 20 + length]), content[28 + length :]
+    return Gltf.of(formats.to_bytes(motion, ".glb"))
 
 
 def played(motion, frame):
     """Each node's name and 4 x 4 world transform, as a player would pose it."""
-    scene, binary = opened(motion)
-    animation = scene["animations"][0]
-    for channel in animation["channels"]:
-        accessor = scene["accessors"][animation["samplers"][channel["sampler"]]["output"]]
-        view = scene["bufferViews"][accessor["bufferView"]]
-        values = np.frombuffer(binary, "<f4", view["byteLength"] // 4, view["byteOffset"])
-        target = channel["target"]
-        scene["nodes"][target["node"]][target["path"]] = values.reshape(motion.frames, -1)[frame]
-
-    def walk(index, above):
-        node, local = scene["nodes"][index], np.eye(4)
-        turn = Rotation.from_quat(np.array(node.get("rotation", [0, 0, 0, 1]))).as_matrix()
-        local[:3, :3] = turn * node.get("scale", 1)
-        local[:3, 3] = node.get("translation", 0)
-        yield node["name"], above @ local
-        for child in node.get("children", []):
-            yield from walk(child, above @ local)
-
-    return list(walk(scene["scenes"][0]["nodes"][0], np.eye(4)))
+    file = opened(motion)
+    tracks = {target: own[1][[frame]] for target, own in gltf_player.channels(file, 0).items()}
+    poses = gltf_player.posed(file, tracks, 1)
+    return [(file.json["nodes"][node]["name"], pose[0]) for node, pose in poses.items()]
 
 
 def test_the_khronos_validator_passes(real, markers, tmp_path):
-    if not VALIDATOR.is_dir() or not shutil.which("node"):
-        pytest.skip(f"run: npm install --prefix {VALIDATOR.parents[1]} gltf-validator")
     chosen = (
         "bandai",
         "mixamo",
@@ -71,9 +40,7 @@ def test_the_khronos_validator_passes(real, markers, tmp_path):
     paths = [tmp_path / f"{index}.glb" for index in range(len(motions))]
     for motion, path in zip(motions, paths, strict=True):
         formats.write(motion, path)
-    reports = json.loads(subprocess.check_output(["node", "-e", VALIDATE, VALIDATOR, *paths]))
-    for motion, issues in zip(motions, reports, strict=True):
-        assert (issues["numErrors"], issues["numWarnings"]) == (0, 0), (motion, issues["messages"])
+    assert not gltf_player.complaints(paths)
 
 
 def test_markers_stand_y_up_in_metres_with_sticks_between_them(real):
@@ -88,7 +55,7 @@ def test_markers_stand_y_up_in_metres_with_sticks_between_them(real):
 
 
 def point_names(motion):
-    return [node["name"] for node in opened(motion)[0]["nodes"][1:] if node["name"] != "bone"]
+    return [node["name"] for node in opened(motion).json["nodes"][1:] if node["name"] != "bone"]
 
 
 @pytest.mark.parametrize(
@@ -133,7 +100,7 @@ def test_a_rig_becomes_a_hierarchy_that_gives_its_positions(real):
     nodes = dict(played(motion, 34))
     found = [nodes[name.removeprefix("mixamorig:")][:3, 3] for name in motion.names]
     np.testing.assert_allclose(found, motion.positions[34] / 100, atol=1e-4)
-    scene, _ = opened(motion)
+    scene = opened(motion).json
     assert len(scene["skins"][0]["joints"]) == len(motion.names)
 
 
@@ -146,7 +113,7 @@ def test_a_rig_becomes_a_hierarchy_that_gives_its_positions(real):
     ],
 )
 def test_it_names_nobody_but_says_that_it_is_synthetic(real, name, subjects):
-    scene, _ = opened(replace(real[name], provenance="edited: form=correct"))
+    scene = opened(replace(real[name], provenance="edited: form=correct")).json
     assert scene["asset"]["extras"] == {"synthetic": True, "provenance": "edited: form=correct"}
     for private in [*subjects, Path(name).stem]:
         assert private not in json.dumps(scene)

@@ -7,6 +7,7 @@
 >>> take.truth.left.stance_share, take.truth.strikes[0].time
 """
 
+from generated.characters import character
 from generated.folders import write_karate, write_participants, write_rehab
 from generated.gaits import GAITS
 from generated.keypoints import KEYPOINTS
@@ -29,6 +30,7 @@ __all__ = [
     "SQUAT_ARMS",
     "SYSTEMS",
     "TECHNIQUES",
+    "character",
     "perform",
     "perform_set",
     "person",

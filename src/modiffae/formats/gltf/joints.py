@@ -37,17 +37,6 @@ def find_joints(tree: Hierarchy, skins: Sequence[Skin], animated: Collection[int
     return found
 
 
-def find_ends(tree: Hierarchy, joints: Sequence[int]) -> dict[int, int]:
-    """For the last joints of chains: the empty node, such as `Toe_End`, that marks their tip."""
-    inner, ends = {tree.parents[joint] for joint in joints}, {}
-    for joint in set(joints) - inner:
-        for child in reversed(tree.nodes[joint].children):
-            node = tree.nodes[child]
-            if node.mesh is None and node.camera is None and not node.extensions:
-                ends[joint] = child
-    return ends
-
-
 def joint_names(tree: Hierarchy, joints: Sequence[int]) -> list[str]:
     """Distinct. Characters that share joint names become subjects, named after their armatures."""
 

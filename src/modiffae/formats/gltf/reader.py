@@ -13,7 +13,8 @@ from modiffae.formats.gltf.character import Character, Player
 from modiffae.formats.gltf.clock import clock_for
 from modiffae.formats.gltf.curves import curves_of, pose_target
 from modiffae.formats.gltf.document import opened
-from modiffae.formats.gltf.joints import find_ends, find_joints, joint_names
+from modiffae.formats.gltf.ends import find_ends
+from modiffae.formats.gltf.joints import find_joints, joint_names
 from modiffae.formats.gltf.mark import provenance_of
 from modiffae.formats.gltf.nodes import Hierarchy, rest_pose
 from modiffae.formats.gltf.skeleton import rigged
@@ -33,8 +34,7 @@ def decode(content: bytes, rate: float | None, animation: str | None, fetch: Fet
     targets = [pose_target(channel.target) for channel in gltf.animations[index].channels]
     animated = {node for node, path in targets if path}
     joints = find_joints(tree, gltf.skins, animated)
-    ends = find_ends(tree, joints)
-    nodes = tree.with_ancestors([*joints, *ends.values(), *animated])
+    nodes = tree.with_ancestors([*joints, *animated])
     curves = curves_of(document, gltf.animations[index])
     clock = clock_for(
         curves, [curves[at] for at, (node, _) in enumerate(targets) if node in joints]
@@ -49,9 +49,8 @@ def decode(content: bytes, rate: float | None, animation: str | None, fetch: Fet
     player = Player(nodes, rest_pose([gltf.nodes[node] for node in nodes]), targets, curves)
     names, columns = joint_names(tree, joints), player.columns
     skeleton, rig = rigged(
-        names,
-        [columns[joint] for joint in joints],
-        {columns[joint]: columns[end] for joint, end in ends.items()},
+        {columns[joint]: name for joint, name in zip(joints, names, strict=True)},
+        {columns[joint]: end for joint, end in find_ends(document, joints).items()},
         [columns.get(tree.parents[node], -1) for node in nodes],
         player.rest,
         player.at(clock.times()),
@@ -60,7 +59,7 @@ def decode(content: bytes, rate: float | None, animation: str | None, fetch: Fet
     units, remarks = _units(positions)
     character = Character(document, animations, animations[index], clock, player, skeleton)
     return Motion(
-        names,
+        [joint.name for joint in rig.joints],
         positions,
         choose_rate(rate, clock.rate),
         units,

@@ -66,6 +66,7 @@ class Node(Part):
     rotation: tuple[float, float, float, float] = (0, 0, 0, 1)
     scale: Vector = (1, 1, 1)
     mesh: Index | None = None
+    skin: Index | None = None
     camera: Index | None = None
 
 
