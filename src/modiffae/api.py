@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 from modiffae.body.bind import bind
+from modiffae.body.binding import Binding, Span
+from modiffae.cleanup.keeping import keepable
 from modiffae.data import licences
 from modiffae.data.attributes import Attribute
 from modiffae.editing import embedding, generating, pipeline, reading
@@ -16,9 +18,11 @@ from modiffae.editing.direction import Examples, Targets
 from modiffae.editing.embedding import Embedding
 from modiffae.editing.examples import read_examples, shows_walking
 from modiffae.editing.outcome import Edit
+from modiffae.editing.plan import kept_parts
 from modiffae.editing.reasons import explained_score
 from modiffae.editing.request import Request
 from modiffae.editing.scores import Score
+from modiffae.editing.siding import side_attribute
 from modiffae.errors import ModiffaeError
 from modiffae.model.description import PACKAGED, model_folder, packaged_folder
 from modiffae.model.store import load_model
@@ -44,13 +48,28 @@ def score_by_movement(
     whom = Selection(**selection)
 
     def score(motion: Motion) -> Score:
-        body = _packaged(PACKAGED[0]).body
-        binding = bind(body, motion, whom.subject, whom.mapping)
-        window = window_of(binding, whom.start, whom.end)
-        model = _packaged(PACKAGED[is_locomotion(body, binding, window)])
-        return explained_score(model, reading.read_bound(model, binding, window), measures)
+        model, binding, window = _by_movement(motion, whom)
+        recording = reading.read_bound(model.trained, binding, window)
+        return explained_score(model.trained, recording, measures)
 
     return _each(motions, score)
+
+
+@cache
+def packaged(name: str) -> "Model":
+    return Model(load_model(packaged_folder(name)))
+
+
+def packaged_for(motion: Motion, **selection: Any) -> "Model":
+    """The packaged model that knows this kind of movement."""
+    return _by_movement(motion, Selection(**selection))[0]
+
+
+def _by_movement(motion: Motion, whom: Selection) -> tuple["Model", Binding, Span]:
+    body = packaged(PACKAGED[0]).trained.body
+    binding = bind(body, motion, whom.subject, whom.mapping)
+    window = window_of(binding, whom.start, whom.end)
+    return packaged(PACKAGED[is_locomotion(body, binding, window)]), binding, window
 
 
 class Model:
@@ -65,6 +84,11 @@ class Model:
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         return self.trained.public_attributes
+
+    @cached_property
+    def settable(self) -> dict[str, Attribute]:
+        """The attributes by name, and the side if an edit can choose it."""
+        return {one.name: one for one in (*self.attributes, *side_attribute(self.trained))}
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -222,6 +246,14 @@ class OpenRecording:
     def __init__(self, trained: Trained, source: pipeline.Source, request: Request) -> None:
         self._trained, self._source, self._request = trained, source, request
 
+    @property
+    def keepable(self) -> tuple[str, ...]:
+        return keepable(self._trained.body, self._trained.walks)
+
+    def kept(self, keep: Sequence[str]) -> frozenset[str]:
+        """What an edit keeps if it is asked to `keep` these."""
+        return kept_parts(self._trained, self._source.recording, replace(self._request, keep=keep))
+
     def score(self, *, measures: bool = False) -> Score:
         return explained_score(self._trained, self._source.recording, measures)
 
@@ -231,9 +263,6 @@ class OpenRecording:
         request = replace(self._request, targets=targets or {}, strength=strength, **options)
         request.check(self._trained)
         return pipeline.edit(self._trained, self._source, request)
-
-
-_packaged = cache(lambda name: load_model(packaged_folder(name)))
 
 
 def _with_examples(
@@ -250,7 +279,7 @@ def _with_examples(
             raise ModiffaeError("--unlike is one end of a change; give the other with --like")
         return model, None
     walks = shows_walking(model.body, like[0], whom)
-    model = model if walks == model.walks else _packaged(PACKAGED[walks])
+    model = model if walks == model.walks else packaged(PACKAGED[walks]).trained
     return model, read_examples(model, like, unlike, whom, force)
 
 

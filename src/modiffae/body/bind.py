@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from modiffae.body.binding import Binding
 from modiffae.body.body import Body
 from modiffae.body.human.binding import bind_human
+from modiffae.body.human.people import MAPPABLE
 from modiffae.body.own.binding import bind_own
+from modiffae.errors import ModiffaeError, SubjectNeeded
 from modiffae.motion import Motion
 
 
@@ -21,3 +23,21 @@ def bind(
     if body.layout:
         return bind_own(body, body.layout, motion, subject, mapping or {}, mending)
     return bind_human(motion, subject, mapping, body.upright, mending)
+
+
+def people_to_choose_from(
+    body: Body, motion: Motion, mapping: Mapping[str, str] | None
+) -> tuple[str, ...]:
+    """The subjects that `body` could be found in, if there are several."""
+    try:
+        bind(body, motion, None, mapping, mending=False)
+    except ModiffaeError as error:
+        return error.subjects if isinstance(error, SubjectNeeded) else ()
+    return ()
+
+
+def mappable(body: Body) -> tuple[str, ...]:
+    """The names that a mapping may translate a file's own to."""
+    if not (layout := body.layout):
+        return MAPPABLE
+    return layout.skeleton.joints if layout.skeleton else layout.names

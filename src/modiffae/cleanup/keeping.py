@@ -13,6 +13,10 @@ from modiffae.motion import Array
 TIMING, STEPS = "timing", "steps"
 
 
+def keepable(body: Body, walks: bool) -> tuple[str, ...]:
+    return (*body.parts, TIMING, *[STEPS] * walks)
+
+
 def parts_to_keep(
     body: Body, only: Sequence[str], keep: Sequence[str], walks: bool = False
 ) -> frozenset[str]:
@@ -28,7 +32,7 @@ def parts_to_keep(
 
     changed, kept = (
         known(only, list(body.parts)),
-        known(keep, [*body.parts, TIMING, *[STEPS] * walks]),
+        known(keep, keepable(body, walks)),
     )
     if both := changed & kept:
         raise ModiffaeError(f"{', '.join(sorted(both))} cannot be both kept and changed")

@@ -84,7 +84,7 @@ def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
         for one, same, other in zip(clips, direction.same_movement, mirrored, strict=True)
         for part in one.verdict.unknown_parts * bool(same and other == one.verdict.mirrored)
     }
-    kept = _kept(model, recording, request)
+    kept = kept_parts(model, recording, request)
     arms = () if "arms" in kept else tuple(sorted(unknown))
     return Plan(chosen, clips, direction, mirrored, side, kept, arms, already)
 
@@ -102,14 +102,14 @@ def plan_by_example(
             f"{unlike[recording.repetitions[0]]}. Choose a stretch with --from and --to, or edit "
             "it anyway with --force"
         )
-    clips, kept = [one.encoded for one in chosen], _kept(model, recording, request)
+    clips, kept = [one.encoded for one in chosen], kept_parts(model, recording, request)
     direction = Direction.from_examples(request.examples, clips)
     return Plan(
         chosen, clips, direction, [one.verdict.mirrored for one in clips], None, kept, (), []
     )
 
 
-def _kept(model: Trained, recording: Recording, request: Request) -> frozenset[str]:
+def kept_parts(model: Trained, recording: Recording, request: Request) -> frozenset[str]:
     kept = parts_to_keep(model.body, request.only, request.keep, model.walks)
     # Someone else in the file can only stay untouched if time does.
     return kept | {TIMING} if recording.binding.in_company else kept

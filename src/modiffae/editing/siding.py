@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from modiffae.body.sites import SIDES
-from modiffae.data.attributes import name_key
+from modiffae.data.attributes import Attribute, name_key
 from modiffae.editing.direction import Direction, Targets
 from modiffae.editing.encoding import EncodedClip, encode_clips
 from modiffae.errors import ModiffaeError
@@ -17,13 +17,22 @@ from modiffae.segments.postures import MOMENTS
 SIDE = "side"
 
 
+def side_attribute(model: Trained) -> tuple[Attribute, ...]:
+    """The side, if an edit can choose it and no label names it."""
+    free = model.novelty.mirrors.any() and names_tell_sides(model.body) and not _labels_side(model)
+    return (Attribute(SIDE, "categorical", SIDES),) * bool(free)
+
+
+def _labels_side(model: Trained) -> bool:
+    return any(name_key(one.name) == SIDE for one in model.public_attributes)
+
+
 def split_side(model: Trained, targets: Targets) -> tuple[Targets, str | None]:
     """The model's own targets, and the side. A model whose labels name the side takes it as one."""
-    labelled = any(name_key(one.name) == SIDE for one in model.public_attributes)
     asked = [value for name, value in targets.items() if name_key(name) == SIDE]
-    if labelled or not asked:
+    if _labels_side(model) or not asked:
         return targets, None
-    if not (model.novelty.mirrors.any() and names_tell_sides(model.body)):
+    if not side_attribute(model):
         raise ModiffaeError("this model knows no movement that it can do on either side")
     if len(asked) > 1 or (side := name_key(str(asked[0]))) not in SIDES:
         raise ModiffaeError(f"side is {' or '.join(SIDES)}, not {' and '.join(map(str, asked))}")

@@ -21,7 +21,7 @@ from modiffae.body.sites import (
 from modiffae.errors import MappingNeeded
 from modiffae.motion import Array, Motion
 
-_USEFUL = both_sides("? toe, ? shoulder, ? elbow, ? wrist, head")
+MAPPABLE = (*LEG_JOINTS, *both_sides("? toe, ? shoulder, ? elbow, ? wrist, head"))
 
 
 def people_in(motion: Motion, mapping: Mapping[str, str] | None) -> dict[str, dict[int, Site]]:
@@ -44,7 +44,7 @@ def mapping_needed(motion: Motion, cause: str, joints: list[str]) -> MappingNeed
     return MappingNeeded(
         f"{motion.source}: {cause}. Give --mapping a table with your name for each ?: "
         f"yours,model / {rows}",
-        (*LEG_JOINTS, *_USEFUL),
+        MAPPABLE,
     )
 
 
