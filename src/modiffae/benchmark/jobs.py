@@ -4,10 +4,10 @@ Each job imports only what it uses, so that the peak memory is its own.
 """
 
 import json
-import statistics
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from modiffae.motion import Motion
 
 _CLIP = "clip.c3d"
-_SLIDER_MOVES = 6
 
 
 def make_inputs(orders: str, data: str) -> Timing:
@@ -119,11 +118,18 @@ def view(file: str) -> Timing:
 
 def slider(target: str) -> Timing:
     from modiffae.viewer.studio import Studio
-    from modiffae.viewer.studio.remote import time_slider
 
-    name, _, value = target.partition("=")
-    with Studio(modiffae.load(), modiffae.read(_CLIP), port=0) as studio:
-        return Timing(statistics.median(time_slider(studio.url, name, value, _SLIDER_MOVES)))
+    strengths = iter(range(100, 0, -1))
+    work = {"clip": {"id": "given", "name": _CLIP}, "targets": dict([target.split("=", 1)])}
+
+    def move() -> None:
+        body = json.dumps(work | {"strength": next(strengths) / 100})
+        connection.request("POST", "/tabs/timed/show", body, {"Origin": studio.url})
+        connection.getresponse().read()
+
+    with Studio(None, modiffae.read(_CLIP), port=0) as studio:
+        connection = HTTPConnection(studio.url.removeprefix("http://"))
+        return warm(move)
 
 
 def _editor(target: str) -> Callable[[Iterable["Motion"]], Iterator["Motion"]]:

@@ -20,18 +20,21 @@ def command(
     ] = None,
     mapping: options.MappingFile = None,
     rate: options.Rate = None,
+    animation: options.Animation = None,
     browser: Annotated[bool, typer.Option(help="Open the studio in the web browser.")] = True,
 ) -> None:
     """Edit recordings in a browser app that runs on this computer only, offline."""
     import time
     from contextlib import suppress
+    from functools import partial
 
     import modiffae
     from modiffae.viewer.studio import Studio
+    from modiffae.viewer.studio.tab import read_or_first
 
-    motion = modiffae.read(clip, rate=rate) if clip else None
+    motion = read_or_first(partial(modiffae.read, clip, rate=rate), animation) if clip else None
     names = options.selection(None, mapping)["mapping"]
-    studio = Studio(modiffae.load(model), motion, port=port, mapping=names)
+    studio = Studio(modiffae.load(model) if model else None, motion, port=port, mapping=names)
     with studio, suppress(KeyboardInterrupt):
         show(studio.url)
         say("The studio is running at that address. Press Ctrl+C to stop it.")

@@ -42,8 +42,8 @@ def actor_data(actor: Actor, actors: Sequence[Actor]) -> dict[str, Any]:
         "rate": actor.rate,
         "frames": actor.frames,
         "step": _STEP,
-        "points": _packed(np.where(np.abs(steps) < -_GAP - 1, steps.round(), _GAP), "<i2"),
-        "focus": _packed(actor.focus, "<f4"),
+        "points": packed(np.where(np.abs(steps) < -_GAP - 1, steps.round(), _GAP), "<i2"),
+        "focus": packed(actor.focus, "<f4"),
         "ground": None if actor.ground is None else actor.ground.tolist(),
         "journey": _journey_data(actor),
         "solids": [
@@ -56,7 +56,7 @@ def actor_data(actor: Actor, actors: Sequence[Actor]) -> dict[str, Any]:
         "joints": actor.body.joints,
         "inCompany": actor.placement.in_company,
         "angles": {
-            joint: _packed(degrees, "<f4")
+            joint: packed(degrees, "<f4")
             for joint, degrees in actor.angles.items()
             if np.isfinite(degrees).any()
         },
@@ -68,14 +68,14 @@ def _journey_data(actor: Actor) -> dict[str, Any] | None:
         return None
     rows = np.column_stack([marks.shown, marks.inks, marks.discs.reshape(len(marks.inks), -1)])
     return {
-        "marks": _packed(rows, "<f4"),
+        "marks": packed(rows, "<f4"),
         "markSize": rows.shape[1],
-        "route": _packed(np.column_stack([actor.route.points, actor.route.covered]), "<f4"),
+        "route": packed(np.column_stack([actor.route.points, actor.route.covered]), "<f4"),
         "outline": outline(actor.route).round(2).tolist() if actor.is_followed else None,
     }
 
 
-def _packed(numbers: Array, kind: str) -> str:
+def packed(numbers: Array, kind: str) -> str:
     return base64.b64encode(numbers.astype(kind).tobytes()).decode()
 
 

@@ -1,6 +1,7 @@
-"""The studio: viser's server, controls and file transfer around the shareable page's player.
+"""The studio: plain HTML controls around the shareable page's player.
 
-The player runs in the browser, so playing, scrubbing and orbiting never wait for Python.
+The browser holds the files and all choices, and sends the choices with every request. The server
+only keeps what saves it work, so it may stop and start without any loss.
 """
 
 from modiffae.viewer.studio.server import Studio

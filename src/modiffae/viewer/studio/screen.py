@@ -1,61 +1,92 @@
-"""What a tab shows: motions for the player, a message above them, and the report beside them."""
+"""What the browser is to show: controls, report and message as HTML, and the player's scene."""
 
-import json
-import secrets
-from collections.abc import Sequence
-from html import escape
-from typing import Literal
+import math
+from pathlib import PurePath
+from typing import Any
 
-import viser
+from jinja2 import Environment, PackageLoader
 
-from modiffae.viewer.actor import Actor
-from modiffae.viewer.page import actor_data, camera_data
-from modiffae.viewer.studio.uploads import too_large
+from modiffae import api, formats
+from modiffae.body.bind import mappable
+from modiffae.data.attributes import NUMERIC_MARGIN, Attribute
+from modiffae.editing.request import STRONGEST
+from modiffae.model.description import PACKAGED
+from modiffae.shares import percent
+from modiffae.viewer.page import asset, player_script
+from modiffae.viewer.studio.bodies import with_bodies
+from modiffae.viewer.studio.download import kinds
+from modiffae.viewer.studio.tab import EXAMPLE, GIVEN, OWN, Given, Result
+from modiffae.viewer.studio.wording import sentence
 
-Tone = Literal["hint", "warning", "error"]
-Spans = Sequence[tuple[float, float]]  # the seconds at which each repetition starts and ends
-_WIDTH = 290  # pixels
-_NARROW = 1.25  # width over height of a window in which two panels would squeeze the player
+_TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, auto_reload=False)
+_TEMPLATES.filters |= {"sentence": sentence, "percent": percent}
+_TEMPLATES.globals |= {"formats": formats, "PACKAGED": PACKAGED, "STRONGEST": STRONGEST}
+_NEXT_STEP = {
+    "set": "Under “Change”, pick what it should become.",
+    "like": "Add an example to move like.",
+    "compare": "Open a reference to compare with.",
+}
 
 
-class Screen:
-    """Data reaches studio.js as `<studio-feed>` elements, which viser keeps up to date."""
+def page(given: Given, limit: int, nonce: str) -> str:
+    clip = None
+    if given.clip:
+        animation = getattr(formats.character_of(given.clip), "animation", None)
+        clip = {"id": GIVEN, "name": PurePath(given.clip.source).name, "animation": animation}
+    start = {"clip": clip, "model": OWN if given.model else "", "limit": limit}
+    player = {"script": player_script(), "style": asset("player/player.css")}
+    return _TEMPLATES.get_template("page.html").render(start=start, nonce=nonce, **player)
 
-    def __init__(self, client: viser.ClientHandle, upload_limit: int) -> None:
-        self._client, self._clip = client, ""
-        names = ("limit", "original", "edit", "message")
-        self._feeds = {name: client.gui.add_html("") for name in names}
-        panel = client.gui.add_panel()
-        with panel.add_tab("What the model sees"):
-            self._report = client.gui.add_html("")
-        panel.dock_right()
-        panel.set_width(_WIDTH)
-        if client.camera.aspect < _NARROW:
-            panel.minimize()
-        self._feed("limit", bytes=upload_limit, refusal=too_large(upload_limit))
 
-    def show_original(self, actor: Actor, spans: Spans) -> None:
-        self._clip = secrets.token_hex(4)
-        self._show("original", [actor], spans=spans)
+def show(result: Result) -> dict[str, Any]:
+    choices, score, (text, tone) = result.choices, result.score, _message(result)
+    unnamed = not result.opened and "--mapping" in result.error
+    naming = bool(result.motion) and (choices.naming or unnamed)
+    said = [result.error, *(result.edit.notes if result.edit else ())]
+    html = _TEMPLATES.get_template("parts.html").render(
+        **vars(result),
+        motion=result.motion,
+        unnamed=unnamed,
+        joints=mappable((result.model or api.packaged(PACKAGED[0])).trained.body) * naming,
+        forcible=choices.force or any("--force" in each for each in said),
+        kinds=kinds(result),
+        scale=_scale,
+    )
+    return {
+        "html": html,
+        "message": {"text": text, "tone": tone},
+        "scene": result.scene and with_bodies(result, naming),
+        "readable": bool(result.motion) or "--rate" in result.error,
+        "editable": bool(result.edit or result.comparison or score and score.familiar),
+    }
 
-    def show_edit(self, original: Actor, edit: Actor, spans: Spans, strength: float) -> None:
-        self._show("edit", [original, edit], spans=spans, strength=strength)
 
-    def clear_edit(self) -> None:
-        self._feed("edit", clip=self._clip)
+def _message(result: Result) -> tuple[str, str]:
+    choices, score = result.choices, result.score
+    if result.error or not score or not result.scene:
+        return sentence(result.error), "warning" if "--force" in result.error else "error"
+    if result.edit and result.edit.motion is result.edit.source and choices.strength:
+        return "It already reads as asked, so nothing was changed.", "warning"
+    if result.edit:
+        asked = ", ".join(map(" → ".join, result.targets.items())) or "it like the example"
+        text = f"Showing {asked}, at strength {choices.strength:g}."
+    elif result.comparison:
+        text = f"Comparing with {choices.reference[-1].name}."
+    elif choices.mode == "set" and not score.familiar:
+        reason = sentence(f"unfamiliar: {score.reason}")
+        return f"{reason} You can still edit it by an example, or compare it.", "warning"
+    else:
+        made_up = "The model made up this example. Drop in a recording, or try this one. "
+        return made_up * (choices.clip.id == EXAMPLE) + _NEXT_STEP[choices.mode], "hint"
+    warnings = result.scene.warnings
+    return " ".join([*warnings, text]), "warning" if warnings else "hint"
 
-    def show_report(self, html: str) -> None:
-        self._report.content = f'<div class="report">{html}</div>'
 
-    def say(self, text: str, tone: Tone = "hint") -> None:
-        self._feed("message", text=text, tone=tone)
-        self._client.flush()
-
-    def _show(self, name: str, actors: list[Actor], **more: object) -> None:
-        actor = actor_data(actors[-1], actors)
-        self._feed(name, clip=self._clip, actor=actor, camera=camera_data(actors), **more)
-
-    def _feed(self, name: str, **data: object) -> None:
-        # The token makes a repeated answer a change, which viser would otherwise not send.
-        content = escape(json.dumps({**data, "token": secrets.token_hex(4)}), quote=False)
-        self._feeds[name].content = f'<studio-feed hidden name="{name}">{content}</studio-feed>'
+def _scale(attribute: Attribute) -> dict[str, str]:
+    """Round numbers within what an edit may ask for."""
+    span = (attribute.high - attribute.low) or 1
+    step = 10.0 ** (math.floor(math.log10(span)) - 2)
+    low, high = attribute.low - NUMERIC_MARGIN * span, attribute.high + NUMERIC_MARGIN * span
+    low = max(low, 0) if attribute.low >= 0 else low
+    ends = {"min": math.ceil(low / step), "max": math.floor(high / step), "step": 1}
+    return {name: f"{steps * step:.9g}" for name, steps in ends.items()}

@@ -1,68 +1,64 @@
-"""Starts and stops the studio, and gives every browser tab a state of its own."""
+"""Starts and stops the studio."""
 
-from __future__ import annotations
-
+import os
+import socket
 import threading
-import warnings
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Self
+from contextlib import suppress
+from typing import Self
 
-import viser
+import uvicorn
 
+from modiffae.api import Model
+from modiffae.errors import ModiffaeError
 from modiffae.motion import Motion
-from modiffae.viewer.studio import gate
-from modiffae.viewer.studio.tab import Tab
-from modiffae.viewer.studio.uploads import MOST_BYTES
+from modiffae.viewer.studio.app import LOOPBACK, application
+from modiffae.viewer.studio.tab import Given
 
-if TYPE_CHECKING:
-    from modiffae.api import Model
-
-_BRAND = (0, 114, 178)
+USUAL_PORT, MOST_BYTES = 8080, 200 * 10**6
 
 
 class Studio:
-    """Serves `model` on this computer only, from the moment it is made until it is closed.
+    """Serves this computer only, from the moment it is made until it is closed.
 
-    A new tab opens `clip`, or else the model's example. Without `port`, it takes a free one.
+    A new tab opens `clip`, or else an example. It offers `model` beside the packaged ones.
     """
 
     def __init__(
         self,
-        model: Model,
+        model: Model | None = None,
         clip: Motion | None = None,
         *,
         port: int | None = None,
         mapping: Mapping[str, str] | None = None,
         upload_limit: int = MOST_BYTES,
     ) -> None:
-        # A tab may be closed while its edit is still being made.
-        warnings.filterwarnings("ignore", "Queued a .* on a closed connection")
-        self._tabs: dict[int, Tab] = {}
-        self._server = gate.start(port)
-        self.url = f"http://{gate.LOOPBACK}:{self._server.get_port()}"
-        self._server.gui.configure_theme(
-            show_logo=False, show_share_button=False, brand_color=_BRAND
-        )
-        self._server.gui.set_panel_label("modiffae studio")
-        turn = threading.Lock()  # tabs take turns with the model
-
-        @self._server.on_client_connect
-        async def _(client: viser.ClientHandle) -> None:
-            self._tabs[client.client_id] = Tab(client, model, clip, turn, upload_limit, mapping)
-
-        @self._server.on_client_disconnect
-        async def _(client: viser.ClientHandle) -> None:
-            if tab := self._tabs.pop(client.client_id, None):
-                tab.close()
+        listener = _listen(port)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or replies wait 40 ms
+        self.url = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        app = application(Given(model, clip, mapping or {}), upload_limit)
+        config = uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=2)
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
 
     def close(self) -> None:
-        tabs = list(self._tabs.values())
-        gate.stop(self._server)
-        for tab in tabs:
-            tab.close(wait=True)
+        self._server.should_exit = True
+        self._thread.join()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _listen(port: int | None) -> socket.socket:
+    if port is None:
+        with suppress(OSError):
+            return socket.create_server((LOOPBACK, USUAL_PORT))
+    try:
+        return socket.create_server((LOOPBACK, port or 0))
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise ModiffaeError(f"port {port}: {cause}; choose another with --port") from None

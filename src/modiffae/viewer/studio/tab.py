@@ -1,202 +1,174 @@
-"""One browser tab: its recording, its edit, and what it does when the user acts."""
+"""From a browser tab's choices to an edit or a comparison, doing again only what has changed."""
 
-from __future__ import annotations
-
-import logging
 import threading
-from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
-import viser
-
-from modiffae import formats, viewer
-from modiffae.errors import EditFailed, ModiffaeError, SubjectNeeded, UnfamiliarMotion
+from modiffae import api, formats
+from modiffae.body.bind import people_to_choose_from
+from modiffae.differences.comparison import Comparison, compare
+from modiffae.editing.outcome import Edit
+from modiffae.editing.scores import Score
+from modiffae.errors import AnimationNeeded, ModiffaeError
+from modiffae.model.description import DESCRIPTION, PACKAGED, WEIGHTS
 from modiffae.motion import Motion
-from modiffae.viewer.actor import Actor, actor_of
-from modiffae.viewer.placement import place
-from modiffae.viewer.studio.controls import Controls, Request
-from modiffae.viewer.studio.report import report, without_flags
-from modiffae.viewer.studio.screen import Screen, Spans
-from modiffae.viewer.studio.uploads import Uploads
-from modiffae.viewer.studio.worker import Job, Worker
+from modiffae.viewer.scene import Scene, scene_of, scene_of_comparison, scene_of_edit
+from modiffae.viewer.studio.choices import Choices, File
 
-if TYPE_CHECKING:
-    from modiffae.api import Model
-    from modiffae.editing.outcome import Edit
-    from modiffae.editing.scores import Score
+T = TypeVar("T")
+EXAMPLE, GIVEN, OWN = "example", "given", "own"  # two files' ids, and a model's name
+_TURN = threading.Lock()  # tabs take turns with the models
 
-TITLES = ("Original", "Edit")
-_QUICK_REPETITIONS = 12  # an edit of more takes long enough to need announcing
-_NEXT_STEP = "Under “2. Change”, pick what it should become."
-_WELCOME = f"The model made up this example. Drop in a recording, or try this one. {_NEXT_STEP}"
-_EXAMPLE = PurePath("example")
-_ANYWAY = "To try all the same, tick “Edit anyway”."
+
+@dataclass(frozen=True)
+class Given:
+    """What the studio was started with."""
+
+    model: api.Model | None
+    clip: Motion | None
+    mapping: Mapping[str, str]
 
 
 @dataclass
-class Clip:
-    name: PurePath
-    motion: Motion
-    actor: Actor
-    mapping: Mapping[str, str] | None  # from the file's marker names to the model's
-    subject: str | None = None
+class Result:
+    """What the `choices` came to, as far as they could be followed before any `error`."""
+
+    choices: Choices
+    given: Given
+    motions: dict[str, Motion] = field(default_factory=dict)  # by their files' ids
+    people: dict[str, tuple[str, ...]] = field(default_factory=dict)  # where there are several
+    targets: dict[str, str] = field(default_factory=dict)  # those that the model has
+    keep: list[str] = field(default_factory=list)
+    model: api.Model | None = None
+    opened: api.OpenRecording | None = None
     score: Score | None = None
-    refusal: str = ""  # why the model cannot read it
+    scene: Scene | None = None
     edit: Edit | None = None
+    comparison: Comparison | None = None
+    error: str = ""
+
+    @property
+    def motion(self) -> Motion | None:
+        return self.motions.get(self.choices.clip.id)
+
+    def selection(self, file: File) -> dict[str, Any]:
+        people = self.people[file.id]
+        subject = file.subject if file.subject in people else next(iter(people), None)
+        return {"subject": subject, "start": file.start, "end": file.end}
 
 
 class Tab:
-    """Everything but making and closing it happens on its worker, one job at a time."""
+    def __init__(self, given: Given) -> None:
+        self.given = given
+        self.contents: dict[str, bytes] = {}  # by the files' ids
+        self._latest: dict[tuple[Any, str], tuple[Any, Any]] = {}
 
-    def __init__(
-        self,
-        client: viser.ClientHandle,
-        model: Model,
-        first: Motion | None,
-        turn: threading.Lock,
-        upload_limit: int,
-        mapping: Mapping[str, str] | None,
-    ) -> None:
-        self._client, self._model, self._turn, self._mapping = client, model, turn, mapping
-        self._clip: Clip | None = None
-        self._screen = Screen(client, upload_limit)
-        self._controls = Controls(client.gui, model.attributes, model.parts, upload_limit)
-        self._worker = Worker(self._run)
-        self._uploads = Uploads(
-            client,
-            upload_limit,
-            lambda name, content: self._worker.submit("open", lambda: self._read(name, content)),
-            lambda refusal: self._screen.say(refusal, "error"),
-        )
-        self._controls.on_change(lambda: self._worker.submit("edit", self._refresh))
-        self._on_click(self._controls.example, "open", self._open_example)
-        self._on_click(self._controls.download, "download", self._download)
-        self._worker.submit("open", (lambda: self._open(first)) if first else self._open_example)
+    def absent(self, choices: Choices) -> list[str]:
+        """The ids of the files that the browser has to send first."""
+        there = {*self.contents, EXAMPLE, *[GIVEN] * bool(self.given.clip)}
+        return [file.id for file in choices.files() if file.id not in there]
 
-    def close(self, wait: bool = False) -> None:
-        self._worker.close(wait)
-        self._uploads.forget()
-        self._clip = None
+    def follow(self, choices: Choices) -> Result:
+        result = Result(choices, self.given)
+        with _TURN:
+            try:
+                self._fill(result)
+            except ModiffaeError as error:
+                result.error = str(error)
+        return result
 
-    def _on_click(self, button: viser.GuiButtonHandle, kind: str, job: Job) -> None:
-        @button.on_click
-        async def _(_: viser.GuiEvent[Any]) -> None:
-            self._worker.submit(kind, job)
+    def _once(self, id: str, work: Callable[..., T], *given: Any, **named: Any) -> T:
+        """What `work` gives, remembered until it gets other arguments for the file `id`."""
+        key = getattr(work, "__func__", work), id
+        if key not in self._latest or self._latest[key][0] != (work, given, named):
+            self._latest[key] = (work, given, named), work(*given, **named)
+        return self._latest[key][1]
 
-    def _run(self, job: Job) -> None:
-        try:
-            job()
-        except ModiffaeError as error:
-            self._screen.say(str(error), "error")
-        except Exception:  # a fault of ours must not end the tab
-            logging.getLogger(__name__).exception("The studio could not finish a request")
-            self._screen.say("Something went wrong. The studio's terminal has details.", "error")
-
-    def _read(self, name: str, content: bytes) -> None:
-        self._screen.say(f"Reading {name}…")
-        try:
-            motion = formats.from_bytes(content, name, rate=self._controls.rate.value or None)
-        except ModiffaeError as error:
-            if "--rate" not in str(error):
-                raise
-            self._controls.rate.visible = True
-            advice = "“Frame rate” on the left, and open it again"
-            raise ModiffaeError(str(error).replace("--rate", advice)) from None
-        self._open(motion)
-
-    def _open_example(self) -> None:
-        with self._turn:
-            example = self._model.example()
-        self._open(example, _EXAMPLE)
-
-    def _open(self, motion: Motion, name: PurePath | None = None) -> None:
-        actor = actor_of(motion, TITLES[0], place(motion))
-        mapping = None if name == _EXAMPLE else self._mapping
-        self._clip = clip = Clip(name or PurePath(motion.source), motion, actor, mapping)
-        self._controls.start_over(motion, clip.name.suffix.lower())
-        self._assess(clip, None)
-        self._refresh()
-
-    def _assess(self, clip: Clip, subject: str | None) -> None:
-        clip.subject, clip.score, clip.refusal = subject, None, ""
-        try:
-            with self._turn:
-                clip.score = self._model.score(clip.motion, subject=subject, mapping=clip.mapping)
-        except ModiffaeError as error:
-            if isinstance(error, SubjectNeeded) and error.subjects and subject is None:
-                self._controls.offer_subjects(error.subjects)
-                return self._assess(clip, error.subjects[0])
-            clip.refusal = str(error)
-        if subject is not None:
-            clip.actor = actor_of(clip.motion, TITLES[0], place(clip.motion, subject))
-        return self._screen.show_original(clip.actor, _spans(clip.score))
-
-    def _refresh(self) -> None:
-        """Make the screen show what the controls ask for now."""
-        clip, request = self._clip, self._controls.request
-        if clip is None:
-            return
-        if request.subject != clip.subject:
-            self._assess(clip, request.subject)
-        clip.edit = None
-        try:
-            self._edit(clip, request)
-        except (UnfamiliarMotion, EditFailed) as error:
-            self._controls.offer_force()
-            self._screen.say(f"{without_flags(str(error))}. {_ANYWAY}", "warning")
-        finally:
-            if clip.edit is None:
-                self._screen.clear_edit()
-            self._controls.download.disabled = clip.edit is None
-            self._screen.show_report(report(clip.name.name, clip.motion, clip.score, clip.edit))
-            self._client.flush()
-
-    def _edit(self, clip: Clip, request: Request) -> None:
-        if clip.score is None:
-            raise ModiffaeError(clip.refusal)
-        if not clip.score.familiar and not request.force:
-            raise UnfamiliarMotion(f"{clip.name.name}: unfamiliar: {clip.score.reason}")
-        if not all(each.familiar for each in clip.score.repetitions):
-            self._controls.offer_force()
-        if not request.targets:
-            self._screen.say(_WELCOME if clip.name == _EXAMPLE else _NEXT_STEP)
-            return
-        if len(clip.score.repetitions) > _QUICK_REPETITIONS:
-            self._screen.say(f"Editing {len(clip.score.repetitions)} repetitions…")
-        with self._turn:
-            clip.edit = self._model.edit_and_report(
-                clip.motion,
-                request.targets,
-                request.strength,
-                keep=request.keep,
-                subject=request.subject,
-                mapping=clip.mapping,
-                force=request.force,
+    def _fill(self, result: Result) -> None:
+        choices, once = result.choices, self._once
+        mapping = {**self.given.mapping, **{own: joint for joint, own in choices.joints.items()}}
+        result.model = model = self._model(choices)
+        motion = self._read(result, choices.clip, model, mapping)
+        whom = result.selection(choices.clip)
+        whom["mapping"] = mapping = {} if choices.clip.id == EXAMPLE else mapping
+        original = once("", scene_of, [motion], ["Recording"], whom["subject"], mapping=mapping)
+        result.scene = original
+        result.model = model = model or once("", api.packaged_for, motion, **whom)
+        result.opened = opened = once("", model.open, motion, **whom)
+        result.score = once("", opened.score)
+        if choices.mode == "compare" and choices.reference:
+            other = self._read(result, choices.reference[-1], None, mapping)
+            theirs = result.selection(choices.reference[-1])
+            whom |= {f"reference_{name}": value for name, value in theirs.items()}
+            result.comparison = once("", compare, motion, other, **whom)
+            result.scene = once("", scene_of_comparison, result.comparison, motion, other)
+        if choices.mode == "set":
+            result.targets = {n: v for n, v in choices.targets.items() if n in model.settable}
+        elif choices.mode == "like" and choices.like:
+            like, unlike = (
+                [self._read(result, file, model, mapping) for file in files]
+                for files in (choices.like, choices.unlike)
             )
-        edited = actor_of(clip.edit.motion, TITLES[1], clip.actor.placement)
-        self._screen.show_edit(clip.actor, edited, _spans(clip.edit.after), request.strength)
-        asked = ", ".join(f"{name} → {value}" for name, value in request.targets.items())
-        self._screen.say(f"Showing {asked}, at strength {request.strength:g}.")
+            examples = {"like": like, "unlike": unlike, "force": choices.force}
+            result.opened = opened = once("like", model.open, motion, **examples, **whom)
+        result.keep = keep = [part for part in opened.keepable if not choices.free.get(part, True)]
+        if result.targets or choices.mode == "like" and choices.like:
+            asked = result.targets, choices.strength
+            result.edit = once("", opened.edit_and_report, *asked, keep=keep, force=choices.force)
+            result.scene = scene_of_edit(result.edit, original=original)
 
-    def _download(self) -> None:
-        clip, suffix = self._clip, self._controls.suffix
-        if clip is None or clip.edit is None:
-            return
-        name, losses = f"{clip.name.stem}_edited{suffix}", []
-        if suffix in viewer.VIEWABLE:
-            self._screen.say(f"Drawing {name}…")
-            content = viewer.render([clip.motion, clip.edit.motion], suffix, TITLES)
+    def _model(self, choices: Choices) -> api.Model | None:
+        if choices.model == OWN and choices.model_files:
+            return self._once("", _load, self._contents(choices.model_files))
+        if choices.model in PACKAGED:
+            return api.packaged(choices.model)
+        return self.given.model if choices.model == OWN else None
+
+    def _read(self, result: Result, file: File, model: api.Model | None, mapping: Any) -> Motion:
+        model = model or api.packaged(PACKAGED[0])
+        if file.id == EXAMPLE:
+            motion = self._once("", model.example)
+        elif file.id == GIVEN and self.given.clip:
+            motion = self.given.clip
+            if (whole := formats.character_of(motion)) and file.animation:
+                content = self._once(GIVEN, whole.glb)
+                motion = self._once(GIVEN, _decode, content, "given.glb", {}, None, file.animation)
         else:
-            content = formats.to_bytes(clip.edit.motion, suffix)
-            losses = formats.losses(clip.edit.motion, suffix)
-        self._client.send_file_download(name, content, save_immediately=True)
-        self._screen.say(
-            "; ".join([f"Downloaded {name}", *losses]) + ".", "warning" if losses else "hint"
-        )
+            source = self.contents[file.id], file.name, self._contents(file.beside)
+            motion = self._once(file.id, _decode, *source, file.rate, file.animation)
+        result.motions[file.id] = motion
+        body = model.trained.body
+        result.people[file.id] = self._once(file.id, people_to_choose_from, body, motion, mapping)
+        return motion
+
+    def _contents(self, files: tuple[File, ...]) -> dict[str, bytes]:
+        return {file.name: self.contents[file.id] for file in files}
 
 
-def _spans(score: Score | None) -> Spans:
-    found = score.repetitions if score and score.familiar else ()
-    return [(float(each.start), float(each.end)) for each in found]
+def read_or_first(read: Callable[..., Motion], animation: str | None) -> Motion:
+    """The studio lists a character's animations, so it can begin with any."""
+    try:
+        return read(animation=animation)
+    except AnimationNeeded as needed:
+        if animation:
+            raise
+        return read(animation=needed.animations[0])
+
+
+def _decode(content: bytes, name: str, beside: Any, rate: float | None, animation: Any) -> Motion:
+    read = partial(formats.from_bytes, content, name, rate=rate, beside=beside)
+    return read_or_first(read, animation)
+
+
+def _load(contents: dict[str, bytes]) -> api.Model:
+    with TemporaryDirectory() as folder:
+        for name in filter(lambda name: name == DESCRIPTION or WEIGHTS.fullmatch(name), contents):
+            Path(folder, name).write_bytes(contents[name])
+        try:
+            return api.load(folder)
+        except ModiffaeError as error:
+            raise ModiffaeError(str(error).replace(folder, "The model's folder")) from None

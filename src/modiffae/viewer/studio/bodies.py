@@ -1,0 +1,30 @@
+"""What the studio draws in place of the player's mannequin: named points, or a character."""
+
+from typing import Any
+
+import numpy as np
+
+from modiffae import formats
+from modiffae.viewer.packing import packed
+from modiffae.viewer.studio.tab import Result
+
+
+def with_bodies(result: Result, naming: bool) -> dict[str, Any]:
+    """The data of the result's scene."""
+    assert result.scene and result.motion
+    data, character = result.scene.data(), formats.character_of(result.motion)
+    motions = [result.motion, *([result.edit.motion] if result.edit else [])]
+    for motion, actor, own in zip(motions, result.scene.actors, data["actors"], strict=False):
+        frames, place = slice(None, None, round(motion.rate / actor.rate)), actor.placement
+        if naming:
+            points = packed(place.apply(motion.positions[frames]), "<f4")
+            own["named"] = {"names": motion.names, "points": points}
+        elif character:
+            tracks = [
+                (node, kind, packed(values[frames], "<f4"))
+                for node, moved in character.tracks(motion).items()
+                for kind, values in moved.items()
+            ]
+            matrix = np.column_stack([place.matrix, -place.origin]).ravel().tolist()
+            own["skin"] = {"matrix": matrix, "tracks": tracks}
+    return data

@@ -1,0 +1,178 @@
+import { Refusal, ask, hold, isAway } from "./connection.js";
+import { StudioPlayer } from "./player.js";
+
+const $ = (id) => document.getElementById(id);
+const start = JSON.parse($("start").textContent);
+const player = new StudioPlayer($("stand"), chooseJoint);
+const example = () => ({ id: "example", name: "example" });
+const works = []; // the choices for each recording that was opened, as choices.py reads them
+const parts = {}; // the HTML that each element of the page was made from
+let work = { model: start.model, mode: "set", strength: 1, targets: {}, free: {}, joints: {} };
+let shown, editable, running, stale, away;
+
+function say(text, tone = "hint") {
+  $("message").lastChild.textContent = text;
+  $("message").dataset.tone = tone;
+}
+
+function sayAway() {
+  away = true;
+  say("The studio is not answering. Your work is kept here, and goes on when it is back.", "error");
+}
+
+function sayRefusal(error) {
+  if (!(error instanceof Refusal)) throw error;
+  say(error.message, "error");
+}
+
+/** The next recording often needs the same edit, but nothing that was meant for one person. */
+function open(clip) {
+  works.push((work = { ...structuredClone(work), clip }));
+  Object.assign(work, { force: false, naming: false, title: "", note: "", format: "" });
+  refresh();
+}
+
+/** One request at a time, so that a dragged slider builds up no backlog. */
+async function refresh() {
+  stale = true;
+  if (running) return;
+  document.body.ariaBusy = running = true;
+  while (stale) {
+    stale = false;
+    await update(work).catch(sayRefusal);
+  }
+  document.body.ariaBusy = running = false;
+}
+
+async function update(asked) {
+  const subject = JSON.stringify([asked.clip, asked.mode === "compare" && asked.reference]);
+  const answer = JSON.parse(await (await ask("show", asked, sayAway)).content.text());
+  away = false;
+  if (asked !== work) return;
+  if (!answer.readable && shown && shown.work !== work && !asked.clip.rate) {
+    works.splice(works.indexOf(work), 1);
+    work = shown.work;
+    return say(answer.message.text, "error");
+  }
+  const fresh = Object.assign(document.createElement("template"), { innerHTML: answer.html });
+  [...fresh.content.children].forEach(replacePart);
+  fillFields();
+  say(answer.message.text, answer.message.tone);
+  if (answer.editable) editable = work;
+  $("back").hidden = !editable || editable === work;
+  $("back").textContent = `Back to ${editable?.clip.name}`;
+  if (shown?.work !== work) {
+    const option = (each) => new Option(each.clip.name, "", false, each === work);
+    $("recordings").replaceChildren(...works.map(option));
+  }
+  $("stand").hidden = !answer.scene;
+  const continuing = shown?.subject === subject;
+  shown = { work, subject: answer.scene && subject };
+  if (!answer.scene) return;
+  player.show(answer.scene, continuing);
+  const trouble = await player.dress(work.clip.id, () => ask("character", work, sayAway));
+  if (trouble) say(`${answer.message.text} ${trouble}`, "warning");
+}
+
+function replacePart(part) {
+  if (parts[part.id] === part.outerHTML) return;
+  parts[part.id] = part.outerHTML;
+  const controls = () => [...$(part.id).querySelectorAll("input, select, textarea, button")];
+  const focused = controls().indexOf(document.activeElement);
+  $(part.id).replaceWith(part);
+  if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus();
+}
+
+/** The object in `work` that a field's name leads to, and the key in it. */
+function placeOf(name) {
+  const [first, ...rest] = name.split("/");
+  if (!rest.length) return [work, first];
+  return Array.isArray(work[first]) ? [work[first][rest[0]], rest[1]] : [work[first], rest.join("/")];
+}
+
+function fillFields() {
+  for (const field of document.querySelectorAll(".controls [name]")) {
+    const [holder, key] = placeOf(field.name);
+    const value = holder?.[key] ?? (field.name.startsWith("free/") || "");
+    if (field.dataset.fixed) field.disabled = true;
+    if (field.type === "radio") field.checked = field.value === value;
+    else if (field.type === "checkbox") field.checked = (field.dataset.fixed ?? `${value}`) === "true";
+    else if (field.type === "number" && field === document.activeElement && field.value) continue;
+    else if (field.value !== `${value}`) field.value = value;
+    if (field.selectedIndex < 0) field.selectedIndex = 0;
+  }
+}
+
+function take({ target: field, type }) {
+  if (!field.matches(".controls [name]")) return;
+  const { rangeOverflow: over, rangeUnderflow: under } = field.validity;
+  if (type === "change" && (over || under)) field.value = over ? field.max : field.min;
+  else if (type !== (field.type === "number" ? "change" : "input")) return;
+  if (field.type === "number") field.value ||= field.defaultValue;
+  const [holder, key] = placeOf(field.name);
+  holder[key] = field.type === "checkbox" ? field.checked : field.value;
+  if (holder === work.joints) work.naming = true;
+  fillFields();
+  if (!["title", "note", "format"].includes(field.name)) refresh();
+}
+
+/** A click on a point answers the first list that is blank. */
+function chooseJoint(point) {
+  const list = [...$("joints").querySelectorAll("select")].find((each) => !each.value);
+  if (list) take({ target: Object.assign(list, { value: point }), type: "input" });
+}
+
+function receive(blobs, role) {
+  const isOfModel = ({ name }) => /^model\.json$|\.safetensors$/.test(name);
+  if (blobs.some(isOfModel)) [blobs, role] = [blobs.filter(isOfModel), "model_files"];
+  else if (role === "model_files") return say("That folder holds no model.", "error");
+  const large = blobs.find(({ size }) => size > start.limit);
+  if (large) return say(`${large.name}: is over the limit of ${start.limit / 1e6} MB.`, "error");
+  let files = blobs.map(hold);
+  const character = files.find(({ name }) => /\.gltf$/i.test(name));
+  if (character) files = [{ ...character, beside: files.filter((each) => each !== character) }];
+  if (role === "clip") return files.forEach(open);
+  work[role] = [...((role.endsWith("like") && work[role]) || []), ...files];
+  if (role === "model_files") work.model = "own";
+  refresh();
+}
+
+async function download() {
+  say("Making the file…");
+  const { content, facts } = await ask("download", work, sayAway);
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: facts.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  say([`Downloaded ${facts.name}.`, ...facts.losses].join(" "), facts.losses[0] ? "warning" : "hint");
+}
+
+const CLICKS = {
+  download: () => download().catch(sayRefusal),
+  example: () => open(example()),
+  back: () => refresh((work = editable)),
+  fold: () => ($("fold").ariaExpanded = !($("panel").hidden = !$("panel").hidden)),
+};
+addEventListener("click", ({ target }) => {
+  const [role, at] = target.dataset.remove?.split("/") ?? [];
+  if (role) refresh(work[role].splice(at, 1));
+  CLICKS[target.id]?.();
+});
+for (const type of ["input", "change"]) addEventListener(type, take);
+$("panel").addEventListener("submit", (event) => event.preventDefault());
+$("panel").addEventListener("change", ({ target }) => {
+  if (target.id === "recordings") refresh((work = works[target.selectedIndex]));
+  if (!target.files?.length) return;
+  receive([...target.files], target.dataset.role);
+  target.value = "";
+});
+for (const type of ["dragover", "dragleave", "drop"]) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("receiving", type === "dragover");
+    const role = event.target.closest?.("#change")?.querySelector("[data-role]")?.dataset.role;
+    if (type === "drop") receive([...event.dataTransfer.files], role ?? "clip");
+  });
+}
+setInterval(async () => ((await isAway()) ? sayAway() : away && refresh()), 2000);
+open(start.clip ?? example());
