@@ -4,6 +4,7 @@ import pytest
 
 from modiffae.body.angles import joint_angles
 from modiffae.body.landmarks import landmarks_of
+from modiffae.body.timing import resample
 from modiffae.viewer import view
 
 HOSTILE = "</script><script>document.title='taken'</script><img src=x>"
@@ -17,7 +18,8 @@ def picture(page):
 
 @pytest.fixture
 def address(squat, tmp_path):
-    made = replace(squat, positions=squat.positions[:80] * [1, 1, 0.9], provenance="edited")
+    slower = resample(squat.positions, round(1.1 * squat.frames))
+    made = replace(squat, positions=slower + [0, 0, 20], provenance="edited")
     view([squat, made], tmp_path / "page.html", [HOSTILE, "After"])
     return (tmp_path / "page.html").as_uri()
 
@@ -38,9 +40,12 @@ def test_every_control_changes_the_picture(page, address):
     seen = [picture(page)]
     for act in (
         lambda: page.get_by_label("Time", exact=True).fill("1"),
-        lambda: page.get_by_label("Trails").uncheck(),
+        lambda: page.get_by_label("Trails").click(),
         lambda: page.get_by_label("Layout").select_option("overlaid"),
-        lambda: page.get_by_label("In step").check(),
+        lambda: page.get_by_label("In step").click(),
+        lambda: page.get_by_role("button", name="Front").click(),
+        lambda: page.get_by_role("button", name="Side", exact=True).click(),
+        lambda: page.get_by_role("button", name="Side", exact=True).click(),
         lambda: page.locator("figure").drag_to(page.locator("figcaption b")),
         lambda: page.locator("figure").dispatch_event("wheel", {"deltaY": -200}),
     ):
@@ -52,7 +57,6 @@ def test_every_control_changes_the_picture(page, address):
 
 
 def test_the_plot_reads_out_the_chosen_joint(page, address, squat):
-
     page.goto(address)
     page.get_by_label("Angle of the").select_option("right knee")
     page.get_by_label("Time", exact=True).fill("1")

@@ -131,7 +131,7 @@ def test_a_gif_plays_in_real_time(squat):
 def test_an_hour_long_page_is_small_enough_to_mail(squat):
     hour = replace(squat, positions=np.tile(squat.positions.astype("f4"), (1650, 1, 1)))
     page = render([hour], ".html").decode()
-    (actor,) = json.loads(page.rpartition(".show(")[2].rpartition(");")[0])["actors"]
+    (actor,) = json.loads(page.partition('id="scene">')[2].partition("</script>")[0])["actors"]
     assert len(page) < 8e6
     assert actor["frames"] / actor["rate"] == pytest.approx(hour.seconds, abs=1)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from modiffae.cli import options
+from modiffae.cli import captions, options
 from modiffae.cli.console import say, show
 
 
@@ -18,6 +18,8 @@ def command(
     view: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also draw both: .png, .gif, .html.")
     ] = None,
+    title: captions.Heading = None,
+    note: captions.Note = None,
     start: options.Start = None,
     end: options.End = None,
     subject: options.Subject = None,
@@ -53,6 +55,8 @@ def command(
 
         viewer.check_viewable(view)
         check_outputs([view], [clip, reference, mapping], overwrite)
+    else:
+        captions.check_unused(title, note)
     motions = (
         formats.read(clip, rate=rate, animation=animation),
         read_example(reference, rate, animation, reference_animation, "--reference-animation"),
@@ -68,7 +72,7 @@ def command(
         reference_end=reference_end,
     )
     if view:
-        viewer.view(motions[::-1], view, ["Reference", "Recording"])
+        viewer.view_scene(viewer.scene_of_comparison(comparison, *motions), view, title, note)
     if as_json:
         show(json.dumps({"file": str(clip), "reference": str(reference), **comparison.to_json()}))
         return
@@ -76,5 +80,5 @@ def command(
         f"{count} {'stride' if walks else 'repetition'}{'s' * (count != 1)}"
         for count, walks in zip(comparison.repetitions, comparison.walks, strict=True)
     )
-    lines = [*(f"note: {note}" for note in comparison.notes), *str(comparison).splitlines()]
+    lines = [*(f"note: {each}" for each in comparison.notes), *str(comparison).splitlines()]
     show("\n  ".join([f"{clip} ({ours}) against {reference} ({theirs})", *lines]))

@@ -27,6 +27,6 @@ def command(
     edit = model.edit_and_report(example, {attribute.name: attribute.values[0]})
     formats.write(example, before)
     formats.write(edit.motion, after)
-    viewer.view([example, edit.motion], picture, ["Before", "After"])
+    viewer.view_scene(viewer.scene_of_edit(edit), picture)
     show(describe(f"{before} -> {after}", edit))
     show(f"picture: {picture}")

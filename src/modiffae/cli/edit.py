@@ -4,7 +4,7 @@ from unicodedata import normalize
 
 import typer
 
-from modiffae.cli import options
+from modiffae.cli import captions, options
 from modiffae.cli.console import say
 from modiffae.errors import ModiffaeError
 
@@ -58,6 +58,8 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Also draw before and after: .png, .gif, .html."),
     ] = None,
+    title: captions.Heading = None,
+    note: captions.Note = None,
     as_json: options.AsJson = False,
     subject: options.Subject = None,
     mapping: options.MappingFile = None,
@@ -84,6 +86,8 @@ def command(
         viewer.check_viewable(view)
         if len(clips) > 1:
             raise ModiffaeError(f"{view}: --view draws one clip, and {len(clips)} were given")
+    else:
+        captions.check_unused(title, note)
     check_outputs(
         [*outputs, *filter(None, [view])],
         [*clips, *(like or ()), *(unlike or ()), mapping],
@@ -107,10 +111,10 @@ def command(
         path = outputs[number]
         formats.write(edit.motion, path)
         notes = [*edit.notes, *formats.losses(edit.motion, path.suffix)]
-        for note in notes:
-            say(f"{path}: {note}")
+        for remark in notes:
+            say(f"{path}: {remark}")
         if view:
-            viewer.view([edit.source, edit.motion], view, ["Before", "After"])
+            viewer.view_scene(viewer.scene_of_edit(edit), view, title, note)
         return describe(f"{clips[number]} -> {path}", edit, bool(like)), (
             {"output": str(path), **_record(edit), "notes": notes} if as_json else {}
         )

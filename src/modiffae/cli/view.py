@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from modiffae.cli import options
+from modiffae.cli import captions, options
 
 
 def command(
@@ -23,6 +23,10 @@ def command(
         list[str] | None,
         typer.Option(help="A title; give one for each clip. File names are never shown."),
     ] = None,
+    heading: captions.Heading = None,
+    note: captions.Note = None,
+    subject: options.Subject = None,
+    mapping: options.MappingFile = None,
     animation: options.Animation = None,
     rate: options.Rate = None,
     overwrite: options.Overwrite = False,
@@ -32,7 +36,8 @@ def command(
     from modiffae.outputs.rule import check_outputs
 
     viewer.check_viewable(out)
-    check_outputs([out], clips, overwrite)
-    viewer.view(
-        [formats.read(clip, rate=rate, animation=animation) for clip in clips], out, title or None
-    )
+    check_outputs([out], [*clips, mapping], overwrite)
+    motions = [formats.read(clip, rate=rate, animation=animation) for clip in clips]
+    names = options.selection(subject, mapping, None, None)["mapping"]
+    scene = viewer.scene_of(motions, title or None, subject, mapping=names)
+    viewer.view_scene(scene, out, heading, note)

@@ -19,6 +19,7 @@ _BEGINNINGS = {
     ".html": rb"<!doctype html>\s*<html lang=\"en\">.*(?:"
     rb"<title>Evaluation \xc2\xb7 modiffae</title>"
     rb"|<title>Prepared data</title>.*<h1>Prepared data, at \S+ Hz</h1>"
+    rb"|<meta name=\"generator\" content=\"modiffae view\" />"
     rb"|<noscript>Save this file and open it in a web browser to see the motion\.</noscript>)",
 }
 

@@ -7,9 +7,21 @@ from pathlib import Path
 from modiffae.errors import ModiffaeError
 from modiffae.files import write_atomically
 from modiffae.motion import Motion
-from modiffae.viewer.scene import MOST_MOTIONS, Scene, scene_of
+from modiffae.viewer.banner import Banner
+from modiffae.viewer.scene import MOST_MOTIONS, Scene, scene_of, scene_of_comparison, scene_of_edit
 
-__all__ = ["MOST_MOTIONS", "VIEWABLE", "check_viewable", "render", "render_scene", "view"]
+__all__ = [
+    "MOST_MOTIONS",
+    "VIEWABLE",
+    "check_viewable",
+    "render",
+    "render_scene",
+    "scene_of",
+    "scene_of_comparison",
+    "scene_of_edit",
+    "view",
+    "view_scene",
+]
 
 VIEWABLE = (".png", ".svg", ".pdf", ".gif", ".html")
 
@@ -18,8 +30,15 @@ def view(
     motions: Sequence[Motion], path: str | os.PathLike[str], titles: Sequence[str] | None = None
 ) -> None:
     """Write a keyframe strip (.png, .svg, .pdf), an animation (.gif) or a page (.html)."""
+    view_scene(scene_of(motions, titles), path)
+
+
+def view_scene(
+    scene: Scene, path: str | os.PathLike[str], title: str | None = None, note: str | None = None
+) -> None:
+    """The same for any scene, under a heading and a note of the user's own."""
     check_viewable(path)
-    write_atomically(Path(path), render(motions, Path(path).suffix, titles))
+    write_atomically(Path(path), render_scene(scene, Path(path).suffix, title, note))
 
 
 def check_viewable(path: str | os.PathLike[str]) -> None:
@@ -30,16 +49,16 @@ def check_viewable(path: str | os.PathLike[str]) -> None:
 
 def render(motions: Sequence[Motion], suffix: str, titles: Sequence[str] | None = None) -> bytes:
     """The content of a picture file that ends in `suffix`."""
-    check_viewable(f"picture{suffix}")
     return render_scene(scene_of(motions, titles), suffix)
 
 
 def render_scene(
     scene: Scene, suffix: str, title: str | None = None, note: str | None = None
 ) -> bytes:
-    """The same for any scene, under a heading and a note of the user's own."""
+    """The content of the file that `view_scene` writes."""
     check_viewable(f"picture{suffix}")
     actors, suffix = scene.actors, suffix.lower()
+    banner = Banner(title, note, scene.warnings)
     # Each kind loads only its own drawing library, which takes longer than drawing a strip.
     if suffix == ".html":
         from modiffae.viewer.page import page_html
@@ -48,13 +67,14 @@ def render_scene(
     if suffix == ".gif":
         from modiffae.viewer.animation import gif
 
-        return gif(actors)
+        return gif(actors, banner)
     from modiffae.viewer.strip import strip
 
+    drawing = banner.above(strip(actors))
     if suffix == ".png":
         from modiffae.viewer.raster import png
 
-        return png(strip(actors))
+        return png(drawing)
     from modiffae.viewer.vector import vector
 
-    return vector(strip(actors), suffix)
+    return vector(drawing, suffix)

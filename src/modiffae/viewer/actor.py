@@ -102,6 +102,10 @@ def on_one_ground(actors: list[Actor]) -> list[Actor]:
     ]
 
 
+def sides_in(actors: Sequence[Actor]) -> set[str]:
+    return {side for actor in actors for side in actor.body.sides}
+
+
 def ghost_for(actor: Actor, actors: Sequence[Actor]) -> Actor | None:
     """The first motion, if `actor` is a version of it: an edit, or the same frames altered."""
     first = actors[0]
@@ -119,8 +123,10 @@ def actor_of(motion: Motion, title: str, placement: Placement) -> Actor:
     ends = _end_sites(motion, step, placement)
     body = mannequin_of(placement, positions, ends, jointed=bool(motion.rig))
     angles = joint_angles(positions, placement.landmarks, np.array([0.0, 0.0, 1.0]))
-    focus = following.focus_on_the_spot(body.points, rate)
-    route = route_of(positions, drawn_points(placement.figure), placement.landmarks, rate)
+    focus = following.focus_on_the_spot(body.without_others().points, rate)
+    route = route_of(
+        positions, drawn_points(placement.figure, placement.others), placement.landmarks, rate
+    )
     marks = (
         marks_of(route, footfalls(motion, placement, route, rate), rate)
         if placement.travels

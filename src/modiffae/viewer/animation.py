@@ -9,6 +9,7 @@ from PIL import Image
 
 from modiffae.viewer import style
 from modiffae.viewer.actor import Actor
+from modiffae.viewer.banner import Banner
 from modiffae.viewer.raster import paint
 from modiffae.viewer.spot_film import SpotFilm
 from modiffae.viewer.travel_film import TravelFilm
@@ -19,7 +20,7 @@ _LONGEST_SECONDS = 25
 _FLAT = (style.PAPER, style.FLOOR, style.GRID, style.FAINT_SHADOW, *style.INKS.values())
 
 
-def gif(actors: Sequence[Actor]) -> bytes:
+def gif(actors: Sequence[Actor], banner: Banner) -> bytes:
     kind = TravelFilm if any(actor.travels for actor in actors) else SpotFilm
     film = kind(actors, _LONGEST_SECONDS)
     hundredths = max(100 // _RATE, math.ceil(100 * film.seconds / film.speed / _MOST_PICTURES))
@@ -30,7 +31,7 @@ def gif(actors: Sequence[Actor]) -> bytes:
     durations[-1] += round(1000 * film.rest)
 
     def picture(time: float) -> Image.Image:
-        return paint(film.drawing(time), density=1, oversampling=3)
+        return paint(banner.above(film.drawing(time)), density=1, oversampling=3)
 
     palette = _palette(picture(film.seconds / 2))
     first, *rest = (

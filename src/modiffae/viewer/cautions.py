@@ -25,10 +25,14 @@ _REGIONS = {
 def about_edit(edit: "Edit") -> Iterator[str]:
     if failed := dict.fromkeys(check.name for check in edit.checks if not check.passed):
         yield f"Do not copy this edit: it failed the physical check ({', '.join(failed)})."
+    if edit.motion is edit.source:
+        yield "Nothing was changed" + (": it is already as asked." if edit.reached else ".")
     if edit.request.force:
-        yield "This edit was forced, so it was kept whatever the model made of it."
+        yield "This edit was forced: the usual safeguards were switched off."
     if not edit.reached:
-        yield "The edit did not reach its target."
+        yield "The target was not reached" + (
+            ", or not throughout." if len(edit.after.repetitions) > 1 else "."
+        )
     if edit.doubts:
         yield "The model cannot be relied on to judge this change."
     if not edit.after.familiar and not edit.request.examples:

@@ -1,5 +1,6 @@
 """A picture as flat polygons and text, which any file format can hold."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -49,9 +50,12 @@ class Drawing:
         if synthetic:
             self.texts.append(Text("synthetic", x, y + 17, 12))
 
-    def legend(self, y: float, ghost: str | None = None) -> None:
-        """Say what the colours mean. `ghost` is the title of the motion that is drawn in grey."""
+    def legend(self, y: float, sides: Collection[str], ghost: str | None = None) -> None:
+        """Say what the colours of solids on these `sides` mean. `ghost` is the title of the motion
+        that is drawn in grey."""
         entries = {side: style.BODY[side] for side in ("left", "right")}
+        if "other" in sides:
+            entries[style.OTHER_NOTE] = style.BODY["other"]
         if ghost is not None:
             entries[shorten(ghost, 200, 12) + ", for comparison"] = style.GHOST
         x = 22.0
@@ -68,6 +72,10 @@ def hulls(centres: Array, radii: Array) -> Array:
     return np.asarray(centres[shape, farthest] + radii[shape, farthest, None] * _DIRECTIONS)
 
 
+def letters_in(room: float, size: float) -> int:
+    return max(int(room / (_LETTER_WIDTH * size)), 2)
+
+
 def shorten(words: str, room: float, size: float) -> str:
-    most = max(int(room / (_LETTER_WIDTH * size)), 2)
+    most = letters_in(room, size)
     return words if len(words) <= most else words[: most - 1] + "…"

@@ -6,7 +6,7 @@ import numpy as np
 
 from modiffae.motion import Array
 from modiffae.viewer import style
-from modiffae.viewer.actor import Actor
+from modiffae.viewer.actor import Actor, sides_in
 from modiffae.viewer.camera import Camera, Cell
 from modiffae.viewer.drawing import Drawing, Text
 
@@ -42,7 +42,7 @@ class Lanes:
         for lane, actor in enumerate(actors):
             room = self.width / 2 - MARGIN
             drawing.heading(actor.title, actor.synthetic, MARGIN, self.top(lane) + 28, room)
-        drawing.legend(drawing.height - 14)
+        drawing.legend(drawing.height - 14, sides_in(actors))
         drawing.texts.append(
             Text(style.FLOOR_NOTE, self.width - MARGIN, drawing.height - 14, 12, align="right")
         )

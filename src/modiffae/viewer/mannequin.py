@@ -1,6 +1,6 @@
 """A figure given volume. Every solid is the hull of a few balls that ride on moving points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +26,14 @@ class Mannequin:
     sides: tuple[str, ...]  # of each solid; `OTHER` on someone else than the chosen subject
     tips: tuple[tuple[int, Side], ...]  # the points that leave trails
     joints: dict[str, int]  # the points at the subject's paired landmarks
+
+    def without_others(self) -> "Mannequin":
+        """With gaps for the points of anyone but the subject."""
+        if OTHER not in self.sides:
+            return self
+        points = self.points.copy()
+        points[:, self.balls[np.equal(self.sides, OTHER)]] = np.nan
+        return replace(self, points=points)
 
 
 def mannequin_of(

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ _GAP = -(2**15)
 
 
 def camera_data(actors: Sequence[Actor]) -> dict[str, float]:
+    """It frames the subject, who on a phone would be too small beside someone far away."""
+    actors = [replace(actor, body=actor.body.without_others()) for actor in actors]
     camera = camera_for(actors)
     low, high = camera.bounds([sample_of(actor) for actor in actors])
     return {
@@ -26,7 +29,7 @@ def camera_data(actors: Sequence[Actor]) -> dict[str, float]:
         "height": camera.height,
         "distance": camera.distance,
         "floorRadius": camera.floor_radius,
-        "across": float(2 * max(-low[0], high[0])),
+        "across": float(2 * max(-low[0], high[0], camera.reach)),  # so that it fits when turned
         "above": float(-low[1]),
         "below": float(high[1]),
     }

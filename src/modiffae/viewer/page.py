@@ -1,17 +1,22 @@
-"""The interactive player as one HTML file that needs no network."""
+"""A scene as one HTML file that needs no network: its words, and the player."""
 
+import base64
 import json
 from html import escape
 from importlib.resources import files
-from string import Template
 
 from modiffae.errors import ModiffaeError
 from modiffae.motion import Motion
 from modiffae.viewer import style
 from modiffae.viewer.following import FLOOR_IN_SIGHT
 from modiffae.viewer.packing import actor_data, camera_data  # noqa: F401
+from modiffae.viewer.raster import png
 from modiffae.viewer.scene import Scene, scene_of
+from modiffae.viewer.still import still_of
+from modiffae.viewer.templates import filled
 
+_SCRIPTS = "common journey actor view stage cell plot gestures keys player"
+_SMALLEST_STILL = 0.55  # of its size; on a narrower screen it scrolls
 _LOOK = {
     "body": style.BODY,
     "shades": style.SHADES,
@@ -20,14 +25,18 @@ _LOOK = {
     "light": style.LIGHT,
     "ink": style.INK,
     "faintInk": style.FAINT_INK,
+    "halo": style.HALO,
+    "badge": style.BADGE,
     "floor": style.FLOOR,
     "grid": style.GRID,
     "shadow": style.SHADOW,
     "curves": style.CURVES,
+    "elevation": style.ELEVATION,
     "gridStep": style.GRID_STEP,
     "groundStep": style.GROUND_STEP,
     "floorInSight": FLOOR_IN_SIGHT.tolist(),
     "floorNote": style.FLOOR_NOTE,
+    "otherNote": style.OTHER_NOTE,
     "faintShadow": style.FAINT_SHADOW,
     "inks": list(style.INKS.values()),
     "rest": style.REST,
@@ -36,24 +45,33 @@ _LOOK = {
 }
 
 
-def page_html(scene: Scene, title: str | None = None, note: str | None = None) -> str:
-    return Template(asset("player/page.html")).substitute(
-        title=escape(title or scene.heading),
-        style=asset("player/player.css"),
-        script=player_script(),
-        scene=json.dumps(scene.data()).replace("<", "\\u003c"),  # a title must not end the script
+def page_html(
+    scene: Scene, title: str | None = None, note: str | None = None, headed: bool = True
+) -> str:
+    still = still_of(scene)
+    return filled(
+        asset("handout/page.html"),
+        scene=scene,
+        heading=title or scene.heading,
+        own_heading=bool(title),
+        headed=headed,
+        note=note,
+        still=base64.b64encode(png(still, density=1)).decode(),
+        still_width=round(_SMALLEST_STILL * still.width),
+        style=asset("player/player.css") + asset("handout/page.css"),
+        script=player_script() + asset("handout/page.js"),
     )
 
 
 def notebook_html(motion: Motion) -> str:
     """In a frame of its own, so that neither page's styles and scripts reach the other."""
     try:
-        page = page_html(scene_of([motion]))
+        page = page_html(scene_of([motion]), headed=False)
     except ModiffaeError as error:
         return f"<pre>{escape(str(error))}</pre>"
     return (
         f'<iframe sandbox="allow-scripts" title="Motion" srcdoc="{escape(page)}" '
-        'style="width:100%;height:600px;border:0"></iframe>'
+        'style="width:100%;height:640px;border:0"></iframe>'
     )
 
 
@@ -63,5 +81,11 @@ def asset(name: str) -> str:
 
 def player_script() -> str:
     """Defines the class `Player`."""
-    parts = (asset(f"player/{name}.js") for name in ("journey", "actor", "stage", "plot", "player"))
-    return "\n".join(['"use strict";', f"const LOOK = {json.dumps(_LOOK)};", *parts])
+    constants = {"LOOK": _LOOK, "CONTROLS": asset("player/controls.html")}
+    return "\n".join(
+        [
+            '"use strict";',
+            *(f"const {name} = {json.dumps(value)};" for name, value in constants.items()),
+            *(asset(f"player/{name}.js") for name in _SCRIPTS.split()),
+        ]
+    )

@@ -70,7 +70,7 @@ def place(
     people = people_of(motion, subject, mapping)
     motion, figure = people.motion, figure_of(people.motion)
     landmarks = people.landmarks
-    drawn = drawn_points(figure)
+    drawn = drawn_points(figure, people.others)
     sample = motion.positions[:: max(1, motion.frames // 200)]
     sample = sample[np.isfinite(sample[:, drawn]).all(-1).any(-1)]
     if not len(sample):
@@ -96,8 +96,9 @@ def place(
     )
 
 
-def drawn_points(figure: Figure) -> list[int]:
-    return sorted({at for limb in figure.limbs for at in limb.start + limb.end})
+def drawn_points(figure: Figure, others: frozenset[int]) -> list[int]:
+    """Those of the subject, whom a picture is centred on."""
+    return sorted({at for limb in figure.limbs for at in limb.start + limb.end} - others)
 
 
 def place_beside(motion: Motion, own: Placement, first: Motion, placement: Placement) -> Placement:

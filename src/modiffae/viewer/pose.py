@@ -1,12 +1,16 @@
 """Draws one moment of a motion: floor, shadow, trails and body."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from modiffae.viewer import style
 from modiffae.viewer.actor import Actor
 from modiffae.viewer.camera import Cell
+from modiffae.viewer.cues import Halo
 from modiffae.viewer.drawing import Drawing, hulls
 from modiffae.viewer.floor import draw_disc, draw_shadow
+from modiffae.viewer.mannequin import OTHER
 
 
 def draw_pose(
@@ -17,11 +21,16 @@ def draw_pose(
     *,
     ghost: tuple[Actor, int] | None = None,
     trails: bool = False,
+    halos: Sequence[Halo] = (),
 ) -> None:
     """`ghost` is another actor and its frame, to be drawn in grey behind."""
     focus = actor.focus[frame]
     draw_disc(drawing, cell, focus)
     draw_shadow(drawing, cell, actor, frame, style.SHADOW)
+    for joints, radius in halos:
+        if points := [actor.body.joints[name] for name in joints if name in actor.body.joints]:
+            centres, zoom = cell.project(actor.body.points[frame, [points]] - focus)
+            drawing.fill(hulls(centres, radius * zoom), style.shade(style.HALO, 0.6))
     if ghost:
         other, other_frame = ghost[0].body, ghost[1]
         centres, zoom = cell.project((other.points[other_frame] - focus)[other.balls])
@@ -40,6 +49,8 @@ def draw_body(drawing: Drawing, cell: Cell, actor: Actor, frame: int) -> None:
         for share, _ in style.COATS
     ]
     nearness = zoom.min(1) + zoom.max(1)
+    # Someone else is always behind, so as never to hide the person whom it is about.
+    nearness = np.where(np.equal(body.sides, OTHER), -1 / nearness, nearness)
     for solid in np.argsort(nearness)[: np.isfinite(nearness).sum()]:
         shades = style.SHADES[body.sides[solid]]
         drawing.polygons += zip((coat[solid] for coat in coats), shades, strict=True)

@@ -13,9 +13,9 @@ from modiffae.viewer.style import PAPER
 _ANCHORS = {"left": "ls", "center": "ms", "right": "rs"}
 
 
-def png(drawing: Drawing) -> bytes:
+def png(drawing: Drawing, density: int = 2) -> bytes:
     file = io.BytesIO()
-    paint(drawing, density=2, oversampling=2).save(file, "PNG", compress_level=3)
+    paint(drawing, density, oversampling=2).save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 

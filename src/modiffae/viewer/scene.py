@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from modiffae.differences.account import worth_telling
+from modiffae.differences.account import in_words, worth_telling
 from modiffae.differences.advice import Advice, main_advice
 from modiffae.errors import ModiffaeError
 from modiffae.motion import Motion
 from modiffae.viewer import cautions
 from modiffae.viewer.actor import Actor, actor_of, cast, on_one_ground
-from modiffae.viewer.cues import Cue, cue_for
+from modiffae.viewer.cues import Cue, cues_for
 from modiffae.viewer.findings import Findings, findings_between
 from modiffae.viewer.in_step import InStep, in_step, leader
 from modiffae.viewer.packing import actor_data, camera_data, cue_data
@@ -45,7 +45,17 @@ class Scene:
     @property
     def changes(self) -> tuple[str, ...]:
         """The main ones: what to do if there is a figure to copy, and else what differs."""
-        return tuple(str(one if self.to_copy else one.difference) for one in self.advice)
+        return tuple(
+            str(one) if self.to_copy else in_words([one.difference]) for one in self.advice
+        )
+
+    @property
+    def verdict(self) -> str:
+        """Which figure to copy, or else what the `changes` are."""
+        if self.to_copy:
+            rest = "" if self.changes else " It differs very little from yours."
+            return f"Copy the “{self.to_copy.title}” figure.{rest}"
+        return "How the second figure differs:" if self.changes else ""
 
     @cached_property
     def in_step(self) -> InStep:
@@ -54,7 +64,7 @@ class Scene:
     @cached_property
     def cues(self) -> tuple[Cue, ...]:
         """One for each of the `changes`."""
-        return tuple(cue_for(one, self.actors, self.in_step) for one in self.advice)
+        return cues_for(self.advice, self.actors, self.in_step)
 
     def data(self) -> dict[str, Any]:
         """What `Player.show` takes, ready for JSON."""
@@ -105,12 +115,13 @@ def scene_of_edit(edit: "Edit", subject: str | None = None, original: Scene | No
     )
     before = replace(original.actors[0], title="Before")
     actors = on_one_ground([before, actor_of(edit.motion, "After", before.placement)])
+    sound = edit.possible and (edit.reached or not edit.request.force)
     return Scene(
         actors,
-        "Your movement, before and after",
+        "Before and after",
         (*cautions.about_edit(edit), *original.warnings),
         lambda: Findings(edit.rhythms, worth_telling(edit.changes)),
-        actors[1] if edit.possible and edit.motion is not edit.source else None,
+        actors[1] if sound and edit.motion is not edit.source else None,
     )
 
 
@@ -129,7 +140,7 @@ def scene_of_comparison(comparison: "Comparison", motion: Motion, reference: Mot
     alike = comparison.same_movement
     return Scene(
         actors,
-        "Your movement, beside the reference",
+        "You and the reference",
         (*cautions.about_comparison(comparison), *cautions.about_gaps([motion, reference], actors)),
         lambda: Findings.of(comparison),
         actors[1] if alike else None,

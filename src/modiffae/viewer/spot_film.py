@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from modiffae.viewer.actor import Actor, ghost_for
+from modiffae.viewer.actor import Actor, ghost_for, sides_in
 from modiffae.viewer.camera import Cell, camera_for, sample_of
 from modiffae.viewer.drawing import Drawing, Text
 from modiffae.viewer.pose import draw_pose
@@ -41,7 +41,7 @@ class SpotFilm:
             left, top = corner + [_MARGIN, 28]
             drawing.heading(actor.title, actor.synthetic, left, top, _ROOM[0])
         baseline = drawing.height - 14
-        drawing.legend(baseline, actors[0].title if any(ghosts) else None)
+        drawing.legend(baseline, sides_in(actors), actors[0].title if any(ghosts) else None)
         clock = f"{time:.1f} s" + (f", at {self.speed}× speed" if self.speed > 1 else "")
         drawing.texts.append(Text(clock, drawing.width - _MARGIN, baseline, 12, align="right"))
         return drawing

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from modiffae.motion import Array
-from modiffae.viewer.actor import Actor, ghost_for
+from modiffae.viewer.actor import Actor, ghost_for, sides_in
 from modiffae.viewer.camera import Cell, camera_for
+from modiffae.viewer.cues import Cue
 from modiffae.viewer.drawing import Drawing, Text
 from modiffae.viewer.keyframes import KEYFRAMES, keyframes
 from modiffae.viewer.pose import draw_pose
@@ -20,18 +21,19 @@ _LARGEST_POSE = np.array([210, 250])  # pixels, across and down
 _MARGIN, _HEADING, _CAPTION, _GUTTER = 18, 44, 28, 6  # pixels
 
 
-def strip(actors: Sequence[Actor]) -> Drawing:
+def strip(actors: Sequence[Actor], times: Array | None = None, cue: Cue | None = None) -> Drawing:
+    """On the spot, `times` (keyframes, actors) may choose the seconds, and a `cue` the side to look
+    from and the parts to mark."""
     if any(actor.travels for actor in actors):
         return travel_strip(actors)
     # Each keyframe has a floor of its own, so it needs no room to move about on.
     actors = [replace(actor, focus=footing(actor.body.points)) for actor in actors]
     camera = camera_for(actors)
+    if cue and cue.azimuth is not None:
+        camera = replace(camera, azimuth=cue.azimuth)
     ghosts = [ghost_for(actor, actors) for actor in actors]
-    leading = keyframes(actors[0])
-    rows = [
-        _matching(leading, ghost, actor) if ghost else keyframes(actor)
-        for actor, ghost in zip(actors, ghosts, strict=True)
-    ]
+    rows = _rows(actors, times)
+    leading = rows[0]
     poses = [actor.around_focus(row) for actor, row in zip(actors, rows, strict=True)]
     poses += [
         ghost.body.points[leading] - actor.focus[row, None]
@@ -50,13 +52,23 @@ def strip(actors: Sequence[Actor]) -> Drawing:
         for column, frame in enumerate(row):
             left = _MARGIN + column * (across + _GUTTER)
             cell = Cell(camera, np.array([left, top]) - low * scale, scale)
-            draw_pose(
-                drawing, cell, actor, frame, ghost=(ghost, leading[column]) if ghost else None
-            )
+            behind = (ghost, leading[column]) if ghost else None
+            draw_pose(drawing, cell, actor, frame, ghost=behind, halos=cue.halos if cue else ())
             time = f"{frame / actor.rate:.2f} s"
             drawing.texts.append(Text(time, cell.centre[0], top + down + 18, align="center"))
-    drawing.legend(drawing.height - 14, actors[0].title if any(ghosts) else None)
+    drawing.legend(drawing.height - 14, sides_in(actors), actors[0].title if any(ghosts) else None)
     return drawing
+
+
+def _rows(actors: Sequence[Actor], times: Array | None) -> list[Array]:
+    """Each one's frames."""
+    if times is not None:
+        return [actor.frames_at(own) for actor, own in zip(actors, times.T, strict=True)]
+    leading = keyframes(actors[0])
+    return [
+        _matching(leading, actors[0], actor) if ghost_for(actor, actors) else keyframes(actor)
+        for actor in actors
+    ]
 
 
 def _matching(frames: Array, ghost: Actor, actor: Actor) -> Array:

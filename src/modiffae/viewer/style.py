@@ -5,9 +5,10 @@ Colour = str  # "#rrggbb"
 # Okabe and Ito's blue and orange differ in lightness too, so any eye and any printer tells them.
 BODY = {"left": "#0072b2", "right": "#e69f00", "centre": "#8b96a5", "other": "#d5cce6"}
 PAPER, INK, FAINT_INK = "#ffffff", "#1f2933", "#616e7c"
+WARNING = "#b54708"
 FLOOR, GRID, SHADOW, GHOST = "#f1f3f6", "#dde1e7", "#d3d8df", "#cfd5dd"
 FAINT_SHADOW = "#e2e6eb"  # of a traveller, whose prints must stand out from it
-HALO = "#00a870"  # around the parts that a change concerns
+HALO, BADGE = "#00a870", "#00795a"  # around the parts that a change concerns, and its number
 OTHER_NOTE = "someone else"  # says what the "other" colour is
 CURVES = ("#7b8794", "#00795a", "#b0447f", "#1f2933")  # of joint angles, one for each motion
 

@@ -1,4 +1,4 @@
-/** One motion, as page.py packs it. Lengths are metres, with Z up. */
+/** One motion, as packing.py packs it. Lengths are metres, with Z up. */
 class Actor {
   constructor(data) {
     Object.assign(this, data);
@@ -12,13 +12,9 @@ class Actor {
     this.seconds = (this.frames - 1) / this.rate;
   }
 
-  /** `pace` holds pairs of [the player's time, this motion's], between which it is stretched. */
+  /** In step, `clock` has the player's time for each of this motion's times `inStep`. */
   ownTime(time) {
-    return along(this.pace, time, 0);
-  }
-
-  playerTime(time) {
-    return along(this.pace, time, 1);
+    return this.clock ? interpolate(time, this.clock, this.inStep) : time;
   }
 
   /** Blends the two nearest frames, which keeps slow motion smooth. */
@@ -68,54 +64,24 @@ class Actor {
       }))
       .filter(({ balls }) => balls.flat().every(Number.isFinite));
   }
-}
 
-function unpacked(base64) {
-  const letters = atob(base64);
-  const bytes = new Uint8Array(letters.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
-  return bytes.buffer;
-}
-
-/** Reads off the line through `pairs`, from column `from` to the other. No pairs change nothing. */
-function along(pairs, value, from) {
-  if (!pairs) return value;
-  const next = pairs.findIndex((pair) => pair[from] > value);
-  if (next <= 0) return pairs.at(next)[1 - from];
-  const [low, high] = [pairs[next - 1], pairs[next]];
-  const share = (value - low[from]) / (high[from] - low[from]);
-  return low[1 - from] + share * (high[1 - from] - low[1 - from]);
-}
-
-function clamp(value, low, high) {
-  return Math.min(Math.max(value, low), high);
-}
-
-/** A cleared pen for `canvas`, in CSS pixels and as sharp as the screen. */
-function freshPen(canvas) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-  const density = window.devicePixelRatio;
-  const wanted = [Math.round(width * density), Math.round(height * density)];
-  if (canvas.width !== wanted[0] || canvas.height !== wanted[1]) {
-    [canvas.width, canvas.height] = wanted;
+  /** The balls [x, y, z, radius] of a halo, at those of its joints that are seen. */
+  haloAt(time, { joints, radius }) {
+    return joints
+      .filter((joint) => joint in this.joints)
+      .map((joint) => [...this.pointAt(this.joints[joint], time), radius])
+      .filter((ball) => ball.every(Number.isFinite));
   }
-  const pen = canvas.getContext("2d");
-  pen.setTransform(density, 0, 0, density, 0, 0);
-  pen.clearRect(0, 0, width, height);
-  pen.lineCap = pen.lineJoin = "round";
-  return { pen, width, height };
 }
 
-/** Lifts the pen at gaps. */
-function strokeThrough(pen, points, colour, width) {
-  let down = false;
-  pen.beginPath();
-  for (const [x, y] of points) {
-    if (down) pen.lineTo(x, y);
-    else pen.moveTo(x, y);
-    down = Number.isFinite(x + y);
+/** Reads `to` off at the place where `value` is in `from`, which never falls. */
+function interpolate(value, from, to) {
+  let [low, high] = [0, from.length - 1];
+  if (value >= from[high]) return to[high];
+  if (value < from[low]) return to[low];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    [low, high] = from[middle] <= value ? [middle, high] : [low, middle];
   }
-  pen.strokeStyle = colour;
-  pen.lineWidth = width;
-  pen.stroke();
+  return to[low] + ((value - from[low]) / (from[high] - from[low])) * (to[high] - to[low]);
 }

@@ -1,4 +1,4 @@
-/** A route and the marks that it leaves on the floor, as page.py packs them. */
+/** A route and the marks that it leaves on the floor, as packing.py packs them. */
 class Journey {
   constructor({ marks, markSize, route, outline }) {
     const rows = new Float32Array(unpacked(marks));

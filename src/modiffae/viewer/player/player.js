@@ -1,63 +1,27 @@
-const PLAYER_HTML = `
-  <div class="stages"></div>
-  <div class="key">
-    <span><i data-side="left"></i>left</span><span><i data-side="right"></i>right</span>
-    <span class="floor-note" hidden></span>
-    <span class="hint">Drag to orbit · scroll to zoom · double-click to reset</span>
-  </div>
-  <div class="bar">
-    <button class="play" type="button"></button>
-    <input class="scrub" type="range" min="0" step="any" aria-label="Time" />
-    <output class="clock" aria-live="off"></output>
-    <select class="speed" aria-label="Speed">
-      <option value="1">Full speed</option>
-      <option value="0.5">½ speed</option>
-      <option value="0.25">¼ speed</option>
-      <option value="0.1">⅒ speed</option>
-    </select>
-    <select class="layout" aria-label="Layout">
-      <option value="beside">Side by side</option>
-      <option value="overlaid">Overlaid</option>
-    </select>
-    <label><input class="trails" type="checkbox" checked />Trails</label>
-    <label class="stepping" title="Stretch the timing to match the first motion's">
-      <input class="in-step" type="checkbox" />In step
-    </label>
-  </div>
-  <div class="angles">
-    <div class="bar">
-      <label>Angle of the <select class="joint"></select></label>
-      <span class="readings"></span>
-    </div>
-    <canvas class="plot" role="img" aria-label="The joint's angle over time"></canvas>
-  </div>`;
-
-/** Users' words only ever become text nodes, here. */
-function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
-
 /** Plays motions on one clock, under one camera. */
 class Player {
   time = 0; // seconds
   rested = 0; // seconds
   actors = [];
+  cells = [];
+  cues = []; // for each main change: where and when it shows best, and the parts to mark
+  cue = 0; // the one that is pointed out
   playing = false;
   jointIsChosen = false;
 
   constructor(parent) {
     this.root = element("div", "player");
-    this.root.innerHTML = PLAYER_HTML;
+    this.root.innerHTML = CONTROLS;
     parent.append(this.root);
     for (const swatch of this.root.querySelectorAll("[data-side]")) {
       swatch.style.background = LOOK.body[swatch.dataset.side];
     }
     this.part("floor-note").textContent = LOOK.floorNote;
+    this.part("other-note").textContent = LOOK.otherNote;
     this.listenToControls();
-    this.listenToOrbit(this.part("stages"));
-    new ResizeObserver(() => this.redraw()).observe(this.root);
+    listenToGestures(this.part("stages"), this);
+    listenToKeys(this);
+    new ResizeObserver(() => this.fitCells()).observe(this.part("stages"));
     this.play(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
@@ -65,43 +29,77 @@ class Player {
     return this.root.querySelector(`.${name}`);
   }
 
-  /** `continuing` keeps the time and the view, for a new version of the same motion. */
-  show({ camera, actors, spans = [] }, continuing = false) {
+  /** Takes `Scene.data()`. `continuing` keeps the time and the view, for a new version of the same
+   * motion. Otherwise it opens on the main change, if there is one. */
+  show({ camera, actors, clock, spans = [], cues = [] }, continuing = false) {
+    continuing &&= Boolean(this.view);
+    const recast = !continuing || actors.length !== this.actors.length;
     this.actors = actors.map((data) => (data instanceof Actor ? data : new Actor(data)));
-    Object.assign(this, { camera, spans, time: continuing ? this.time : 0 });
-    if (!continuing) {
-      const joints = new Set(this.actors.flatMap((actor) => [...actor.angles.keys()]));
-      this.part("joint").replaceChildren(...[...joints].map((joint) => new Option(joint)));
-      this.part("angles").hidden = !joints.size;
-      this.travelling = Boolean(this.actors[0].ground);
-      this.part("floor-note").hidden = !this.travelling;
-      this.part("trails").checked = !this.travelling; // they would hide the prints
-      this.jointIsChosen = false;
-      this.resetView();
+    this.camera = continuing ? drawnBack(this.camera, camera) : camera;
+    this.travelling = Boolean(this.actors[0].ground);
+    this.root.classList.toggle("travelling", this.travelling);
+    Object.assign(this, { clock, spans, cues, cue: 0 });
+    if (!continuing) this.startAfresh();
+    if (recast) {
+      const copied = !this.travelling && this.actors.some((actor) => actor.toCopy);
+      this.part("in-step").checked = cues.length ? cues[0].time !== null : copied;
     }
-    this.part("layout").hidden = this.actors.length !== 2;
     if (!this.jointIsChosen) this.part("joint").value = Plot.mostTelling(this.actors) ?? "";
+    this.offerControls();
     this.arrange();
     this.retime();
+    if (!continuing && cues.length) this.showCue(0);
   }
 
-  /** In step, each motion is stretched over the first: by repetitions, if it has `spans`. */
+  startAfresh() {
+    const joints = new Set(this.actors.flatMap((actor) => [...actor.angles.keys()]));
+    this.part("joint").replaceChildren(...[...joints].map((joint) => new Option(joint)));
+    this.part("trails").checked = !this.travelling && !this.cues.length; // they would hide things
+    Object.assign(this, { time: 0, jointIsChosen: false });
+    this.resetView();
+  }
+
+  /** Only those that would do something. */
+  offerControls() {
+    const { actors, clock } = this;
+    const retimed = ({ inStep, rate }) =>
+      inStep?.some((time, at) => Math.abs(time - clock[at]) > 0.5 / rate);
+    const offered = {
+      layout: actors.length === 2,
+      stepping: actors.some(retimed),
+      marking: this.cues.some((cue) => cue.halos.length),
+      angle: this.part("joint").length,
+      angles: this.part("joint").length,
+      other: actors.some((actor) => actor.solids.some(({ side }) => side === "other")),
+      whose: actors.some((actor) => actor.inCompany),
+      "floor-note": this.travelling,
+    };
+    for (const [name, wanted] of Object.entries(offered)) this.part(name).hidden = !wanted;
+  }
+
+  /** Stops at a change of posture. One of timing only shows when played, each at its own pace. */
+  showCue(index) {
+    const { time } = this.cues[index];
+    this.cue = index;
+    this.part("in-step").checked = time !== null;
+    this.retime();
+    this.resetView();
+    if (time === null) this.time = 0;
+    else this.seek(time);
+  }
+
+  /** The changes whose body parts are marked. */
+  marked() {
+    if (!this.part("marks").checked) return [];
+    return this.cues.map(({ halos }, at) => ({ halos, number: at + 1, strong: at === this.cue }));
+  }
+
   retime() {
-    const first = this.actors[0];
-    const differ = this.actors.some((actor) => actor.seconds !== first.seconds);
-    const inStep = differ && this.part("in-step").checked;
-    const marks = (actor, spans) =>
-      [0, ...spans.flat(), actor.seconds].map((time) => Math.min(time, actor.seconds));
-    for (const actor of this.actors) {
-      const paired = actor.spans?.length === this.spans.length;
-      const own = marks(actor, paired ? actor.spans : []);
-      const pace = marks(first, paired ? this.spans : []).map((time, at) => [time, own[at]]);
-      actor.pace = inStep ? pace : null;
-    }
-    this.seconds = Math.max(...this.actors.map((actor) => actor.playerTime(actor.seconds)));
+    const inStep = this.part("in-step").checked && !this.part("stepping").hidden;
+    for (const actor of this.actors) actor.clock = inStep ? this.clock : null;
+    this.seconds = inStep ? this.clock.at(-1) : Math.max(...this.actors.map((one) => one.seconds));
     this.time = Math.min(this.time, this.seconds);
     this.part("scrub").max = this.seconds;
-    this.part("stepping").hidden = !differ;
     this.replot();
   }
 
@@ -114,25 +112,28 @@ class Player {
   /** One cell for each motion, or one for both with the first as a ghost. */
   arrange() {
     const overlaid = this.actors.length === 2 && this.part("layout").value === "overlaid";
-    const ghost = overlaid ? this.actors[0] : null;
-    const [shown, stages] = [this.actors.slice(overlaid ? 1 : 0), this.part("stages")];
-    while (stages.children.length > shown.length) stages.lastChild.remove();
-    while (stages.children.length < shown.length) {
-      stages.append(element("figure", "", element("canvas", ""), element("figcaption", "")));
-    }
-    this.cells = shown.map((actor, index) => {
-      const [canvas, caption] = stages.children[index].children;
-      caption.replaceChildren(element("b", "", actor.title));
-      if (actor.synthetic) caption.append(element("span", "tag", "synthetic"));
-      if (ghost) caption.append(element("span", "", `with ${ghost.title} in grey`));
-      if (ghost?.synthetic) caption.append(element("span", "tag", "synthetic"));
-      const distance = element("span", "distance");
-      if (actor.journey) caption.append(distance);
-      return { actor, ghost, canvas, distance };
+    const shown = this.actors.slice(overlaid ? 1 : 0);
+    for (const cell of this.cells.splice(shown.length)) cell.root.remove();
+    shown.forEach((actor, at) => {
+      if (!this.cells[at]) this.part("stages").append((this.cells[at] = new Cell()).root);
+      this.cells[at].cast(actor, overlaid ? this.actors[0] : null);
     });
-    // Journeys lie one above the other, so that their strides line up.
-    const rows = this.travelling ? Math.min(shown.length, 3) : Math.ceil(shown.length / 4);
-    stages.style.gridTemplateColumns = `repeat(${Math.ceil(shown.length / rows)}, 1fr)`;
+    this.fitCells();
+  }
+
+  /** In the grid that shows them largest. Journeys lie one above the other while there is room, so
+   * that their strides line up. */
+  fitCells() {
+    const [stages, count] = [this.part("stages"), this.cells.length];
+    const [CAPTION, LOWEST_LANE] = [36, 125]; // pixels
+    const merit = (columns) => {
+      const height = stages.clientHeight / Math.ceil(count / columns) - CAPTION;
+      if (this.travelling && height > LOWEST_LANE) return 1e6 / columns;
+      return Stage.fit(this.camera, stages.clientWidth / columns, height, this.travelling);
+    };
+    const [columns] = this.cells.map((_, at) => count - at).sort((a, b) => merit(b) - merit(a));
+    stages.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
+    this.root.style.setProperty("--cells", count);
     this.redraw();
   }
 
@@ -148,86 +149,91 @@ class Player {
     this.play(false);
   }
 
-  resetView() {
-    this.view = { azimuth: this.camera.azimuth, elevation: this.camera.elevation, zoom: 1 };
+  step(frames) {
+    this.seek(this.time + frames / this.actors[0].rate);
+  }
+
+  lookFrom(azimuth) {
+    this.view = new View(this.camera, azimuth);
     this.redraw();
+  }
+
+  /** From the right, and if it already does, from the left. */
+  lookFromSide() {
+    this.lookFrom((this.view.azimuth === -Math.PI / 2 ? 1 : -1) * (Math.PI / 2));
+  }
+
+  resetView() {
+    this.lookFrom(this.cues[this.cue]?.azimuth ?? this.camera.azimuth);
+  }
+
+  /** Pixels a metre, as last drawn. */
+  get scale() {
+    return this.cells[0].stage?.scale || 1;
+  }
+
+  /** For a place in the window: how far it is from the middle of the nearest stage. */
+  metresFromMiddle([x, y]) {
+    const offsets = this.cells.map(({ canvas }) => {
+      const box = canvas.getBoundingClientRect();
+      return [x - box.x - box.width / 2, y - box.y - box.height / 2];
+    });
+    const [nearest] = offsets.sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
+    return nearest.map((pixels) => pixels / this.scale);
   }
 
   redraw() {
     this.request ??= requestAnimationFrame((now) => {
       this.request = null;
       if (!this.actors.length) return;
-      if (this.playing && this.seconds) {
-        const elapsed = Math.min((now - (this.lastTick ?? now)) / 1000, 0.25);
-        // Journeys rest at their end, where all the prints can be compared.
-        const rests = this.travelling && this.time === this.seconds && this.rested < LOOK.rest;
-        this.rested = rests ? this.rested + elapsed : 0;
-        const next = this.time + elapsed * this.part("speed").value;
-        const stops = rests || (this.travelling && this.time < this.seconds);
-        this.time = stops ? Math.min(next, this.seconds) : next % this.seconds;
-        this.lastTick = now;
-        this.redraw();
-      }
+      if (this.playing && this.seconds) this.advance(now);
       this.draw();
     });
   }
 
+  advance(now) {
+    const elapsed = Math.min((now - (this.lastTick ?? now)) / 1000, 0.25);
+    // Journeys rest at their end, where all the prints can be compared.
+    const rests = this.travelling && this.time === this.seconds && this.rested < LOOK.rest;
+    this.rested = rests ? this.rested + elapsed : 0;
+    const next = this.time + elapsed * this.part("speed").value;
+    const stops = rests || (this.travelling && this.time < this.seconds);
+    this.time = stops ? Math.min(next, this.seconds) : next % this.seconds;
+    this.lastTick = now;
+    this.redraw();
+  }
+
   draw() {
-    for (const cell of this.cells) this.drawCell(cell);
+    for (const cell of this.cells) cell.draw(this);
     this.part("scrub").value = this.time;
+    this.part("scrub").ariaValueText = `${this.time.toFixed(2)} seconds`;
     this.part("clock").value = `${this.time.toFixed(2)} / ${this.seconds.toFixed(2)} s`;
+    this.part("front").ariaPressed = this.view.azimuth === 0;
+    this.part("side").ariaPressed = Math.abs(this.view.azimuth) === Math.PI / 2;
     if (this.plot) {
       this.plot.draw(this.part("plot"), this.time);
-      this.part("readings").replaceChildren(...this.plot.curves.map(this.reading, this));
+      this.part("readings").replaceChildren(...this.plot.readings(this.time));
     }
     this.root.dispatchEvent(new Event("drawn", { bubbles: true }));
   }
 
-  drawCell({ actor, ghost, canvas, distance }) {
-    const time = this.time;
-    const stage = new Stage(canvas, this.camera, this.view);
-    const [solids, focus] = [actor.solidsAt(time), actor.focusAt(time)];
-    const corners = actor.ground && actor.floorAt(time);
-    const marks = (of) => of.journey.marksAt(Math.min(of.ownTime(time), of.seconds));
-    if (corners) stage.drawGround(focus, corners);
-    else stage.drawDisc(focus);
-    stage.drawShadow(solids, corners ? LOOK.faintShadow : LOOK.shadow);
-    if (ghost?.journey) stage.drawMarks(marks(ghost), focus, corners, GHOST);
-    if (actor.journey) stage.drawMarks(marks(actor), focus, corners);
-    const origin = actor.isVersion || corners ? focus : ghost?.focusAt(time);
-    // On a long route, the other walker may be far from this part of the floor.
-    const near = (axis) =>
-      Math.abs(ghost.routeAt(time)[axis] - focus[axis]) < LOOK.floorInSight[axis];
-    if (ghost && (!ghost.journey || [0, 1].every(near))) {
-      stage.drawGhost(ghost.solidsAt(time, origin));
-    }
-    if (this.part("trails").checked) stage.drawTrails(actor, time);
-    this.drawBody(stage, actor, time);
-    if (!actor.journey) return;
-    const place = actor.routeAt(time);
-    distance.textContent = `${place[2].toFixed(1)} m`;
-    if (actor.journey.outline) actor.journey.drawMap(stage.pen, stage.width - 20, 24, place);
-  }
-
+  /** A subclass may paint something else into `stage.pen`. */
   drawBody(stage, actor, time) {
     stage.drawSolids(actor.solidsAt(time));
   }
 
-  reading({ actor, degrees }, index, curves) {
-    const now = actor.blend(this.time, (frame) => degrees[frame]);
-    const line = element("i", index === 0 && curves.length > 1 ? "dashed" : "");
-    line.style.borderColor = Plot.colour(index);
-    const value = element("b", "", Number.isFinite(now) ? `${now.toFixed(0)}°` : "–");
-    return element("span", "", line, element("span", "name", actor.title), value);
-  }
-
   listenToControls() {
-    const on = (name, event, act) => this.part(name).addEventListener(event, act);
+    const on = (name, type, act) =>
+      this.part(name).addEventListener(type, (event) => this.view && act(event));
     on("play", "click", () => this.play(!this.playing));
     on("scrub", "input", (event) => this.seek(event.target.valueAsNumber));
+    on("front", "click", () => this.lookFrom(0));
+    on("side", "click", () => this.lookFromSide());
+    on("reset", "click", () => this.resetView());
     on("layout", "change", () => this.arrange());
     on("in-step", "change", () => this.retime());
     on("trails", "change", () => this.redraw());
+    on("marks", "change", () => this.redraw());
     on("joint", "change", () => {
       this.jointIsChosen = true;
       this.replot();
@@ -237,36 +243,12 @@ class Player {
         if (buttons === 1 && this.plot) this.seek(this.plot.timeAt(offsetX, target.clientWidth));
       });
     }
-    addEventListener("keydown", (event) => {
-      if (event.target !== document.body || !this.actors.length) return;
-      const frames = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      if (frames) this.seek(this.time + frames / this.actors[0].rate);
-      else if (event.key === " ") this.play(!this.playing);
-      else return;
-      event.preventDefault();
-    });
   }
+}
 
-  listenToOrbit(stages) {
-    let last = null;
-    stages.addEventListener("pointerdown", (event) => {
-      stages.setPointerCapture(event.pointerId);
-      last = event;
-    });
-    stages.addEventListener("lostpointercapture", () => (last = null));
-    stages.addEventListener("pointermove", (event) => {
-      if (last?.pointerId !== event.pointerId || !this.view) return;
-      this.view.azimuth -= (event.clientX - last.clientX) / 130;
-      this.view.elevation = clamp(this.view.elevation + (event.clientY - last.clientY) / 200, 0, 1.5);
-      last = event;
-      this.redraw();
-    });
-    stages.addEventListener("wheel", (event) => {
-      if (!this.view) return;
-      event.preventDefault();
-      this.view.zoom = clamp(this.view.zoom * Math.exp(-event.deltaY / 800), 0.3, 5);
-      this.redraw();
-    });
-    stages.addEventListener("dblclick", () => this.camera && this.resetView());
-  }
+/** The `next` camera, but no nearer than the `last`, so that a dragged slider shakes nothing. */
+function drawnBack(last, next) {
+  const sizes = ["height", "distance", "floorRadius", "across", "above", "below"];
+  const largest = sizes.map((size) => [size, Math.max(last[size], next[size])]);
+  return { ...next, ...Object.fromEntries(largest) };
 }

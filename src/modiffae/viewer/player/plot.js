@@ -13,7 +13,8 @@ class Plot {
       }
     }
     this.step = roundStep(Math.max(high - low, 10) / 3);
-    this.low = Math.floor(low / this.step) * this.step;
+    // A knee that straightens a little too far gets no row of its own.
+    this.low = Math.floor(low / this.step + 0.15) * this.step;
     this.high = Math.max(Math.ceil(high / this.step) * this.step, this.low + this.step);
     const paged = actors[0].ground && seconds > 1.5 * Plot.PAGE;
     Object.assign(this, { seconds: paged ? Plot.PAGE : seconds, paged, start: 0, spans });
@@ -62,19 +63,28 @@ class Plot {
     this.drawSpans(pen, x, y);
     this.drawAxes(pen, x, y, width);
     this.curves.forEach(({ actor, degrees }, index) => {
-      const [first, last] = this.ends().map((end) => Math.round(actor.ownTime(end) * actor.rate));
-      const stop = Math.min(last + 1, degrees.length);
-      const stride = Math.ceil((stop - first) / (2 * width));
-      const points = [];
-      for (let frame = first; frame < stop; frame += stride) {
-        points.push([x(actor.playerTime(frame / actor.rate)), y(degrees[frame])]);
-      }
+      const last = Math.min(this.ends()[1], (actor.clock ?? [actor.seconds]).at(-1));
+      const points = Array.from({ length: 2 * width + 1 }, (_, at) => {
+        const then = this.start + ((last - this.start) * at) / (2 * width);
+        return [x(then), y(last < this.start ? NaN : actor.blend(then, (frame) => degrees[frame]))];
+      });
       pen.setLineDash(index === 0 && this.curves.length > 1 ? [5, 5] : []);
       strokeThrough(pen, points, Plot.colour(index), 2);
     });
     pen.setLineDash([]);
     const playhead = [this.low, this.high].map((degrees) => [x(time), y(degrees)]);
     strokeThrough(pen, playhead, LOOK.ink, 1);
+  }
+
+  /** For each curve, its line, its title and the angle at that `time`. */
+  readings(time) {
+    return this.curves.map(({ actor, degrees }, index, curves) => {
+      const now = actor.blend(time, (frame) => degrees[frame]);
+      const line = element("i", index === 0 && curves.length > 1 ? "dashed" : "");
+      line.style.borderColor = Plot.colour(index);
+      const value = element("b", "", Number.isFinite(now) ? `${Math.round(now)}°` : "–");
+      return element("span", "", line, element("span", "name", actor.title), value);
+    });
   }
 
   drawSpans(pen, x, y) {

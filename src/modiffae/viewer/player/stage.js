@@ -16,13 +16,30 @@ function hull(discs) {
 
 /** Draws a body as pose.py does, on a plain canvas so that it needs no graphics card. */
 class Stage {
-  /** `view` has the camera's azimuth and elevation in radians, and its zoom. */
-  constructor(canvas, camera, view) {
+  static NARROWEST = 2.2; // metres of a journey that a small stage shows, rather than shrink it all
+
+  /** `along` is how many metres along X a traveller is from the focus. */
+  constructor(canvas, camera, view, along = null) {
     const { pen, width, height } = freshPen(canvas);
-    const tall = camera.above + camera.below;
-    this.scale = view.zoom * Math.min((0.94 * width) / camera.across, (0.9 * height) / tall);
-    this.centre = [width / 2, 0.52 * height + (this.scale * (camera.above - camera.below)) / 2];
-    Object.assign(this, { pen, width, camera, view });
+    Object.assign(this, { pen, width, height, camera, view });
+    this.scale = view.zoom * Stage.fit(camera, width, height, along !== null);
+    const [right, down] = [view.pan[0], view.pan[1] + (camera.above - camera.below) / 2];
+    this.centre = [width / 2 + this.scale * right, height / 2 + this.scale * down];
+    if (along !== null) this.follow(along);
+  }
+
+  /** Pixels a metre at which the motion fills a stage. */
+  static fit(camera, width, height, travelling) {
+    const across = travelling ? Math.min(camera.across, Stage.NARROWEST) : camera.across;
+    return Math.min((0.98 * width) / across, (0.96 * height) / (camera.above + camera.below));
+  }
+
+  /** Keeps a traveller in sight, but stands still if the whole floor is. */
+  follow(along) {
+    const [from, to] = [0, along].map((x) => this.project([x, 0, 0]));
+    const slack = Math.max((this.scale * this.camera.across - this.width) / 2, 0);
+    this.centre[0] -= clamp(to[0] - from[0], -slack, slack);
+    this.centre[1] -= to[1] - from[1];
   }
 
   /** Pixels across and down, and pixels a metre there. */
@@ -119,10 +136,42 @@ class Stage {
     }
   }
 
+  drawHalo(balls, strong) {
+    this.fill([hull(this.discs(balls))], LOOK.halo + (strong ? "50" : "22"));
+    if (!strong) return;
+    this.pen.closePath();
+    Object.assign(this.pen, { strokeStyle: LOOK.halo, lineWidth: 2 });
+    this.pen.stroke();
+  }
+
+  /** A `number` on the rim of one of the `halos`, where it is clearest of all `solids`. */
+  drawBadge(halos, number, strong, solids) {
+    const body = solids.flatMap(({ balls }) => this.discs(balls));
+    const clearance = ([x, y]) => body.reduce((sum, [a, b]) => sum + Math.hypot(x - a, y - b), 0);
+    // Only to the sides, or it would wander around the rim as the body moves.
+    const sides = ([x, y, radius]) => [-1, 1].map((way) => [x + way * (radius + 4), y]);
+    const rims = halos.flatMap((balls) => this.discs(balls)).flatMap(sides);
+    const [x, y] = rims.reduce((best, at) => (clearance(at) > clearance(best) ? at : best));
+    this.fill([hull([[x, y, 9]])], strong ? LOOK.badge : LOOK.faintInk);
+    Object.assign(this.pen, { font: "bold 12px system-ui", textAlign: "center", fillStyle: "#fff" });
+    this.pen.fillText(number, x, y + 4);
+  }
+
+  /** An arrowhead above all `balls`. */
+  drawPointer(balls) {
+    const discs = this.discs(balls);
+    const x = discs.reduce((sum, disc) => sum + disc[0], 0) / discs.length;
+    const y = Math.min(...discs.map(([, y, radius]) => y - radius)) - 4;
+    const corner = (right, up) => [x + right, y - up];
+    this.fill([[corner(0, 0), corner(-6, 9), corner(6, 9)]], LOOK.ink);
+  }
+
+  /** Someone else is always behind, so as never to hide the person whom it is about. */
   drawSolids(solids) {
-    const nearness = ({ discs }) => {
+    const nearness = ({ side, discs }) => {
       const zooms = discs.map((disc) => disc[3]);
-      return Math.min(...zooms) + Math.max(...zooms);
+      const depth = Math.min(...zooms) + Math.max(...zooms);
+      return side === "other" ? -1 / depth : depth;
     };
     const seen = solids.map(({ side, balls }) => ({ side, discs: this.discs(balls) }));
     for (const { side, discs } of seen.sort((a, b) => nearness(a) - nearness(b))) {
