@@ -87,11 +87,11 @@ class CompactAutoencoder(Autoencoder):
 
     def project(self, vectors: Tensor) -> Tensor:
         """The principal components (clips, components) of DCT features (clips, width)."""
-        return (vectors - self.centre) @ self.axes.T / self.unit
+        return self.layers.matmul(vectors - self.centre, self.axes.T) / self.unit
 
     def lift(self, change: Tensor) -> Tensor:
         """The change of DCT features that a `change` of principal components stands for."""
-        return change * self.unit @ self.axes
+        return self.layers.matmul(change * self.unit, self.axes)
 
     def observe(self, vectors: Tensor, hidden: Tensor) -> Features:
         """What the encoder gets of `vectors`: the links to `hidden` (clips, points) are masked."""
@@ -143,7 +143,9 @@ class CompactAutoencoder(Autoencoder):
             self.dct.movement(each)[..., : _ACTIVITY_TERMS - 1, :, :]
             for each in (self.centre, self.axes)
         )
-        terms = centre.reshape(-1) + values @ axes.reshape(len(axes), -1) * self.unit
+        terms = (
+            centre.reshape(-1) + self.layers.matmul(values, axes.reshape(len(axes), -1)) * self.unit
+        )
         terms = self.layers.float32(terms).reshape(len(values), -1, len(self.reach))
         squares = (terms**2).sum(1) / self.reach**2
         return 1.5 * self.layers.xp.log(squares + _LINK_NOISE**2) + 7.5  # about 0 if a link sways

@@ -36,6 +36,9 @@ class Layers(Protocol):
 
     def float32(self, values: Any) -> Tensor: ...
 
+    def matmul(self, rows: Tensor, matrix: Tensor) -> Tensor:
+        """`rows` (..., inputs) @ `matrix` (inputs, outputs)."""
+
     def noisy(self, values: Tensor, deviation: float) -> Tensor:
         """`values`, with Gaussian noise while the network trains."""
 

@@ -10,6 +10,12 @@ from modiffae.model.layers import Linear
 from modiffae.motion import Array
 
 _EPSILON = 1e-5  # PyTorch's, in a layer norm
+_FEW_ROWS = 7
+
+
+def _matmul(rows: Array, matrix: Array) -> Array:
+    """A few rows go one by one: for a product of matrices, BLAS copies both and wakes threads."""
+    return (rows[..., None, :] @ matrix)[..., 0, :] if len(rows) <= _FEW_ROWS else rows @ matrix
 
 
 class NumpyLinear:
@@ -17,7 +23,7 @@ class NumpyLinear:
         self.weight, self.bias = weight, bias
 
     def __call__(self, values: Array) -> Array:
-        return values @ self.weight.T + self.bias
+        return _matmul(values, self.weight.T) + self.bias
 
 
 class NumpyLayers:
@@ -46,6 +52,9 @@ class NumpyLayers:
 
     def float32(self, values: Any) -> Array:
         return np.asarray(values, np.float32)
+
+    def matmul(self, rows: Array, matrix: Array) -> Array:
+        return _matmul(rows, matrix)
 
     def noisy(self, values: Array, deviation: float) -> Array:
         return values

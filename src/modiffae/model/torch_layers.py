@@ -54,6 +54,9 @@ class TorchLayers(nn.Module):
     def float32(self, values: Any) -> Tensor:
         return torch.as_tensor(values, dtype=torch.float32)
 
+    def matmul(self, rows: Tensor, matrix: Tensor) -> Tensor:
+        return rows @ matrix
+
     def noisy(self, values: Tensor, deviation: float) -> Tensor:
         return values + deviation * torch.randn_like(values) if self.training else values
 
