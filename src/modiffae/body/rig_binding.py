@@ -132,14 +132,14 @@ def spread_jumps(rotations: Array, fastest: float) -> Array:
 
     An edit jumps where it takes a twist marker close by its joint's axis.
     """
-    from scipy.spatial.transform import Rotation
-
     rotations = rotations.copy()
     for _ in range(_SPREADING_ROUNDS):
         excess = _steps(rotations) - fastest
         jumps = np.flatnonzero(excess > 0.02 * fastest)
         if not len(jumps):
             break
+        from scipy.spatial.transform import Rotation  # slow to import, and seldom needed
+
         step = Rotation.from_matrix(rotations[jumps].swapaxes(1, 2) @ rotations[jumps + 1])
         share = 0.45 * excess[jumps] / (excess[jumps] + fastest)
         nearer = Rotation.from_rotvec(step.as_rotvec() * share[:, None]).as_matrix()
