@@ -19,21 +19,26 @@ lint: $(VENV)/installed-dev
 
 # Retrain the packaged models.
 DATA ?= ../shared/data/rehab ../shared/data/kinect
-model: $(VENV)/installed
+model: $(VENV)/installed-train
 	$(BIN)/modiffae train $(DATA) --all --overwrite -o src/modiffae/packaged/exercises
 
 WALKS ?= ../shared/data/speeds
-walking: $(VENV)/installed
+walking: $(VENV)/installed-train
 	$(BIN)/modiffae train $(WALKS) --all --overwrite -o src/modiffae/packaged/walking
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet "$(TORCH)"
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q src
+	touch $@
+
+$(VENV)/installed-train: $(VENV)/installed
+	$(BIN)/pip install --quiet "$(TORCH)"
+	$(BIN)/pip install --quiet --editable ".[train]"
 	touch $@
 
 # Without npm or Chromium, the tests that need them are skipped.
-$(VENV)/installed-dev: $(VENV)/installed
+$(VENV)/installed-dev: $(VENV)/installed-train
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	if command -v npm >/dev/null; then npm install --silent --prefix $(VENV)/npm gltf-validator; fi
 	touch $@

@@ -5,8 +5,11 @@ from contextlib import contextmanager
 
 from modiffae.errors import ModiffaeError
 
-# The extra of pyproject.toml that brings each library.
-_EXTRAS = {"torch": "train", "lightning_fabric": "train", "sklearn": "train"}
+# The extras of pyproject.toml, with the libraries that each brings.
+EXTRAS = {
+    "figures": ("matplotlib",),
+    "train": ("lightning_fabric", "matplotlib", "sklearn", "torch"),
+}
 
 
 class MissingExtra(ModiffaeError, ModuleNotFoundError):
@@ -14,15 +17,12 @@ class MissingExtra(ModiffaeError, ModuleNotFoundError):
 
 
 @contextmanager
-def needing_extras(purpose: str) -> Iterator[None]:
-    """An import of such a library within it fails with the command that installs it."""
+def needing_extra(extra: str, purpose: str) -> Iterator[None]:
+    """If an import within it lacks a library of `extra`, the error is the line that installs it."""
     try:
         yield
     except ModuleNotFoundError as error:
-        extra = _EXTRAS.get((error.name or "").partition(".")[0])
-        if not extra:
+        if (error.name or "").partition(".")[0] not in EXTRAS[extra]:
             raise
-        command = f'pip install ".[{extra}]"'
-        raise MissingExtra(
-            f"{purpose} needs an extra; in modiffae's folder, run: {command}"
-        ) from None
+        line = f'{purpose} needs an extra; in modiffae\'s folder, run: pip install ".[{extra}]"'
+        raise MissingExtra(line) from None

@@ -6,8 +6,9 @@ from importlib import import_module
 import typer
 
 from modiffae.cli.console import escape_what_cannot_be_encoded, say
+from modiffae.cli.startup import hasten
 from modiffae.errors import ModiffaeError
-from modiffae.extras import needing_extras
+from modiffae.extras import needing_extra
 
 # Command name: its module here, which defines a function called `command`.
 COMMANDS = {
@@ -44,9 +45,12 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Without `arguments`, the process is the command's own."""
+    if arguments is None and len(sys.argv) > 1:
+        hasten(sys.argv[1])
     escape_what_cannot_be_encoded()
     try:
-        with needing_extras("this command"):
+        with needing_extra("train", "this command"):
             build_app()(arguments, prog_name="modiffae")
     except ModiffaeError as error:
         say(str(error))

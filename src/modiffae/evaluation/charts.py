@@ -4,12 +4,14 @@ import base64
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from matplotlib import colormaps
-from matplotlib.colors import to_hex
-
 from modiffae.evaluation.markup import Html, table, tag
 from modiffae.evaluation.strips import Strip
+from modiffae.extras import needing_extra
 from modiffae.viewer.style import BODY, INK, shade
+
+with needing_extra("train", "evaluating"):
+    from matplotlib import colormaps
+    from matplotlib.colors import to_hex
 
 _SIDE, _EDGE = 440, 12  # pixels of a scatter plot, and of its margin
 _BLANK_COLOUR = "#c5cbd3"

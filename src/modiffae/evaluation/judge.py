@@ -7,12 +7,12 @@ import numpy as np
 from modiffae.body.body import Body
 from modiffae.data.attributes import Attribute
 from modiffae.evaluation.sketches import MOMENTS, Sketches
-from modiffae.extras import needing_extras
+from modiffae.extras import needing_extra
 from modiffae.features.sides import KEYFRAMES, find_sides
 from modiffae.model.regression import LabelRegression
 from modiffae.motion import Array
 
-with needing_extras("evaluating"):
+with needing_extra("train", "evaluating"):
     from sklearn.kernel_ridge import KernelRidge
     from sklearn.linear_model import LinearRegression
     from sklearn.utils.class_weight import compute_sample_weight

@@ -35,7 +35,7 @@ def project(z: Array, umap: bool, seed: int) -> tuple[Array, str]:
     if not umap:
         instead = "that was asked for"
     elif find_spec("umap") is None:
-        instead = "umap-learn is not installed (pip install 'modiffae[umap]')"
+        instead = 'umap-learn is not installed (pip install ".[umap]")'
     elif len(z) <= _NEIGHBOURS:
         instead = "there are too few clips for UMAP"
     points = _principal(z) if instead else _umap(z, seed)

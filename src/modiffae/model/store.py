@@ -10,7 +10,7 @@ from safetensors.numpy import save
 
 from modiffae.data.attributes import Attribute
 from modiffae.data.seen import Seen
-from modiffae.extras import needing_extras
+from modiffae.extras import needing_extra
 from modiffae.files import write_atomically
 from modiffae.model.autoencoder import PAPER_RECIPE, Autoencoder
 from modiffae.model.compact import CompactAutoencoder
@@ -59,6 +59,7 @@ def save_model(model: Trained, folder: Path) -> None:
         for name, each in model.network.layers.arrays().items()
     }
     records = {name: pack(getattr(model, name), name, arrays) for name in _RECORDS}
+    del records["mean_body"]["fields"]["source_frames"]  # only edits have it, and no model format
     content = save(arrays)
     weights = weights_name(content)
     description = {
@@ -107,7 +108,7 @@ def _kind_of_network(folder: Path, recipe: str) -> type[Autoencoder]:
         return CompactAutoencoder
     if recipe != PAPER_RECIPE:
         raise ValueError(f"there is no recipe {recipe!r}")
-    with needing_extras(f"{folder}: a model of the paper's recipe"):
+    with needing_extra("train", f"{folder}: a model of the paper's recipe"):
         from modiffae.model.transformer import PaperAutoencoder
 
     return PaperAutoencoder

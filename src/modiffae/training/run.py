@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from modiffae.extras import needing_extras
+from modiffae.extras import needing_extra
 
-with needing_extras("training"):
+with needing_extra("train", "training"):
     import torch
     from lightning_fabric import Fabric
 

@@ -2,10 +2,9 @@
 
 import io
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
+from ttf_opensans import OPENSANS_BOLD, OPENSANS_REGULAR
 
 from modiffae.viewer.drawing import Drawing
 from modiffae.viewer.style import PAPER
@@ -36,8 +35,4 @@ def paint(drawing: Drawing, density: int, oversampling: int) -> Image.Image:
 
 @cache
 def _font(size: float, bold: bool) -> ImageFont.FreeTypeFont:
-    """Matplotlib's own font, found without the wait for importing it."""
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return ImageFont.truetype(Path(package.origin).parent / "mpl-data/fonts/ttf" / name, size)
+    return ImageFont.truetype((OPENSANS_BOLD if bold else OPENSANS_REGULAR).path, size)

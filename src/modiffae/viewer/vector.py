@@ -3,12 +3,14 @@
 import io
 import warnings
 
-from matplotlib.collections import PolyCollection
-from matplotlib.figure import Figure
-from matplotlib.transforms import Affine2D
-
+from modiffae.extras import needing_extra
 from modiffae.viewer.drawing import Drawing
 from modiffae.viewer.style import PAPER
+
+with needing_extra("figures", "drawing as SVG or PDF"):
+    from matplotlib.collections import PolyCollection
+    from matplotlib.figure import Figure
+    from matplotlib.transforms import Affine2D
 
 _POINTS_AN_INCH = 72  # a pixel of the drawing becomes a point
 

@@ -11,12 +11,12 @@ from scipy.linalg import inv, solve
 
 from modiffae.body.body import Body
 from modiffae.data.attributes import Attribute
-from modiffae.extras import needing_extras
+from modiffae.extras import needing_extra
 from modiffae.features.clip import Clip
 from modiffae.features.dct import DctFeatures
 from modiffae.motion import Array
 
-with needing_extras("training"):
+with needing_extra("train", "training"):
     from sklearn.metrics.pairwise import euclidean_distances
 
 _TERMS = 8
