@@ -49,7 +49,7 @@ def test_advice_says_nothing_twice_and_no_more_than_three_things():
     wide, knock = difference("stance width", 0.4, 0.3), difference("knee width", 0.2, 0.3)
     assert advice(knees, hips, wide, knock, difference("trunk twist", 9, 0)) == [
         "At the lowest point, bring your hips 12 cm lower.",
-        "At the lowest point, place your feet 10 cm further apart.",
+        "At the lowest point, keep your feet 10 cm further apart.",
         "At the lowest point, keep your knees 10 cm closer together.",
     ]
 

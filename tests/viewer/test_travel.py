@@ -263,3 +263,20 @@ def test_a_trunk_with_no_head_marker_gets_a_head():
     marked, unmarked = (actor.body for actor in cast([whole, bare]))
     assert marked.sides == unmarked.sides
     assert unmarked.points[..., 2].max() == pytest.approx(marked.points[..., 2].max(), abs=0.05)
+
+
+def test_the_front_of_a_walker_turns_with_them_and_a_phone_keeps_them_in_sight(page, tmp_path):
+    view([walker(25, way=laps)], tmp_path / "page.html")
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto((tmp_path / "page.html").as_uri())
+    for seconds in ("0", "5", "10"):
+        page.get_by_label("Time", exact=True).fill(seconds)
+        page.get_by_role("button", name="Front").click()
+        left, right = page.evaluate("""() => {
+            player.draw();
+            const { actor, stage } = player.cells[0];
+            const hip = (side) => actor.pointAt(actor.joints[`${side} hip`], player.time);
+            return ["left", "right"].map((side) => stage.project(hip(side)));
+        }""")
+        assert 0 < right[0] < left[0] < 390
+        assert (left[0] - right[0]) / left[2] == pytest.approx(0.2, abs=0.025)

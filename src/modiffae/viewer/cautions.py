@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from modiffae.editing.outcome import Edit
 
 _LOOKS = 2000  # frames in which gaps are looked for
+_MOST_REGIONS = 3  # that are named
 _REGIONS = {
     "head": ("head", "nose", "face"),
     "arm": ("shoulder", "arm", "elbow", "forearm"),
@@ -54,8 +55,9 @@ def about_gaps(motions: Sequence[Motion], actors: Sequence[Actor]) -> Iterator[s
     for motion, actor in zip(motions, actors, strict=False):
         if regions := _regions_with_gaps(motion, actor):
             where = " and the ".join(filter(None, [", the ".join(regions[:-1]), regions[-1]]))
+            where = f"the {where}" if len(regions) <= _MOST_REGIONS else "much of the body"
             whose = f" in “{actor.title}”" * (len(motions) > 1)
-            yield f"Markers are missing on the {where}{whose}, so the figure may be wrong there."
+            yield f"Markers are missing on {where}{whose}, so the figure may be wrong there."
 
 
 def _regions_with_gaps(motion: Motion, actor: Actor) -> list[str]:

@@ -9,7 +9,6 @@ from modiffae.errors import ModiffaeError
 from modiffae.motion import Motion
 from modiffae.viewer import style
 from modiffae.viewer.following import FLOOR_IN_SIGHT
-from modiffae.viewer.packing import actor_data, camera_data  # noqa: F401
 from modiffae.viewer.raster import png
 from modiffae.viewer.scene import Scene, scene_of
 from modiffae.viewer.still import still_of

@@ -8,6 +8,8 @@ class Actor {
     this.angles = new Map(
       Object.entries(data.angles).map(([name, text]) => [name, new Float32Array(unpacked(text))]),
     );
+    this.solids = data.solids.filter(({ side }) => side !== "other");
+    this.others = data.solids.filter(({ side }) => side === "other"); // of anyone but the subject
     this.pointCount = this.points.length / (3 * this.frames);
     this.seconds = (this.frames - 1) / this.rate;
   }
@@ -54,15 +56,22 @@ class Actor {
   }
 
   /** The solids that are seen, each with balls [x, y, z, radius] measured from `origin`. */
-  solidsAt(time, origin = this.focusAt(time)) {
+  solidsAt(time, origin = this.focusAt(time), solids = this.solids) {
     const focus = this.focusAt(time);
     const place = (point) => this.pointAt(point, time).map((v, i) => v + focus[i] - origin[i]);
-    return this.solids
+    return solids
       .map(({ side, balls }) => ({
         side,
         balls: balls.map(([point, radius]) => [...place(point), radius]),
       }))
       .filter(({ balls }) => balls.flat().every(Number.isFinite));
+  }
+
+  /** Radians from X towards Y. In eighths of a turn, so that a straight walk is seen squarely. */
+  facingAt(time) {
+    const [left, right] = this.haloAt(time, { joints: ["left hip", "right hip"], radius: 0 });
+    const facing = right ? Math.atan2(right[0] - left[0], left[1] - right[1]) : 0;
+    return (Math.round(facing / (Math.PI / 4)) * Math.PI) / 4;
   }
 
   /** The balls [x, y, z, radius] of a halo, at those of its joints that are seen. */

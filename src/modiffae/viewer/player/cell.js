@@ -28,6 +28,8 @@ class Cell {
     const stage = (this.stage = new Stage(canvas, camera, view, along));
     const solids = actor.solidsAt(time);
     this.drawFloor(stage, solids, time);
+    // Someone else is always behind, so as never to hide the person whom it is about.
+    stage.drawSolids(actor.solidsAt(time, focus, actor.others));
     this.drawGhost(stage, time);
     const halos = player.marked().map(({ number, halos, strong }) => {
       const seen = halos.map((halo) => actor.haloAt(time, halo)).filter((balls) => balls.length);

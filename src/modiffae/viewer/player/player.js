@@ -70,7 +70,7 @@ class Player {
       marking: this.cues.some((cue) => cue.halos.length),
       angle: this.part("joint").length,
       angles: this.part("joint").length,
-      other: actors.some((actor) => actor.solids.some(({ side }) => side === "other")),
+      other: actors.some((actor) => actor.others.length),
       whose: actors.some((actor) => actor.inCompany),
       "floor-note": this.travelling,
     };
@@ -83,9 +83,9 @@ class Player {
     this.cue = index;
     this.part("in-step").checked = time !== null;
     this.retime();
-    this.resetView();
     if (time === null) this.time = 0;
     else this.seek(time);
+    this.resetView();
   }
 
   /** The changes whose body parts are marked. */
@@ -153,18 +153,20 @@ class Player {
     this.seek(this.time + frames / this.actors[0].rate);
   }
 
-  lookFrom(azimuth) {
-    this.view = new View(this.camera, azimuth);
+  /** `bearing` is radians from the front towards the left. A traveller's front turns with them. */
+  lookFrom(bearing) {
+    const facing = this.travelling ? this.actors[0].facingAt(this.time) : 0;
+    this.view = new View(this.camera, bearing, facing);
     this.redraw();
   }
 
   /** From the right, and if it already does, from the left. */
   lookFromSide() {
-    this.lookFrom((this.view.azimuth === -Math.PI / 2 ? 1 : -1) * (Math.PI / 2));
+    this.lookFrom((this.view.bearing === -Math.PI / 2 ? 1 : -1) * (Math.PI / 2));
   }
 
   resetView() {
-    this.lookFrom(this.cues[this.cue]?.azimuth ?? this.camera.azimuth);
+    this.lookFrom(this.cues[this.cue]?.azimuth ?? null);
   }
 
   /** Pixels a metre, as last drawn. */
@@ -208,8 +210,8 @@ class Player {
     this.part("scrub").value = this.time;
     this.part("scrub").ariaValueText = `${this.time.toFixed(2)} seconds`;
     this.part("clock").value = `${this.time.toFixed(2)} / ${this.seconds.toFixed(2)} s`;
-    this.part("front").ariaPressed = this.view.azimuth === 0;
-    this.part("side").ariaPressed = Math.abs(this.view.azimuth) === Math.PI / 2;
+    this.part("front").ariaPressed = this.view.bearing === 0;
+    this.part("side").ariaPressed = Math.abs(this.view.bearing) === Math.PI / 2;
     if (this.plot) {
       this.plot.draw(this.part("plot"), this.time);
       this.part("readings").replaceChildren(...this.plot.readings(this.time));

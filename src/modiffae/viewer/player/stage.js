@@ -166,12 +166,10 @@ class Stage {
     this.fill([[corner(0, 0), corner(-6, 9), corner(6, 9)]], LOOK.ink);
   }
 
-  /** Someone else is always behind, so as never to hide the person whom it is about. */
   drawSolids(solids) {
-    const nearness = ({ side, discs }) => {
+    const nearness = ({ discs }) => {
       const zooms = discs.map((disc) => disc[3]);
-      const depth = Math.min(...zooms) + Math.max(...zooms);
-      return side === "other" ? -1 / depth : depth;
+      return Math.min(...zooms) + Math.max(...zooms);
     };
     const seen = solids.map(({ side, balls }) => ({ side, discs: this.discs(balls) }));
     for (const { side, discs } of seen.sort((a, b) => nearness(a) - nearness(b))) {

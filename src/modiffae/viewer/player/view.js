@@ -3,14 +3,18 @@ class View {
   zoom = 1;
   pan = [0, 0]; // metres rightward and downward on the stage
 
-  constructor(camera, azimuth = camera.azimuth) {
+  /** It looks from a `bearing` off the way that the body is `facing`, or else as the camera does. */
+  constructor(camera, bearing, facing) {
+    const azimuth = bearing === null ? camera.azimuth : facing + bearing;
     // A journey is seen from above for its prints, but from the front that would hide the legs.
-    const elevation = azimuth === 0 ? LOOK.elevation : camera.elevation;
-    Object.assign(this, { azimuth, elevation, reach: Math.max(camera.across, camera.height) });
+    const elevation = bearing === 0 ? LOOK.elevation : camera.elevation;
+    const reach = Math.max(camera.across, camera.height);
+    Object.assign(this, { bearing, azimuth, elevation, reach });
   }
 
   /** As a drag by so many pixels does. */
   turn(right, down) {
+    this.bearing = null;
     this.azimuth -= right / 130;
     this.elevation = clamp(this.elevation + down / 200, 0, 1.5);
   }
