@@ -16,7 +16,7 @@ from modiffae.data.attributes import Attribute
 from modiffae.editing import embedding, generating, pipeline, reading
 from modiffae.editing.direction import Examples, Targets
 from modiffae.editing.embedding import Embedding
-from modiffae.editing.examples import read_examples, shows_walking
+from modiffae.editing.examples import bind_example, read_examples
 from modiffae.editing.outcome import Edit
 from modiffae.editing.plan import kept_parts
 from modiffae.editing.reasons import explained_score
@@ -278,9 +278,12 @@ def _with_examples(
         if unlike:
             raise ModiffaeError("--unlike is one end of a change; give the other with --like")
         return model, None
-    walks = shows_walking(model.body, like[0], whom)
-    model = model if walks == model.walks else packaged(PACKAGED[walks]).trained
-    return model, read_examples(model, like, unlike, whom, force)
+    first = bind_example(model.body, like[0], whom)
+    walks = bool(first.bouts)
+    fitting = model if walks == model.walks else packaged(PACKAGED[walks]).trained
+    # Two models bind a human alike, unless only one takes it to be upright.
+    bound = first if fitting.body.upright == model.body.upright else None
+    return fitting, read_examples(fitting, like, unlike, whom, force, bound)
 
 
 def _only(outcomes: Iterator[T | ModiffaeError]) -> T:

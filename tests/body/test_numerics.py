@@ -65,3 +65,10 @@ def test_smoothing(tracks, deviation):
     same(timing.gaussian_smooth(tracks, deviation), plain(tracks))
     padded = np.pad(tracks, [(reach, reach), (0, 0), (0, 0)], "reflect", reflect_type="odd")
     same(timing.smooth_trend(tracks, deviation), plain(padded)[reach:-reach])
+
+
+@pytest.mark.parametrize("cyclic", [False, True])
+def test_terms_are_products_with_their_basis(tracks, cyclic):
+    basis, terms = timing.basis_of(len(tracks), 5, cyclic), timing.dct(tracks, 5, cyclic)
+    same(terms, np.einsum("ft,fpi->tpi", basis, tracks) / len(tracks))
+    same(timing.idct(terms, len(tracks), cyclic), np.einsum("ft,tpi->fpi", basis, terms))

@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from modiffae.body.axes import guess_scale
 from modiffae.body.blocks import in_blocks
 from modiffae.body.frames import Segments
 from modiffae.body.gaps import tracks_of
@@ -80,6 +82,11 @@ class Binding(ABC):
     grounding: Array | None = None
     # (frames, points), where the file has gaps: True where nothing shows where a point is.
     guessed: Array | None = None
+
+    @cached_property
+    def metres(self) -> float:
+        """Real ones per reference metre."""
+        return guess_scale(self.motion) / self.world.scale
 
     def apply(self, posed: Posed) -> Motion:
         """The recording with the change from this body's points to the `posed` ones.

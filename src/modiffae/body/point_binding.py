@@ -11,7 +11,7 @@ from modiffae.body.frames import Frames, Segments, carrying_segments, usual_plac
 from modiffae.body.gaps import ever_seen
 from modiffae.body.geometry import pick
 from modiffae.body.names import is_placeholder, subject_of
-from modiffae.body.timing import bridge_gaps, sample_at
+from modiffae.body.timing import bridge_gaps, sample_at, thinned
 from modiffae.motion import Array, Motion
 
 _LOOKS, _LOOKS_AT_NAMED = 60, 4  # frames from which a marker's segment is chosen
@@ -105,8 +105,7 @@ def _choose_segments(
     whole = np.asarray(seen.all(0))
     for markers in filter(len, [np.flatnonzero(whole), *np.flatnonzero(~whole)[:, None]]):
         count = _LOOKS_AT_NAMED if allowed[markers].any(1).all() else _LOOKS
-        looks = np.flatnonzero(seen[:, markers[0]])
-        looks = looks[:: 1 + len(looks) // count]
+        looks = thinned(np.flatnonzero(seen[:, markers[0]]), count)
         segments[markers], from_end[markers] = carrying_segments(
             body.frames(points[looks]), tracks[looks][:, markers], allowed[markers]
         )

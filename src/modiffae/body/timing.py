@@ -1,12 +1,15 @@
 """Tracks in time: resampling, gaps and a basis of smooth curves."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from modiffae.body.blocks import blocks_of
 from modiffae.motion import Array
 
+Items = TypeVar("Items", bound=Sequence[Any] | Array)
 _LOOKS = 40
 
 
@@ -14,21 +17,21 @@ def sample_at(tracks: Array, frames: Array) -> Array:
     """`tracks` (frames, ...) at fractional `frames`, on a cubic; exact at whole frames."""
     last = len(tracks) - 1
     before = frames.clip(0, last).astype(int)
-    weights = np.vander((frames - before).clip(0, 1), 4, increasing=True) @ _CATMULL_ROM
+    share = (frames - before).clip(0, 1)
+    weights = _CATMULL_ROM.T @ np.array([share**0, share, share**2, share**2 * share])
     # Past an end the track is continued in a straight line, so that its speed holds.
-    weights += (weights[:, :1] * (before < 1)[:, None]) * [-1, 2, -1, 0]
-    weights += (weights[:, 3:] * (before + 2 > last)[:, None]) * [0, -1, 2, -1]
-    taps = (before[:, None] + np.arange(-1, 3)).clip(0, last)
-    sampled = np.empty((len(frames), *tracks.shape[1:]), order="F")
+    weights += _CONTINUED @ (weights[::3] * [before < 1, before + 2 > last])
+    taps = np.minimum(np.maximum(before + np.arange(-1, 3)[:, None], 0), last)
+    sampled = np.empty((*tracks.shape[:0:-1], len(frames)), np.result_type(tracks, float))
     for block in blocks_of(len(frames)):
-        first = taps[block].min()
-        near = np.ascontiguousarray(tracks[first : taps[block].max() + 1])
-        flat = near.reshape(len(near), -1).take(taps[block] - first, 0)
-        sampled[block] = (weights[block, None] @ flat).reshape(sampled[block].shape)
-    return sampled
+        own = taps[:, block]
+        near = tracks[(first := own[0].min()) : own[3].max() + 1].T.take(own - first, -1)
+        np.einsum("...kf,kf->...f", near, weights[:, block], out=sampled[..., block])
+    return sampled.T
 
 
 _CATMULL_ROM = 0.5 * np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]])
+_CONTINUED = np.array([[-1.0, 2, -1, 0], [0, -1, 2, -1]]).T
 
 
 def resample(tracks: Array, frames: int) -> Array:
@@ -38,9 +41,14 @@ def resample(tracks: Array, frames: int) -> Array:
     return sample_at(tracks, np.linspace(0, len(tracks) - 1, frames))
 
 
+def thinned(items: Items, most: int) -> Items:
+    """Every so many of `items`, from the first on, so that no more than `most` remain."""
+    return cast("Items", items[:: 1 + len(items) // most])
+
+
 def looks(track: Array) -> Array:
     """Some frames of `track`, evenly spread."""
-    return track[:: 1 + len(track) // _LOOKS]
+    return thinned(track, _LOOKS)
 
 
 def runs(flags: Array) -> list[tuple[int, int]]:
@@ -119,24 +127,27 @@ def cosines(phases: Array, terms: int) -> Array:
 
 
 @lru_cache(maxsize=1024)
-def cosine_basis(frames: int, terms: int) -> Array:
-    """(frames, terms): tracks are `basis @ terms`, and terms are `basis.T @ tracks / frames`."""
-    return cosines((np.arange(frames) + 0.5) / frames, terms) * (np.arange(terms) < frames)
+def basis_of(frames: int, terms: int, cyclic: bool = False) -> Array:
+    """(frames, terms): tracks are `basis @ terms`, and terms are `basis.T @ tracks / frames`. They
+    are cosines, or harmonics for `cyclic` tracks, whose first frame follows their last."""
+    phases = (np.arange(frames) + 0.5) / frames
+    if cyclic:
+        return harmonics(phases, terms)
+    return cosines(phases, terms) * (np.arange(terms) < frames)
 
 
-@lru_cache(maxsize=64)
-def harmonic_basis(frames: int, terms: int) -> Array:
-    """As `cosine_basis`, for tracks whose first frame follows their last."""
-    return harmonics((np.arange(frames) + 0.5) / frames, terms)
+def dct(tracks: Array, terms: int, cyclic: bool = False) -> Array:
+    """The first terms (terms, ...) of the discrete cosine transform of `tracks` (frames, ...), or
+    of the Fourier series of `cyclic` ones."""
+    return _over_time(basis_of(len(tracks), terms, cyclic).T, tracks) / len(tracks)
 
 
-def dct(tracks: Array, terms: int) -> Array:
-    """The first terms (terms, ...) of the discrete cosine transform of `tracks` (frames, ...)."""
-    flat = cosine_basis(len(tracks), terms).T @ tracks.reshape(len(tracks), -1) / len(tracks)
-    return np.asarray(flat.reshape(terms, *tracks.shape[1:]))
+def idct(terms: Array, frames: int, cyclic: bool = False) -> Array:
+    """The tracks (frames, ...) of those `terms` (terms, ...)."""
+    return _over_time(basis_of(frames, len(terms), cyclic), terms)
 
 
-def idct(terms: Array, frames: int) -> Array:
-    """The tracks (frames, ...) of cosine `terms` (terms, ...)."""
-    flat = cosine_basis(frames, len(terms)) @ terms.reshape(len(terms), -1)
-    return np.asarray(flat.reshape(frames, *terms.shape[1:]))
+def _over_time(weights: Array, tracks: Array) -> Array:
+    """(n, ...): the sums of the frames of `tracks` (frames, ...) by `weights` (n, frames)."""
+    rows = tracks.T.reshape(-1, len(tracks)) @ weights.T
+    return np.asarray(rows.reshape(*tracks.shape[:0:-1], len(weights)).T)

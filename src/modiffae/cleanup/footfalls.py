@@ -4,7 +4,7 @@ and the leg follows by inverse kinematics."""
 import numpy as np
 
 from modiffae.body.body import Body
-from modiffae.body.geometry import TINY, cross, dot, frame_from, length, perpendicular, swing, unit
+from modiffae.body.geometry import TINY, cross, dot, frame_from, length, swing, two_bone_joint, unit
 from modiffae.body.human.anatomy import INDEX
 from modiffae.body.sites import SIDES
 from modiffae.body.timing import gaussian_smooth, smooth_envelope, smooth_trend
@@ -103,13 +103,12 @@ def standing_on(points: Array, feet: Array, firm: Array, amount: Array, rate: fl
 
     # The knee keeps its place to the side of the leg's axis, and bends forwards.
     old_axis, new_axis = unit(ankles - hips), unit(feet[:, :, 0] - points[:, _HIPS])
-    thigh, apart = swing(knees - hips, old_axis, new_axis), length(feet[:, :, 0] - points[:, _HIPS])
+    thigh = swing(knees - hips, old_axis, new_axis)
     across = unit(hips[:, :1] - hips[:, 1:])
     forwards = unit(cross(new_axis, across))
     backwards = (-dot(thigh, forwards)).clip(0)[..., None]
-    ahead = perpendicular(thigh + (backwards + _FORWARDS) * forwards, new_axis)
-    along = np.clip((apart**2 + thighs**2 - shanks**2) / (2 * apart), -thighs, thighs)
-    bent = along[..., None] * new_axis + np.sqrt(thighs**2 - along**2)[..., None] * ahead
+    ahead, lowered = thigh + (backwards + _FORWARDS) * forwards, points[:, _HIPS]
+    bent = two_bone_joint(lowered, feet[:, :, 0], thighs, shanks, ahead) - lowered
     # A nearly straight knee would snap at the least change of its ankle.
     thigh += amount[:, None, None] * gaussian_smooth(bent - thigh, _KNEE_DAMPING * rate)
     points[:, _KNEES] = points[:, _HIPS] + thighs[..., None] * unit(thigh)

@@ -12,7 +12,7 @@ from modiffae.body.body import Body
 from modiffae.body.geometry import distances_between, frame_from, length, stack_tracks, transform
 from modiffae.body.landmarks import locate
 from modiffae.body.sites import SIDES
-from modiffae.body.timing import gaussian_smooth, runs
+from modiffae.body.timing import gaussian_smooth, runs, thinned
 from modiffae.cleanup.feet import each_foot
 from modiffae.features.route import on_floor
 from modiffae.features.stance import feet_of
@@ -104,7 +104,7 @@ def depths_in(trunk: Trunk, points: Array) -> Array:
 
 def excursions(body: Body, points: Array) -> int:
     """How often the body goes far from its first pose, having come back to it in between."""
-    away = length(departures(body, points[:: 1 + len(points) // 100]))
+    away = length(departures(body, thinned(points, 100)))
     return sum(
         bool(away[start:end].max() > _AWAY * away.max())
         for start, end in runs(away > _BACK * away.max())

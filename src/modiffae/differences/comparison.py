@@ -10,7 +10,7 @@ from modiffae.body.binding import Binding
 from modiffae.body.body import Body
 from modiffae.body.placement import other_side
 from modiffae.differences.account import MOST_TOLD, Difference, differences, in_words, worth_telling
-from modiffae.differences.profile import Profile, gaps_in, metres_of, profile_of
+from modiffae.differences.profile import Profile, gaps_in, profile_of
 from modiffae.differences.rhythm import Rhythm, rhythm_of
 from modiffae.differences.tolerance import between_recordings
 from modiffae.features.alignment import difference_in_kind, is_mirrored
@@ -126,7 +126,7 @@ def _profile(body: Body, performance: Performance, mirrored: bool) -> Profile:
     if mirrored:
         clips = [clip.mirrored(body) for clip in clips]
         gaps = [own[:, other_side(body.size, body.pairs)] for own in gaps]
-    return profile_of(body, clips, metres_of(performance.binding), gaps=gaps, waiting=False)
+    return profile_of(body, clips, performance.binding.metres, gaps=gaps, waiting=False)
 
 
 def _notes(

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from modiffae.body.axes import guess_scale
 from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
@@ -83,11 +82,6 @@ class Profile:
 def _heading_unit(column: Column) -> str:
     """In ASCII, which every spreadsheet reads alike."""
     return measures()[column.measure].unit.replace("°", "deg")
-
-
-def metres_of(binding: Binding) -> float:
-    """Real ones per reference metre."""
-    return guess_scale(binding.motion) / binding.world.scale
 
 
 def recorded_clips(binding: Binding, spans: Sequence[Span]) -> list[Clip]:

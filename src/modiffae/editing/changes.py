@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from modiffae.body.binding import Binding
 from modiffae.body.body import Body
 from modiffae.differences.account import Difference, differences
-from modiffae.differences.profile import Profile, gaps_in, metres_of, profile_of, recorded_clips
+from modiffae.differences.profile import Profile, gaps_in, profile_of, recorded_clips
 from modiffae.differences.rhythm import Rhythm, rhythm_of
 from modiffae.differences.tolerance import between_versions
 from modiffae.editing.encoding import Recording, Segment
@@ -53,16 +53,16 @@ def overall_profile(body: Body, binding: Binding, segments: Sequence[Segment]) -
     """One whose means are those of the `segments`, and that is quick for the longest walk."""
     if gait := gait_in(segments):
         steady = spread([one for one in segments if not one.partial] or segments, _MOST_STRIDES)
-        return profile_of(body, _strides(steady), metres_of(binding), gait=gait)
+        return profile_of(body, _strides(steady), binding.metres, gait=gait)
     clips = recorded_clips(binding, [one.span for one in segments])
-    return profile_of(body, clips, metres_of(binding))
+    return profile_of(body, clips, binding.metres)
 
 
 def full_profile(body: Body, binding: Binding, segments: Sequence[Segment]) -> Profile:
     """With a row for each of the `segments`, and nothing from gaps."""
     spans = [one.span for one in segments]
     clips = _strides(segments) or recorded_clips(binding, spans)
-    return profile_of(body, clips, metres_of(binding), gaps=gaps_in(binding, spans))
+    return profile_of(body, clips, binding.metres, gaps=gaps_in(binding, spans))
 
 
 def rhythm_in(body: Body, recording: Recording) -> Rhythm:

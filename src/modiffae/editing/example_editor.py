@@ -14,7 +14,7 @@ from modiffae.editing.encoding import EncodedClip
 from modiffae.editing.linear_editor import RETIMING
 from modiffae.features.alignment import align, rest_of
 from modiffae.features.clip import NOISY_SENSOR, Clip
-from modiffae.features.dct import DctFeatures
+from modiffae.features.dct import STRIDE_TERMS, DctFeatures
 from modiffae.model.autoencoder import Autoencoder
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
@@ -22,7 +22,6 @@ from modiffae.motion import Array
 # The shares that stay of how the clip differs from its example: in movement, and in timing.
 OWN_MOVEMENT, OWN_TIMING = 0.2, 0.3
 OWN_STRIDE, OWN_POSTURE = 0.2, 0.4  # the same for a stride, and for its mean posture
-_HARMONICS = 8
 _NOISE = (0.04, 0.12)  # seconds; what is quicker in an example is its sensor's, or its camera's
 _TIPS = list(places("? hand, ? thumb, ? heel, ? toe"))  # which a camera hardly sees
 
@@ -101,7 +100,7 @@ def _stride(
         # A walk has no rest. What stays of its posture is how its skeleton was drawn up.
         own = np.where(np.isin(range(body.size), RIGGING), 1, OWN_POSTURE)[:, None]
         change = share * change + (1 - own - share) * change.mean(0)
-    change = DctFeatures(body.pose, 1 + 2 * _HARMONICS, True).smoothed(change)
+    change = DctFeatures(body.pose, STRIDE_TERMS, True).smoothed(change)
     points = body.pose.join(directions + strength * change * _shown(clip, like, unlike), lengths)
     factors = np.divide((like.seconds, like.travel), (other.seconds, other.travel))
     slower, longer = np.clip(factors ** (strength * share), *RETIMING).tolist()

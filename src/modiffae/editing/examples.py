@@ -1,12 +1,14 @@
 """The recordings that an edit is to be like, or unlike."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from modiffae.body.bind import bind
 from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
+from modiffae.body.timing import thinned
 from modiffae.editing.direction import Examples
 from modiffae.editing.encoding import EncodedClip, Recording, Segment, encode, encode_clips
 from modiffae.editing.reading import WELL, read_bound
@@ -15,24 +17,42 @@ from modiffae.features.alignment import difference_in_kind, is_mirrored, mean_pe
 from modiffae.features.clip import Clip
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
+from modiffae.segments.bouts import Bout
 from modiffae.segments.performance import repetition_spans
 from modiffae.segments.selection import Selection, window_of
-from modiffae.segments.strides import NO_STRIDES, find_walks, is_locomotion, mean_stride
+from modiffae.segments.strides import NO_STRIDES, Walk, is_locomotion, locomotion_in, mean_stride
 
 _MOST_REPETITIONS = 20  # of each example, which are averaged
 _STILL = 0.05  # metres
 
 
-def shows_walking(body: Body, example: Motion, selection: Selection) -> bool:
-    return is_locomotion(body, _bound(body, example, selection))
+class Example(NamedTuple):
+    binding: Binding
+    bouts: list[Bout]  # none, unless it is a walk or run
+
+
+def bind_example(body: Body, example: Motion, whom: Selection) -> Example:
+    """`whom` is the edited clip's. Its subject counts only where an example holds several."""
+    try:
+        binding = bind(body, example, None, whom.mapping)
+    except SubjectNeeded:
+        binding = bind(body, example, whom.subject, whom.mapping)
+    return Example(binding, locomotion_in(body, binding, binding.in_view))
 
 
 def read_examples(
-    model: Trained, like: Sequence[Motion], unlike: Sequence[Motion], whom: Selection, force: bool
+    model: Trained,
+    like: Sequence[Motion],
+    unlike: Sequence[Motion],
+    whom: Selection,
+    force: bool,
+    first: Example | None = None,
 ) -> Examples:
-    """Each example counts alike, however many repetitions it holds."""
+    """Each example counts alike, however many repetitions it holds. The `first` may be bound
+    already."""
     body, motions = model.body, [*like, *unlike]
-    means = [_mean_of(model, _bound(body, motion, whom), like[0]) for motion in motions]
+    means = [_mean_of(model, first or bind_example(body, like[0], whom), like[0])]
+    means += [_mean_of(model, bind_example(body, each, whom), like[0]) for each in motions[1:]]
     for motion, mean in zip(motions[1:], means[1:], strict=True):
         if not force and (reason := difference_in_kind(body, means[:1], [mean])):
             raise _another_movement(motion, like[0], reason)
@@ -79,23 +99,15 @@ def _any_movement(model: Trained, binding: Binding, window: Span) -> Recording:
     return found if known.rejection_reason or len(spans) > len(known.repetitions) else known
 
 
-def _bound(body: Body, example: Motion, selection: Selection) -> Binding:
-    """`selection` is the edited clip's. Its subject counts only where an example holds several."""
-    try:
-        return bind(body, example, None, selection.mapping)
-    except SubjectNeeded:
-        return bind(body, example, selection.subject, selection.mapping)
-
-
-def _mean_of(model: Trained, binding: Binding, first: Motion) -> Clip:
-    body, example = model.body, binding.motion
-    if is_locomotion(body, binding) != model.walks:
+def _mean_of(model: Trained, shown: Example, first: Motion) -> Clip:
+    body, binding, example = model.body, shown.binding, shown.binding.motion
+    if bool(shown.bouts) != model.walks:
         raise _another_movement(example, first, "one is a walk or run, and the other is not")
     if model.walks:
-        return mean_stride(find_walks(body, binding, binding.in_view))
+        return mean_stride([Walk.along(body, binding, bout) for bout in shown.bouts])
     found = _any_movement(model, binding, binding.in_view).repetitions
     found = [one for one in found if not one.partial] or found
-    clips = [one.encoded.clip for one in found[:: 1 + len(found) // _MOST_REPETITIONS]]
+    clips = [one.encoded.clip for one in thinned(found, _MOST_REPETITIONS)]
     if np.ptp(clips[0].points, axis=0).max() < _STILL:
         raise ModiffaeError(f"{example.source}: is no example, as the body hardly moves in it")
     # A bend to pick something up is no part of a set.

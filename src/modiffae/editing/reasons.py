@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from modiffae.differences.account import differences, worth_telling
-from modiffae.differences.profile import metres_of, profile_of
+from modiffae.differences.profile import profile_of
 from modiffae.differences.tolerance import between_versions
 from modiffae.editing.changes import full_profile, spread
 from modiffae.editing.direction import Direction
@@ -78,7 +78,7 @@ def _reason(model: Trained, recording: Recording, at: int, value: str | float) -
         profile_of(
             body,
             [one.mirrored(body) if mirrored else one for one in own],
-            metres_of(recording.binding),
+            recording.binding.metres,
         ).without_gait()
         for own in ([one.clip for one in clips], edited)
     )

@@ -16,7 +16,7 @@ from modiffae.cleanup.keeping import STEPS
 from modiffae.editing.walking import new_steps
 from modiffae.features.clip import Clip
 from modiffae.features.route import facing, on_floor
-from modiffae.features.stance import feet_of, sweep_of
+from modiffae.features.stance import feet_of, length_of
 from modiffae.motion import Array, Motion, about_axis
 from modiffae.segments.bouts import Bout
 from modiffae.segments.pacing import Restriding
@@ -24,13 +24,11 @@ from modiffae.segments.splicing import events_after, splice
 from modiffae.segments.strides import Walk, placement
 
 _STRIDES = 4  # of a new walk
-_SHORTEST = 0.05  # metres; a barely trained model's legs may not sweep at all
 
 
 def with_travel(body: Body, stride: Clip) -> Clip:
     """A made `stride` with the length that its legs give it."""
-    sweep = sweep_of(body.showing(stride.seen), stride.points)[1]
-    return replace(stride, travel=max(float(sweep), _SHORTEST))
+    return replace(stride, travel=length_of(body.showing(stride.seen), stride.points))
 
 
 def on_own_feet(body: Body, person: Binding, stride: Clip) -> Clip:
@@ -73,7 +71,7 @@ def walk_straight(body: Body, person: Binding, stride: Clip, speed: float) -> Mo
     # Each foot is planted as low as it comes here, and both are to stand on one floor.
     lowest = own.points[:, feet, 2].min((0, 2))
     own.points[:, feet, 2] -= (lowest - lowest.mean())[:, None]
-    points = new_steps(_throughout(walk, own, own, speed / walk.metres), frozenset({STEPS})).points
+    points = new_steps(_throughout(walk, own, own, speed / laid.metres), frozenset({STEPS})).points
     return performed(points - [0, 0, floor_height(points[:, list(body.feet), 2])])
 
 

@@ -17,11 +17,11 @@ def what_gave(stretches: Sequence[Steps], plan: Plan) -> Iterator[str]:
         new = sum(np.abs(np.diff(one.laid.route)).sum() for one in giving)
         kept = " and the ".join(sorted(plan.kept & {STEPS, TIMING})) or "loop"
         yield (
-            f"to keep the {kept}, the route is {new * walk.metres:.1f} m long, not "
-            f"{old * walk.metres:.1f} m, and ends elsewhere"
+            f"to keep the {kept}, the route is {new * walk.binding.metres:.1f} m long, not "
+            f"{old * walk.binding.metres:.1f} m, and ends elsewhere"
         )
     if moving := [one for one in stretches if one.edit.walk.in_place]:
-        speed = np.abs(np.diff(moving[0].laid.route)).mean() * walk.rate * walk.metres
+        speed = np.abs(np.diff(moving[0].laid.route)).mean() * walk.rate * walk.binding.metres
         yield f"it stays in place, on a floor that moves at {speed:.2f} m/s"
 
 

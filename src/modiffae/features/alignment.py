@@ -10,7 +10,7 @@ import numpy as np
 
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY
-from modiffae.body.timing import resample, sample_at, smooth_trend
+from modiffae.body.timing import resample, sample_at, smooth_trend, thinned
 from modiffae.features.clip import Clip
 from modiffae.features.sides import asymmetry
 from modiffae.motion import Array
@@ -47,7 +47,7 @@ def is_mirrored(body: Body, clips: Sequence[Clip], like: Sequence[Clip]) -> bool
     """Whether `clips` are done on the other side than those that they are to be `like`."""
     if not body.symmetric:
         return False
-    clips, like = _some(clips), _some(like)
+    clips, like = thinned(clips, _MOST_CLIPS), thinned(like, _MOST_CLIPS)
     if clips[0].cyclic:
         ours, theirs = (np.mean([asymmetry(body, one) for one in own], 0) for own in (clips, like))
         sizes = np.linalg.norm([ours, theirs], axis=1)
@@ -103,10 +103,6 @@ def mean_performance(body: Body, clips: Sequence[Clip]) -> Clip:
     return replace(
         middle, points=points, rate=len(points) / seconds, absent=seen.sum(0) == 0, travel=travel
     )
-
-
-def _some(clips: Sequence[Clip]) -> Sequence[Clip]:
-    return clips[:: 1 + len(clips) // _MOST_CLIPS]
 
 
 def _movement(body: Body, clip: Clip, seen: Array, finer: int = 1) -> Array:

@@ -11,11 +11,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from modiffae.body.pose import LinkPose
-from modiffae.body.timing import cosine_basis, cosines, harmonic_basis, harmonics
+from modiffae.body.timing import basis_of, cosines, dct, harmonics, idct
 from modiffae.features.clip import Clip
 from modiffae.motion import Array
 
 Vectors = TypeVar("Vectors", bound=Any)  # (..., width), in NumPy or PyTorch
+STRIDE_TERMS = 17  # the mean and 8 harmonics: enough for a foot to roll
 DURATION_WEIGHT = 0.1  # metres that count as much as a change of duration by a factor of e
 
 
@@ -30,20 +31,12 @@ class DctFeatures:
         return (harmonics if self.cyclic else cosines)(phases, self.terms)
 
     def basis(self, frames: int) -> Array:
-        """(frames, terms): as `cosine_basis` is."""
-        return (harmonic_basis if self.cyclic else cosine_basis)(frames, self.terms)
+        """(frames, terms)"""
+        return basis_of(frames, self.terms, self.cyclic)
 
     def smoothed(self, tracks: Array) -> Array:
         """What the terms hold of `tracks` (frames, ...)."""
-        return self._tracks(self._terms(tracks), len(tracks))
-
-    def _terms(self, tracks: Array) -> Array:
-        flat = self.basis(len(tracks)).T @ tracks.reshape(len(tracks), -1) / len(tracks)
-        return np.asarray(flat.reshape(self.terms, *tracks.shape[1:]))
-
-    def _tracks(self, terms: Array, frames: int) -> Array:
-        flat = self.basis(frames) @ terms.reshape(self.terms, -1)
-        return np.asarray(flat.reshape(frames, *terms.shape[1:]))
+        return idct(dct(tracks, self.terms, self.cyclic), len(tracks), self.cyclic)
 
     @property
     def width(self) -> int:
@@ -86,12 +79,12 @@ class DctFeatures:
 
     def of(self, clip: Clip) -> Array:
         """(width,)"""
-        weighted = self._terms(self.pose.split(clip.points)[0]) * self.pose.reach[:, None]
-        return self.join(weighted, DURATION_WEIGHT * np.log(clip.seconds))
+        terms = dct(self.pose.split(clip.points)[0], self.terms, self.cyclic)
+        return self.join(terms * self.pose.reach[:, None], DURATION_WEIGHT * np.log(clip.seconds))
 
     def directions(self, vector: Array, frames: int) -> Array:
         """(frames, points, 3): linear in `vector`, so it also serves for a change of one."""
-        return self._tracks(self.links(vector) / self.pose.reach[:, None], frames)
+        return idct(self.links(vector) / self.pose.reach[:, None], frames, self.cyclic)
 
     def seconds(self, vector: Array) -> float:
         """Of a change, this is the factor on the duration."""

@@ -12,7 +12,7 @@ from modiffae.body.body import Body
 from modiffae.body.geometry import length
 from modiffae.body.names import pairs_by_name
 from modiffae.body.placement import mirror
-from modiffae.body.timing import resample
+from modiffae.body.timing import resample, thinned
 from modiffae.features.clip import Clip
 from modiffae.features.stance import stances_of
 from modiffae.motion import Array
@@ -144,7 +144,7 @@ def _leaning(asymmetries: Array, members: Array, usual: Array) -> Array:
     leaning = np.zeros(len(asymmetries))
     for own in members[(members & usual).any(1)]:
         learnt = asymmetries[own & usual]
-        axis = np.linalg.svd(learnt[:: 1 + len(learnt) // 200], full_matrices=False)[2][0]
+        axis = np.linalg.svd(thinned(learnt, 200), full_matrices=False)[2][0]
         if (size := np.median(np.abs(learnt @ axis))) > _ONE_SIDED:
             leaning[own] = asymmetries[own] @ axis / size
     return leaning

@@ -3,6 +3,8 @@
 Strides are (..., phases, points, 3), seen from their route, so a standing foot moves along +Y.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from modiffae.body.body import Body
@@ -18,8 +20,10 @@ _SLOWEST_RUN = 1.1  # seconds a stride
 _PLANTED = (0.08, 0.32)
 _BOUNCE = 0.005  # metres
 _SWEEP_ROUNDS = 4
+SHORTEST_STRIDE = 0.05  # metres; a barely trained model's legs may not sweep at all
 
 
+@lru_cache(maxsize=16)
 def feet_of(body: Body) -> Array:
     """(2, points of a foot): the left foot's points, ankle first, and the right's."""
     pairs = np.array([pair for pair in body.pairs if set(pair) <= set(body.feet)])
@@ -43,15 +47,14 @@ def sweep_of(body: Body, strides: Array) -> Array:
     return np.asarray(sweep[..., 0, 0, :])
 
 
-def contacts_of(body: Body, stride: Array, travel: float, slow: Pair = _SLOW) -> Array:
-    """(phases, 2, points of a foot): how firmly each stands, from 0 to 1, in one stride that goes
-    `travel` metres."""
-    return _standing(*_speeds(body, stride, travel), slow)
+def length_of(body: Body, stride: Array) -> float:
+    """Metres, by its sweep."""
+    return max(float(sweep_of(body, stride)[1]), SHORTEST_STRIDE)
 
 
 def planted_in(body: Body, stride: Array) -> Array:
-    """The same for a made stride, by what is slow for each foot: in a mean of many people's
-    strides, none stands quite still."""
+    """(phases, 2, points of a foot): how firmly each stands in a made stride, from 0 to 1. It goes
+    by what is slow for each foot: in a mean of many people's strides, none stands quite still."""
     speeds, low = _speeds(body, stride, sweep_of(body, stride)[1])
     usual = np.sort(speeds.min(-1), 0)[len(stride) // 5]
     return _standing(speeds - usual[:, None], low, _PLANTED)
@@ -68,19 +71,24 @@ def _standing(speeds: Array, low: Array, slow: Pair) -> Array:
 
 
 def is_run(body: Body, clip: Clip) -> bool:
+    return _bounces(body, clip, *_speeds(body.showing(clip.seen), clip.points, clip.travel))
+
+
+def _bounces(body: Body, clip: Clip, speeds: Array, low: Array) -> bool:
     """A runner is lowest over the standing foot, and a walker highest."""
-    stride = clip.points
-    middles, shares = _stances(contacts_of(body.showing(clip.seen), stride, clip.travel))
+    if not clip.seconds < _SLOWEST_RUN:
+        return False
+    stride, (middles, shares) = clip.points, _stances(_standing(speeds, low, _SLOW))
     over_a_foot = np.cos(4 * np.pi * (_phases(stride) - middles.mean() + 0.25))
     bounce = -2 * (stride[:, body.chain.root, 2] * over_a_foot).mean()
-    return bool(bounce > _BOUNCE and shares.max() < 0.5 and clip.seconds < _SLOWEST_RUN)
+    return bool(bounce > _BOUNCE and shares.max() < 0.5)
 
 
 def stances_of(body: Body, clip: Clip) -> tuple[Array, Array]:
     """(2,) each: the phase in the middle of the left foot's stance and of the right's, which are
     near a half and near 1, and the share of the stride that each lasts."""
-    slow = _SLOW if is_run(body, clip) else _TOUCHING
-    return _stances(contacts_of(body.showing(clip.seen), clip.points, clip.travel, slow))
+    feet = _speeds(body.showing(clip.seen), clip.points, clip.travel)
+    return _stances(_standing(*feet, _SLOW if _bounces(body, clip, *feet) else _TOUCHING))
 
 
 def _stances(contacts: Array) -> tuple[Array, Array]:
@@ -95,9 +103,11 @@ def _phases(stride: Array) -> Array:
 
 def _velocity(feet: Array) -> Array:
     """Metres a stride, of `feet` (..., phases, 2, points, 3)."""
-    return np.asarray((np.roll(feet, -1, -4) - np.roll(feet, 1, -4)) * feet.shape[-4] / 2)
+    phases = np.arange(feet.shape[-4])
+    later, earlier = (feet.take(phases + way, -4, mode="wrap") for way in (1, -1))
+    return np.asarray((later - earlier) * (len(phases) / 2))
 
 
 def _low(feet: Array) -> Array:
     above = feet[..., 2] - feet[..., 2].min(-3, keepdims=True)
-    return np.asarray(1 - smoothstep((above - _LOW[0]) / np.diff(_LOW)))
+    return np.asarray(1 - smoothstep((above - _LOW[0]) / (_LOW[1] - _LOW[0])))

@@ -57,8 +57,8 @@ def lay(edit: Restriding, pacing: Pacing) -> Laid:
     links += amount[:, None, None] * change
     contacts = [planted_in(body, each) for each in after]
 
-    route, belt = (_complex_at(each, pacing.frames) for each in (walk.route, walk.belt))
-    heading, floor = (sample_at(each, pacing.frames) for each in (walk.heading, walk.floor))
+    route, belt = sample_at(np.column_stack([walk.route, walk.belt]), pacing.frames).T
+    heading, floor = sample_at(np.column_stack([walk.heading, walk.floor]), pacing.frames).T
     pose = _joined(walk, links)
     if not (walk.in_place or edit.loops):
         route = route + _to_the_same_places(edit, pacing, pose, heading)
@@ -105,10 +105,6 @@ def _joined(walk: Walk, links: Array) -> Array:
     return in_blocks(lambda at: join(links[at, :, :3], links[at, :, 3]), len(links))
 
 
-def _complex_at(track: Array, frames: Array) -> Array:
-    return sample_at(track.real, frames) + 1j * sample_at(track.imag, frames)
-
-
 def _overlap(walk: Walk, phase: Array, near: Array) -> Overlap:
     """The walk's two frames that have each `phase`, to either side of its phase `near`."""
     # Out of step with the walk, its ends have no stride beyond them to be blended with.
@@ -126,9 +122,10 @@ def _look_up(strides: Array, groups: Array, phase: Array) -> Array:
     rows, first = closed.reshape(-1, *strides.shape[2:]), groups.astype(int)
     places = first * closed.shape[1] + phase % 1 * PHASES + 1.5
     values, between = sample_at(rows, places), groups > first
-    following = sample_at(rows, places[between] + closed.shape[1])
-    shares = (groups - first)[between].reshape(-1, *[1] * (values.ndim - 1))
-    values[between] += shares * (following - values[between])
+    if between.any():
+        following = sample_at(rows, places[between] + closed.shape[1])
+        shares = (groups - first)[between].reshape(-1, *[1] * (values.ndim - 1))
+        values[between] += shares * (following - values[between])
     return values
 
 

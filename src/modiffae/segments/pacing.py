@@ -11,7 +11,7 @@ import numpy as np
 
 from modiffae.body.geometry import smoothstep
 from modiffae.features.clip import NOISY_SENSOR, Clip
-from modiffae.features.stance import sweep_of
+from modiffae.features.stance import length_of
 from modiffae.motion import Array
 from modiffae.segments.strides import Walk
 
@@ -145,7 +145,7 @@ def _changes(edit: Restriding) -> tuple[Array, Array, Array]:
     which the edited legs must sweep further to make that length."""
     body = edit.walk.body
     old, new = (
-        np.log([max(sweep_of(body, one.points)[1], 0.05) for one in clips])
+        np.log([length_of(body, one.points) for one in clips])
         for clips in (edit.before, edit.after)
     )
     lengths, seconds = np.log([(one.travel, one.seconds) for one in edit.before]).T

@@ -14,7 +14,7 @@ from modiffae.segments.events import marks_of, overlapping
 from modiffae.segments.holds import Clock
 from modiffae.segments.postures import movement_of
 from modiffae.segments.repetitions import Templates, find_repetitions
-from modiffae.segments.strides import Walk, find_walks, is_locomotion
+from modiffae.segments.strides import Walk, locomotion_in
 from modiffae.segments.takes import Take
 
 _REPETITION_SECONDS = (0.8, 8.0)
@@ -33,8 +33,7 @@ class Performance:
 
 def find_performance(body: Body, binding: Binding, window: Span) -> Performance:
     """In the `window` of frames."""
-    if is_locomotion(body, binding, window):
-        walks = find_walks(body, binding, window)
+    if walks := [Walk.along(body, binding, bout) for bout in locomotion_in(body, binding, window)]:
         strides = [clip for walk in walks for clip in walk.clips(np.arange(walk.count + 1))]
         return Performance(binding, [span for walk in walks for span in walk.spans], strides, walks)
     spans, rate = repetition_spans(body, binding, window), binding.motion.rate

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import convolve1d
 
-from modiffae.body.axes import guess_scale
 from modiffae.body.binding import Binding, Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY, length, smoothstep
@@ -25,6 +24,8 @@ _EDGE = 0.15  # strides at each end of a bout that count less
 _OVERLAP = 0.2  # strides by which one fades into the next, so that each closes on itself
 _SHORTEST_END = 0.4  # strides; less at an end of a bout belongs to its neighbour
 _BELT_STRIDES = 2.0  # over which a treadmill may change its speed
+_SOFT_EDGE = np.hanning(PHASES // 2)
+_ONE_STRIDE = np.convolve(np.ones(PHASES) / PHASES, _SOFT_EDGE / _SOFT_EDGE.sum())  # a filter
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,9 +138,11 @@ class Walk:
 
     def means(self, cuts: Array) -> Array:
         """(cuts - 1, PHASES, points, 3): the mean of the strides between each two `cuts`."""
-        own = slice(cuts[0], cuts[-1])
-        sums, weights = (np.add.reduceat(each[own], cuts[:-1] - cuts[0]) for each in self._windowed)
-        return np.asarray(sums / weights[..., None, None])
+        sums, weights = self._windowed
+        means = np.empty((len(cuts) - 1, *sums.shape[1:]))
+        for mean, own in zip(means, map(slice, cuts, cuts[1:]), strict=True):
+            np.divide(sums[own].sum(0), weights[own].sum(0)[:, None, None], mean)
+        return means
 
     def clips(self, cuts: Sequence[int] | Array) -> list[Clip]:
         """The same, as models see them."""
@@ -148,16 +151,11 @@ class Walk:
         seconds = np.diff(frames) / self.rate / np.diff(phases)
         lengths = np.diff(np.interp(phases, self.bout.phase, self.distance)) / np.diff(phases)
         return [
-            Clip(points, PHASES / time, ~binding.seen, binding.sensor, travel, True, self.metres)
+            Clip(points, PHASES / time, ~binding.seen, binding.sensor, travel, True, binding.metres)
             for points, time, travel in zip(
                 self.means(np.asarray(cuts)), seconds.tolist(), lengths.tolist(), strict=True
             )
         ]
-
-    @cached_property
-    def metres(self) -> float:
-        """Real ones per reference metre."""
-        return guess_scale(self.binding.motion) / self.binding.world.scale
 
     @cached_property
     def _windowed(self) -> tuple[Array, Array]:
@@ -167,16 +165,15 @@ class Walk:
         phases = (
             np.arange(first, self.borders[-1] + 3)[:, None] + (np.arange(PHASES) + 0.5) / PHASES
         )
-        grid = sample_at(self.pose, self.frames_at(phases.ravel())).reshape(*phases.shape, -1, 3)
-        starts, ends = self.borders[:-1, None], self.borders[1:, None]
-        middles = np.floor((starts + ends) / 2).astype(int)[:, 0] - first
-        sums, total = np.zeros((self.count, *grid.shape[1:])), np.zeros((self.count, PHASES))
-        for rows in (middles - 1, middles, middles + 1):
-            inside = np.minimum(phases[rows] - starts, ends - phases[rows])
-            weights = (smoothstep(0.5 + inside / _OVERLAP / 2) + 0.02) * self.trust(phases[rows])
-            sums += weights[..., None, None] * grid[rows]
-            total += weights
-        return sums, total + TINY**2
+        starts, ends = self.borders[:-1, None, None], self.borders[1:, None, None]
+        rows = np.floor((starts + ends) / 2).astype(int)[..., 0] - first + [-1, 0, 1]
+        inside = np.minimum(phases[rows] - starts, ends - phases[rows])
+        weights = (smoothstep(0.5 + inside / _OVERLAP / 2) + 0.02) * self.trust(phases[rows])
+        grid = np.ascontiguousarray(sample_at(self.pose, self.frames_at(phases.ravel())))
+        grid, sums = grid.reshape(*phases.shape, -1), np.empty((self.count, PHASES, grid[0].size))
+        for stride, row in enumerate(rows[:, 0]):
+            np.einsum("rp,rpi->pi", weights[stride], grid[row : row + 3], out=sums[stride])
+        return sums.reshape(self.count, PHASES, -1, 3), weights.sum(1) + TINY**2
 
 
 def find_walks(body: Body, binding: Binding, window: Span) -> list[Walk]:
@@ -194,17 +191,20 @@ def mean_stride(walks: Sequence[Walk]) -> Clip:
 
 
 def is_locomotion(body: Body, binding: Binding, window: Span | None = None) -> bool:
-    """Whether most of what the legs do in a recording, or a `window`, is walking or running."""
-    window = window or binding.in_view
+    return bool(locomotion_in(body, binding, window or binding.in_view))
+
+
+def locomotion_in(body: Body, binding: Binding, window: Span) -> list[Bout]:
+    """The bouts in a `window`, if most of what the legs do there is walking or running."""
     if not body.is_human or not (bouts := find_bouts(binding, window)):
-        return False
+        return []
     stride = max(1, round(binding.motion.rate / 10))
     legs = binding.points[::stride, list(body.parts["legs"])]
     moved = np.append(0, length(np.diff(legs, axis=0)).mean(1).cumsum())
     whole, *walked = np.diff(
         moved[(np.array([window, *(one.span for one in bouts)]) - [0, 1]) // stride]
     )
-    return bool(2 * np.sum(walked) > whole[0])
+    return bouts if 2 * np.sum(walked) > whole[0] else []
 
 
 def even_cuts(first: int, last: int, most: int) -> Array:
@@ -237,14 +237,11 @@ def _over_a_stride(track: Array, phase: Array, turning: Array) -> Array:
     head, tail = early * steps[:PHASES], late * steps[-PHASES:]
     padded = np.concatenate([[0], early * head, head, steps, tail, late * tail]).cumsum()
     padded += track[0] - padded[2 * PHASES]
-    box = np.convolve(
-        np.ones(PHASES) / PHASES, np.hanning(PHASES // 2) / np.hanning(PHASES // 2).sum()
-    )
     # Twicing: a mean alone would cut corners.
-    once = convolve1d(padded, box, mode="nearest")
-    smooth = (2 * once - convolve1d(once, box, mode="nearest"))[2 * PHASES : -2 * PHASES]
+    once = convolve1d(padded, _ONE_STRIDE, mode="nearest")
+    smooth = (2 * once - convolve1d(once, _ONE_STRIDE, mode="nearest"))[2 * PHASES : -2 * PHASES]
     places = (phase - phase[0]) / np.ptp(phase) * count
-    return sample_at(smooth.real, places) + 1j * sample_at(smooth.imag, places)
+    return sample_at(smooth, places)
 
 
 def _floor(body: Body, points: Array, phase: Array) -> Array:

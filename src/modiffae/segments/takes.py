@@ -10,6 +10,7 @@ from modiffae.body.binding import FEWEST_FRAMES, Binding, Span
 from modiffae.body.body import Body
 from modiffae.body.geometry import length
 from modiffae.body.placement import mirror
+from modiffae.body.timing import thinned
 from modiffae.motion import Array
 from modiffae.segments.events import marks_of
 from modiffae.segments.holds import Clock
@@ -157,7 +158,7 @@ def _usual(body: Body, movements: Array, least: float = _ALIKE) -> tuple[Array, 
     turned to one side, and which (n,) those are. It starts from the one that explains most."""
     sides = _on_either_side(body, movements)
     sizes = np.linalg.norm(movements, axis=1) + 1e-9
-    starts = (movements / sizes[:, None])[:: 1 + len(movements) // 100]
+    starts = thinned(movements / sizes[:, None], 100)
     cosines = (sides @ starts.T).max(0).clip(0) / sizes[:, None]
     usual = starts[(sizes @ cosines**4).argmax()]
     for _ in range(_ROUNDS):

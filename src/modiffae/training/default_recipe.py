@@ -14,6 +14,7 @@ from modiffae.body.pose import reconstruct
 from modiffae.body.timing import dct, idct, resample
 from modiffae.features.clip import Clip
 from modiffae.features.contacts import foot_contacts
+from modiffae.features.dct import STRIDE_TERMS
 from modiffae.features.descriptors import ARM_POINTS
 from modiffae.model.autoencoder import Features
 from modiffae.model.compact import CompactAutoencoder
@@ -37,7 +38,6 @@ _STEPS = (2500, 20_000)  # the fewest and the most
 _STEPS_PER_CLIP = 1.5
 _FOOT_MOMENTS = 16
 _DETAIL_LOST = 0.008  # metres that the cosine terms may leave out, on average
-_HARMONICS = 8  # of a stride: enough for a foot to roll
 _PRINCIPAL_SAMPLE = 12_000
 
 
@@ -196,7 +196,7 @@ def most_components(body: Body, terms: int) -> int:
 def choose_terms(examples: Examples) -> int:
     """Enough cosine terms for the movements: few for slow ones, more for kicks."""
     if examples.corpus.strides:
-        return 1 + 2 * _HARMONICS
+        return STRIDE_TERMS
     clips = [examples.clip(index).points for index in evenly(len(examples), 100)]
     for terms in (16, 20, 24, 28):
         lost = [length(clip - idct(dct(clip, terms), len(clip))).mean() for clip in clips]

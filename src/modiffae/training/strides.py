@@ -3,7 +3,7 @@
 import numpy as np
 
 from modiffae.features.gait import speed_of
-from modiffae.features.stance import is_run
+from modiffae.features.stance import SHORTEST_STRIDE, is_run
 from modiffae.model.statistics import StrideLengths
 from modiffae.model.stride_novelty import StrideNovelty
 from modiffae.motion import Array
@@ -12,7 +12,6 @@ from modiffae.training.examples import Examples
 _SPEED_UNITS = np.array([1, 3.6, 2.237, 100, 60])  # m/s, km/h, mph, cm/s and m/min
 _FEWEST_PEOPLE, _LEAST_OWN = 3, 0.15
 _SOME = 0.25  # of a gait's clips
-_SHORTEST = 0.05  # metres
 _SAME_SPEED = 0.06  # by which a label and the measured speed may differ, as a rule
 
 
@@ -32,7 +31,7 @@ def fit_stride_lengths(examples: Examples, sample: Array) -> StrideLengths | Non
     """Each person's gait counts once, or those who take many short strides would count most."""
     if not examples.corpus.strides:
         return None
-    lengths = np.log([max(examples.clip(at).travel, _SHORTEST) for at in sample])
+    lengths = np.log([max(examples.clip(at).travel, SHORTEST_STRIDE) for at in sample])
     keys = np.column_stack([examples.people[sample], np.nan_to_num(examples.codes[sample], nan=-1)])
     _, firsts, sets = np.unique(keys, return_index=True, return_inverse=True, axis=0)
     means = np.bincount(sets.ravel(), lengths) / np.bincount(sets.ravel())

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from modiffae.body.blocks import in_blocks
 from modiffae.body.faults.fault import Fault
 from modiffae.body.faults.links import RigidLinks, medians
 from modiffae.body.geometry import dot, length, unit
-from modiffae.body.timing import looks
+from modiffae.body.timing import looks, thinned
 from modiffae.motion import Array
 
 _JUMP = 0.04  # metres in one frame, beyond a marker's steps before and after
@@ -15,13 +16,13 @@ _FITS = 0.03  # metres from a true length
 
 def swapped_midway(tracks: Array, links: RigidLinks) -> Fault | None:
     """Each jumps to where the other was. The names that they start with are taken as right."""
-    steps = np.nan_to_num(length(np.diff(tracks, axis=0)))
+    steps = in_blocks(lambda at: np.fmax(length(tracks[1:][at] - tracks[at]), 0), len(tracks) - 1)
     if steps.max(initial=0) < _JUMP:
         return None
     around = np.pad(steps, ((1, 1), (0, 0)), "reflect")
     jumps = steps - np.minimum(around[:-2], around[2:]) > _JUMP
     frames = np.flatnonzero(jumps.sum(1) > 1)
-    for frame in frames[:: 1 + len(frames) // 50].tolist():
+    for frame in thinned(frames, 50).tolist():
         jumping = np.flatnonzero(jumps[frame])
         apart = length(tracks[frame + 1, jumping, None] - tracks[frame, jumping])
         shares = (apart + apart.T) / (apart.diagonal() + apart.diagonal()[:, None])
