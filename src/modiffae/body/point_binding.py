@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from modiffae.body.binding import Binding, Posed
-from modiffae.body.blocks import blocks_of, in_blocks
-from modiffae.body.frames import Frames, Segments, carrying_segments, usual_place
+from modiffae.body.blocks import in_blocks
+from modiffae.body.frames import Segments, carrying_segments, usual_place
 from modiffae.body.gaps import ever_seen
 from modiffae.body.geometry import pick
 from modiffae.body.names import is_placeholder, subject_of
@@ -17,6 +17,25 @@ from modiffae.motion import Array, Motion
 _LOOKS, _LOOKS_AT_NAMED = 60, 4  # frames from which a marker's segment is chosen
 # Metres above the lowest foot marker. What lies so low is a prop, even beside a still foot.
 _ON_THE_FLOOR = -0.025
+
+
+@dataclass(frozen=True, eq=False)
+class _Riders:
+    """Markers, each on one of the `body`'s segments."""
+
+    body: Segments
+    columns: list[int]  # their places in the file
+    segments: Array  # (markers,)
+    from_end: Array  # (markers,)
+    local: Array  # (frames, markers, 3): where each is on its segment in the source
+    usual: Array  # (markers, 3)
+
+    def carried(self, posed: Posed, block: slice) -> Array:
+        """Their tracks (frames, markers, 3) on a `block` of the `posed` frames."""
+        places, settled = posed.in_step(self.local, block), posed.settled[block]
+        places += settled[:, None, None] * (self.usual - places)
+        frames = self.body.frames(posed.points[block]).take(self.segments, self.from_end)
+        return (frames if self.body.sure else frames.blunted(settled)).to_world(places)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,29 +52,37 @@ class PointBinding(Binding):
     def _carry_back(self, posed: Posed) -> Motion:
         motion, points, times, touched = self.motion, posed.points, posed.times, posed.touched
         kept = [at for at, name in enumerate(motion.names) if name not in motion.outputs]
-        tracking, moved = self._tracking_markers(kept, posed)
-        if self.direct:
-            moved = np.concatenate([moved, points[:, list(self.direct.values())]], 1)
-        if self.grounding is not None:
-            moved -= (points[:, 0] - sample_at(self.points[:, 0] - self.grounding, times))[:, None]
-        positions = motion.positions[np.round(times).astype(int)].astype(float, copy=False)
-        if others := sorted(set(kept) - set(self.direct) - set(tracking)):
-            retimed = sample_at(bridge_gaps(motion.positions[:, others]), times)
-            positions[:, others] = np.where(np.isnan(positions[:, others]), np.nan, retimed)
-        columns = [*tracking, *self.direct]
-        for block in blocks_of(len(times)):
-            placed, own = self.world.inverse(moved[block]), positions[block]
-            own[np.flatnonzero(touched[block])[:, None], columns] = placed[touched[block]]
+        riders = self._tracking_markers(kept)
+        columns = [*riders.columns, *self.direct]
+        others = sorted(set(kept) - set(columns))
+        recorded = bridge_gaps(motion.positions[:, others])
+        held = None if self.grounding is None else self.points[:, 0] - self.grounding
+
+        def written(block: slice) -> Array:
+            moved = riders.carried(posed, block)
+            if self.direct:
+                moved = np.concatenate([moved, pick(points[block], [*self.direct.values()])], 1)
+            if held is not None:
+                moved -= (points[block, 0] - sample_at(held, times[block]))[:, None]
+            nearest = np.round(times[block]).astype(int)
+            positions = motion.positions[nearest].astype(float, copy=False)
+            if others:
+                retimed = sample_at(recorded, times[block])
+                positions[:, others] = np.where(np.isnan(positions[:, others]), np.nan, retimed)
+            frames = np.flatnonzero(touched[block])
+            positions[frames[:, None], columns] = self.world.inverse(moved)[frames]
+            return positions if len(kept) == len(motion.names) else positions.take(kept, 1)
+
         return replace(
             motion,
             names=[motion.names[at] for at in kept],
-            positions=positions if len(kept) == len(motion.names) else positions[:, kept],
+            positions=in_blocks(written, len(times)),
             outputs=frozenset(),
             analog=(),
         )
 
-    def _tracking_markers(self, kept: list[int], posed: Posed) -> tuple[list[int], Array]:
-        """The file's points that ride on this body, and their tracks (frames, markers, 3) on it."""
+    def _tracking_markers(self, kept: list[int]) -> _Riders:
+        """The file's points that ride on this body."""
         names, seen = self.motion.names, ever_seen(self.motion.positions[slice(*self.in_view)])
         own = [
             at
@@ -77,23 +104,15 @@ class PointBinding(Binding):
         riding = segments >= 0
         if self.has_floor:
             riding &= allowed.any(1) | (np.fmax.reduce(tracks[..., 2]) > _ON_THE_FLOOR)
-
-        def frames(points: Array) -> Frames:
-            return self.segments.frames(points).take(segments[riding], from_end[riding])
+        rows, segments, from_end = np.flatnonzero(riding), segments[riding], from_end[riding]
 
         def on_segments(block: slice) -> Array:
-            return frames(self.points[block]).to_local(pick(tracks[block], np.flatnonzero(riding)))
+            frames = self.segments.frames(self.points[block]).take(segments, from_end)
+            return frames.to_local(pick(tracks[block], rows))
 
         local = bridge_gaps(in_blocks(on_segments, len(tracks)))
-        usual = usual_place(local)
-
-        def carried(block: slice) -> Array:
-            places, settled = posed.in_step(local, block), posed.settled[block]
-            places += settled[:, None, None] * (usual - places)
-            after = frames(posed.points[block])
-            return (after if self.segments.sure else after.blunted(settled)).to_world(places)
-
-        return np.array(own, int)[riding].tolist(), in_blocks(carried, len(posed.points))
+        columns = [own[row] for row in rows]
+        return _Riders(self.segments, columns, segments, from_end, local, usual_place(local))
 
 
 def _choose_segments(

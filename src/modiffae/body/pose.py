@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from modiffae.body.blocks import in_blocks
 from modiffae.body.chain import Chain
 from modiffae.body.geometry import blend, length
 from modiffae.motion import Array
@@ -75,6 +76,19 @@ class LinkPose:
     def join(self, directions: Array, lengths: Array) -> Array:
         """The inverse of `split`. Directions need not have unit length."""
         return blend(self.chain.paths, self._normalise(directions)[0] * lengths[..., None])
+
+    def links(self, points: Array) -> Array:
+        """(frames, ..., points, 4): `split`, with the lengths as a fourth axis."""
+
+        def of(block: slice) -> Array:
+            directions, lengths = self.split(points[block])
+            return np.concatenate([directions, lengths[..., None]], -1)
+
+        return in_blocks(of, len(points))
+
+    def linked(self, links: Array) -> Array:
+        """The inverse of `links`."""
+        return in_blocks(lambda at: self.join(links[at, ..., :3], links[at, ..., 3]), len(links))
 
     def anatomy(self, directions: Array, lengths: Array) -> Array:
         """Log lengths (..., points) without the stretch that this pose explains."""

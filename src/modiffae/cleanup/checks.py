@@ -20,7 +20,13 @@ from modiffae.body.sites import SIDES
 from modiffae.cleanup import measures
 from modiffae.cleanup.feet import floor_travel, standing_heights
 from modiffae.cleanup.hinges import hinge_ranges
-from modiffae.cleanup.jerks import limits_of, peaks, with_steady_carriers, with_steady_markers
+from modiffae.cleanup.jerks import (
+    limits_of,
+    peaks,
+    smooth_peaks,
+    with_steady_carriers,
+    with_steady_markers,
+)
 from modiffae.errors import ModiffaeError
 from modiffae.features.route import on_floor
 from modiffae.features.sides import keyframes, working_side
@@ -121,25 +127,15 @@ def physical_checks(
         return (Check("results in which no body is found", "", 1, 0),)
     body, rate = body.showing(source.seen & result.seen), source.motion.rate
     result = _in_room_of(source, result)
-    before, after, worn_before, worn_after = (
-        source.points,
-        result.points,
-        source.worn(),
-        result.worn(),
-    )
-    same = all(one.same_movement for one in replaced)
+    before, after = source.points, result.points
+    under_the_floor, *accelerations = _on_own_points(source, result, intent)
     # Less than a whole step to another movement is two movements at once.
     replaced = [one for one in replaced if one.same_movement or strength >= 1]
     # A file that holds its root in place has no floor.
     floored = body.feet and source.grounding is None
-    old, new = (each[:, 2:] for each in intent.walking.floors) if intent.walking else (0, 0)
-    checks = (
-        [_under_the_floor(worn_before[..., 2] - old, worn_after[..., 2] - new)] if floored else []
-    )
-    if intent.walking:
-        strength, windows = max(strength, intent.walking.brisker), intent.walking.windows
-        worn_before, worn_after = worn_before[windows[0]], worn_after[windows[1]]
-        checks += _steps(body, before, after, intent.walking, rate) if floored else ()
+    checks = [under_the_floor] if floored else []
+    if floored and intent.walking:
+        checks += _steps(body, before, after, intent.walking, rate)
     elif floored:
         checks.append(_skating(body, before, after, rate))
     checks += [
@@ -150,7 +146,7 @@ def physical_checks(
             measures.depth_in_trunk(body, after).max(),
             measures.depth_in_trunk(body, before).max() + _IN_TRUNK,
         ),
-        *_accelerations(worn_before, worn_after, rate, same, strength),
+        *accelerations,
     ]
     if whole := [one for one in replaced if one.whole]:
         checks += [
@@ -181,10 +177,28 @@ def _millimetres(name: str, value: float, limit: float, unit: str = "mm") -> Che
     return Check(name, unit, round(1000 * float(value), 1), round(1000 * float(limit), 1))
 
 
-def _under_the_floor(old: Array, new: Array) -> Check:
-    """From the heights (frames, points) of the file's own points."""
-    sunk, was_sunk = (max(-np.nanmin(each), 0) for each in (new, old))
-    return _millimetres("under the floor", sunk, was_sunk + _SUNK)
+def _on_own_points(source: Binding, result: Binding, intent: Intent) -> list[Check]:
+    """How far the file's own points are under the floor, and their accelerations."""
+    rate, walking = source.motion.rate, intent.walking
+    same = all(one.same_movement for one in intent.replaced)
+    strength = max(intent.strength, walking.brisker) if walking else intent.strength
+    old, new = (each[:, 2:] for each in walking.floors) if walking else (0, 0)
+    before, after = walking.windows if walking else (slice(None), slice(None))
+
+    worn = result.worn()
+    sunk, reached = max(-np.nanmin(worn[..., 2] - new), 0), peaks(worn[after], rate)
+    smooth = None if same else smooth_peaks(worn[after], rate)
+    del worn  # as large as the recording
+    worn = source.worn()
+    was_sunk = max(-np.nanmin(worn[..., 2] - old), 0)
+    limits = limits_of(worn[before], rate, strength, smooth)
+    return [
+        _millimetres("under the floor", sunk, was_sunk + _SUNK),
+        *(
+            Check(name, "m/s²", round(float(peak), 2), round(float(limit), 2))
+            for name, peak, limit in zip(_ACCELERATIONS, reached, limits, strict=True)
+        ),
+    ]
 
 
 def _skating(body: Body, before: Array, after: Array, rate: float) -> Check:
@@ -225,16 +239,6 @@ def _joints(body: Body, before: Array, after: Array) -> Check:
     if beyond.max() > 0:
         beyond -= (np.max(hinge_ranges(body, before), 1) - [_BENT_BACK, _FOLDED]).clip(0)
     return Check("past a joint's limit", "°", round(max(float(beyond.max()), 0), 1), _BENT_BACK)
-
-
-def _accelerations(
-    before: Array, after: Array, rate: float, same: bool, strength: float
-) -> list[Check]:
-    limits = limits_of(before, rate, strength, [] if same else [after])
-    return [
-        Check(name, "m/s²", round(float(peak), 2), round(float(limit), 2))
-        for name, peak, limit in zip(_ACCELERATIONS, peaks(after, rate), limits, strict=True)
-    ]
 
 
 def _repetitions(body: Body, before: Array, after: Array, replaced: Sequence[Replacement]) -> Check:

@@ -53,16 +53,19 @@ def peaks(tracks: Array, rate: float, seconds: float = _NOISE) -> Array:
     return np.array([each.max(), each.mean(1).max()])
 
 
-def limits_of(
-    source: Array, rate: float, strength: float, new_movements: Sequence[Array] = ()
-) -> Array:
-    """For an edit of the tracks `source`. Another movement has accelerations of its own, which only
-    must not be more sudden than the source's."""
+def smooth_peaks(tracks: Array, rate: float) -> Array:
+    """Those of the movement as a whole."""
+    return peaks(tracks, rate, _SMOOTH)
+
+
+def limits_of(source: Array, rate: float, strength: float, new: Array | None = None) -> Array:
+    """For an edit of the tracks `source`. Another movement has accelerations of its own, the
+    `smooth_peaks` that are `new`, which only must not be more sudden than the source's."""
     allowed = _HARDER * peaks(source, rate)
     limits = np.maximum(allowed, _GENTLE) * max(strength, 1)
-    if len(new_movements):
-        own, *new = (peaks(each, rate, _SMOOTH) for each in (source, *new_movements))
-        limits = np.maximum(limits, np.clip(allowed / (own + TINY), *_SUDDEN) * np.max(new, 0))
+    if new is not None:
+        own = smooth_peaks(source, rate)
+        limits = np.maximum(limits, np.clip(allowed / (own + TINY), *_SUDDEN) * new)
     return np.asarray(limits)
 
 
@@ -71,7 +74,8 @@ def within_limits(
 ) -> tuple[list[Clip], tuple[Array, float]]:
     """The edited `clips`, slowed down where that is needed and allowed, and the limits for the
     body's points: each one's (points,), and their mean's."""
-    rate, new = binding.motion.rate, [] if same_movement else [clip.points for clip in clips]
+    rate = binding.motion.rate
+    new = None if same_movement else np.max([smooth_peaks(one.points, rate) for one in clips], 0)
     anywhere = limits_of(binding.worn(), rate, strength, new)[0]
     overall = limits_of(binding.points, rate, strength, new)[1]
     if same_movement and retime:
@@ -83,7 +87,7 @@ def within_limits(
 
 def _unhurried(clip: Clip, limits: Array) -> Clip:
     """`clip`, slowed down if its movement as a whole is too brisk for any smoothing to help."""
-    slower = np.sqrt((peaks(clip.points, clip.rate, _SMOOTH) / limits).max()) / _MARGIN
+    slower = np.sqrt((smooth_peaks(clip.points, clip.rate) / limits).max()) / _MARGIN
     return replace(clip, points=resample(clip.points, round(len(clip.points) * max(slower, 1))))
 
 

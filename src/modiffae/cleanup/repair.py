@@ -6,6 +6,7 @@ import numpy as np
 from scipy.ndimage import minimum_filter1d
 
 from modiffae.body.binding import Binding, Posed
+from modiffae.body.blocks import in_blocks
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY, length, smoothstep
 from modiffae.body.placement import Placement
@@ -48,7 +49,7 @@ def clean_up(
     cannot be planted take steps."""
     body, rate = body.showing(binding.seen), binding.motion.rate
     source = sample_at(binding.points, joined.times)
-    moved = length(joined.points - source).mean(1)
+    moved = in_blocks(lambda at: length(joined.points[at] - source[at]).mean(1), len(source))
     amount, settled = (_amount(moved, metres, rate) for metres in (_FULL_CLEANUP, _NEW_MOVEMENT))
     if kept - {TIMING}:
         settled = np.zeros_like(settled)

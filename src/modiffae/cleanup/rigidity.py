@@ -4,14 +4,16 @@ from functools import lru_cache
 
 import numpy as np
 
+from modiffae.body.blocks import blocks_of, in_blocks
 from modiffae.body.body import Body
-from modiffae.body.geometry import TINY, blend, length
+from modiffae.body.geometry import TINY, blend, length, pick
 from modiffae.body.human.anatomy import places
 from modiffae.body.placement import other_side
 from modiffae.motion import Array
 from modiffae.segments.postures import postures
 
 _RIGID_ROUNDS = (8, 240)  # the fewest, and the most
+_AT_A_TIME = 4  # rounds between two looks at the errors
 _LOOKS, _NEAR_REST = 200, 0.05  # frames, and metres
 _LIMB = 0.24  # metres; a shorter distance lies within one segment
 _RIGID_ENOUGH, _BIAS = 0.002, 0.0001  # metres
@@ -22,8 +24,7 @@ def rigid_distances(body: Body, source: Array, times: Array, settled: Array) -> 
     `source`. Where the movement has `settled` (frames,) into a new one, they lose their wobble."""
     if not len(body.rigid):
         return np.zeros((0, len(times)))
-    involved, measure, _ = _constraints(body)
-    distances = length(blend(measure, source[:, involved])).T
+    distances = in_blocks(lambda at: length(_links(body, source[at])), len(source)).T
     # Skin shortens a bent limb, so its own length is that near the resting pose.
     stride = 1 + len(source) // _LOOKS
     away = length(postures(body, source[::stride]) - postures(body, body.reference[None]))
@@ -43,23 +44,39 @@ def restore_rigid(body: Body, points: Array, wanted: Array) -> Array:
     involved, measure, spread = _constraints(body)
     # Only links and their corrections are iterated on, so single precision holds a micrometre.
     response, wanted = (measure @ spread).astype(np.float32), np.ascontiguousarray(wanted)
-    links = blend(measure, points[:, involved]).T.astype(np.float32)
+    links = in_blocks(lambda at: _links(body, points[at]).astype(np.float32), len(points)).T
     corrections = np.zeros_like(links)
-    for done in range(_RIGID_ROUNDS[1]):
-        lengths = np.sqrt(np.einsum("ilf,ilf->lf", links, links)) + TINY
-        if done >= _RIGID_ROUNDS[0] and done % 4 == 0 and _near_enough(lengths - wanted):
+
+    def lengths(block: slice) -> Array:
+        own = links[..., block]
+        return np.asarray(np.sqrt(np.einsum("ilf,ilf->lf", own, own)) + TINY)
+
+    def relax(block: slice) -> Array:
+        """The errors (frames, distances) that are left."""
+        for _ in range(_AT_A_TIME):
+            step = links[..., block] * (wanted[:, block] / lengths(block) - 1)
+            corrections[..., block] += step
+            links[..., block] += response @ step
+        return np.asarray(lengths(block) - wanted[:, block]).T
+
+    for done in range(_AT_A_TIME, _RIGID_ROUNDS[1] + 1, _AT_A_TIME):
+        if _near_enough(in_blocks(relax, len(points))) and done >= _RIGID_ROUNDS[0]:
             break
-        step = links * (wanted / lengths - 1)
-        corrections += step
-        links += response @ step
     points = np.copy(points)
-    points[:, involved] += (spread @ corrections).T
+    for block in blocks_of(len(points)):
+        points[block, involved] += blend(spread, corrections[..., block].T)
     return points
 
 
+def _links(body: Body, points: Array) -> Array:
+    """(frames, distances, 3)"""
+    involved, measure, _ = _constraints(body)
+    return blend(measure, pick(points, involved))
+
+
 def _near_enough(errors: Array) -> bool:
-    """For `errors` (distances, frames). A bias would add up over a chain of edits."""
-    return bool(np.abs(errors).max() < _RIGID_ENOUGH and np.abs(errors.mean(1)).max() < _BIAS)
+    """For `errors` (frames, distances). A bias would add up over a chain of edits."""
+    return bool(np.abs(errors).max() < _RIGID_ENOUGH and np.abs(errors.mean(0)).max() < _BIAS)
 
 
 @lru_cache(maxsize=8)

@@ -93,9 +93,11 @@ def attempt(
         )
     ]
     joined = join(body, binding.points, binding.motion.rate, pieces, before.window, keep_timing)
+    del clips, pieces  # each as large as the recording
     footwork = model.templates.from_takes
     footwork |= bool(request.examples) and on_the_move(body, binding, before.window)
     posed = clean_up(body, binding, joined, plan.kept, plan.unknown_arms, limits, footwork)
+    joined = replace(joined, points=posed.points)
     replaced = [
         Replacement(one.span, joined.moved(one.span), same, not one.partial)
         for one, same in zip(plan.repetitions, plan.same_movement, strict=True)

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from modiffae.body.binding import Span
+from modiffae.body.blocks import blocks_of
 from modiffae.body.body import Body
 from modiffae.body.geometry import length, smoothstep
 from modiffae.body.timing import gaussian_smooth
@@ -102,10 +103,10 @@ def _carried_on(body: Body, piece: _Piece, source: Array, pause: Span) -> _Piece
     """`piece`, and from its last pose on whatever the `source` does in the `pause` after it."""
     start, end = pause
     last, recorded = (
-        np.dstack(body.pose.split(each)) for each in (piece.points[-1:], source[start - 1 : end])
+        body.pose.links(each) for each in (piece.points[-1:], source[start - 1 : end])
     )
     pose = last + recorded[1:] - recorded[0]
-    points = np.concatenate([piece.points, body.pose.join(pose[..., :3], pose[..., 3])])
+    points = np.concatenate([piece.points, body.pose.linked(pose)])
     times = np.append(piece.times, np.arange(start, end))
     return replace(piece, points=points, times=times, added=(0, end - start))
 
@@ -132,7 +133,7 @@ def _linger(piece: _Piece, end: int, count: int, rate: float) -> _Piece:
 def _close_seams(
     body: Body, joined: Array, pieces: list[_Piece], borders: list[int], rate: float
 ) -> None:
-    pose = np.dstack(body.pose.split(joined))  # directions, and the lengths as a fourth axis
+    pose = body.pose.links(joined)
     correction = np.zeros_like(pose)
     for at, (first, second) in enumerate(pairwise(pieces)):
         border = borders[at + 1]
@@ -157,8 +158,9 @@ def _close_seams(
             pose, correction, before, after, round(0.2 * rate), first.edited, second.edited
         )
     changed = np.asarray(correction.any((1, 2)))
-    pose = pose[changed] + correction[changed]
-    joined[changed] = body.pose.join(pose[..., :3], pose[..., 3])
+    pose += correction
+    for block in blocks_of(len(pose)):
+        np.copyto(joined[block], body.pose.linked(pose[block]), where=changed[block, None, None])
     for border in borders[1:-1]:
         if changed[border - 1] and changed[border]:
             _soften(joined, border, rate)

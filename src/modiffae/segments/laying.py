@@ -44,22 +44,20 @@ def lay(edit: Restriding, pacing: Pacing) -> Laid:
     near = walk.phases_at(pacing.frames)
     amount, groups = edit.amount(near), edit.group_at(near)
     overlap = _overlap(walk, pacing.phase, near)
-    own, count = in_blocks(lambda at: _links(walk, walk.pose[at]), len(walk.pose)), len(near)
-    links = in_blocks(lambda at: overlap.sample(own, at), count)
-    source = _joined(walk, links)
+    links = _overlapped(body.pose.links(walk.pose), overlap)
+    source = body.pose.linked(links)
 
     before, after = ([_sampled(one) for one in clips] for clips in (edit.before, edit.after))
     after = [_on_the_same_floor(walk, new, old) for new, old in zip(after, before, strict=True)]
-    usual, wanted = (
-        _look_up(_links(walk, np.array(each)), groups, pacing.phase) for each in (before, after)
-    )
-    change = wanted - links + _variation(edit, links - usual)
+    usual, wanted = (body.pose.links(np.array(each)) for each in (before, after))
+    change = _variation(edit, links - _look_up(usual, groups, pacing.phase))
+    change += _look_up(wanted, groups, pacing.phase) - links
     links += amount[:, None, None] * change
     contacts = [planted_in(body, each) for each in after]
 
     route, belt = sample_at(np.column_stack([walk.route, walk.belt]), pacing.frames).T
     heading, floor = sample_at(np.column_stack([walk.heading, walk.floor]), pacing.frames).T
-    pose = _joined(walk, links)
+    pose = body.pose.linked(links)
     if not (walk.in_place or edit.loops):
         route = route + _to_the_same_places(edit, pacing, pose, heading)
     return Laid(
@@ -94,15 +92,8 @@ def _sampled(stride: Clip) -> Array:
     return resample(stride.points, PHASES)
 
 
-def _links(walk: Walk, points: Array) -> Array:
-    """(..., points, 4): directions, and the lengths as a fourth axis."""
-    directions, lengths = walk.body.pose.split(points)
-    return np.concatenate([directions, lengths[..., None]], -1)
-
-
-def _joined(walk: Walk, links: Array) -> Array:
-    join = walk.body.pose.join
-    return in_blocks(lambda at: join(links[at, :, :3], links[at, :, 3]), len(links))
+def _overlapped(tracks: Array, overlap: Overlap) -> Array:
+    return in_blocks(lambda at: overlap.sample(tracks, at), len(overlap.share))
 
 
 def _overlap(walk: Walk, phase: Array, near: Array) -> Overlap:

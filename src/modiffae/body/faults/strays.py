@@ -3,9 +3,10 @@
 import numpy as np
 
 from modiffae.body.binding import FEWEST_FRAMES
+from modiffae.body.blocks import in_blocks
 from modiffae.body.faults.fault import Fault
 from modiffae.body.faults.links import SLIDING, RigidLinks, first_frames, medians, on_the_floor
-from modiffae.body.geometry import length, smoothstep
+from modiffae.body.geometry import length, pick, smoothstep
 from modiffae.body.timing import bridge_gaps, looks, runs
 from modiffae.motion import Array
 
@@ -25,7 +26,7 @@ def lying_throughout(tracks: Array, links: RigidLinks) -> Fault | None:
 def strays(tracks: Array, links: RigidLinks) -> list[Fault]:
     """The fewest markers that explain the changes of distance that skin does not."""
     true, overruled = links.true_lengths(tracks)
-    errors = np.nan_to_num(np.abs(links.lengths(tracks) - true))
+    errors = np.fmax(np.abs(links.lengths(tracks) - true), 0)
     if errors.max() < _SAME_POSE:
         return []
     # What skin does comes back with the pose, and a fault stays.
@@ -55,8 +56,15 @@ def strays(tracks: Array, links: RigidLinks) -> list[Fault]:
 
 def _change_of_pose(tracks: Array) -> Array:
     """(frames,) from 0, in the starting pose, to 1."""
-    tracks = bridge_gaps(tracks[:, np.isfinite(tracks[..., 0]).any(0)])
-    radii = length(tracks - tracks.mean(1, keepdims=True))
+    tracks, seen = bridge_gaps(tracks), np.flatnonzero(np.isfinite(tracks[..., 0]).any(0))
+
+    def radii(poses: Array) -> Array:
+        poses = pick(poses, seen)
+        return length(poses - poses.mean(1, keepdims=True))
+
+    start = medians(radii(first_frames(tracks)))
     # The third largest change, as a fault or two move as far as a limb does.
-    change = np.sort(np.abs(radii - medians(first_frames(radii))), 1)[:, -3:][:, 0]
+    change = in_blocks(
+        lambda at: np.sort(np.abs(radii(tracks[at]) - start), 1)[:, -3:][:, 0], len(tracks)
+    )
     return smoothstep(change / _OTHER_POSE)

@@ -64,7 +64,7 @@ def bind_points(
     places = list(named)
     tracks = tracks_of(motion.positions, places)
     legs = rough_legs(sites)
-    on_legs = tracks[:, sorted({at for own in legs.values() for at in own})]
+    on_legs = tracks[:, sorted({at for own in legs.values() for at in own}), :1]  # for their gaps
     first, last = _in_view(on_legs, tracks)
     check_gaps(on_legs[first:last], motion.source)
     tracks = tracks[first:last]
@@ -93,14 +93,16 @@ def bind_points(
     located = Locator(fill_from_neighbours(tracks, links.neighbours), sites, on_skin)
     guessed = _guessed(tracks, links, located)
     resized, joints, faults = _plausible(located.joints, guessed)
+    origins = located.sources
+    del tracks, located  # as large as the recording
     sources = {
         name: tuple(
-            dict.fromkeys(without_subject(motion.names[places[at]]) for at in located.sources[name])
+            dict.fromkeys(without_subject(motion.names[places[at]]) for at in origins[name])
         )
         for name in POINTS
         if name in joints
     }
-    made_from = {name: tuple(places[at] for at in own) for name, own in located.sources.items()}
+    made_from = {name: tuple(places[at] for at in own) for name, own in origins.items()}
     points, outside = complete(joints), ((first, motion.frames - last), (0, 0), (0, 0))
     return (partial(MarkerBinding, made_from=made_from) if on_skin else PointBinding)(
         guessed=None if guessed is None else np.pad(guessed, outside[:2]),
@@ -119,7 +121,7 @@ def bind_points(
         named={at: _segments_of(site) for at, site in named.items()},
         direct={
             places[own[0]]: INDEX[name]
-            for name, own in located.sources.items()
+            for name, own in origins.items()
             if name in joints and not on_skin and len(own) == 1
         },
         foreign=frozenset(at for name in bodies if name != chosen for at in people[name]),
@@ -149,7 +151,7 @@ def _guessed(tracks: Array, links: RigidLinks, located: Locator) -> Array | None
 
 def _in_view(legs: Array, body: Array) -> Span:
     """From the first frame to the last in which most of the `legs` are seen, or of the `body`.
-    Both are (frames, points, 3)."""
+    Both are (frames, points, axes)."""
     shares = [np.isfinite(each[..., 0]).mean(1) for each in (legs, body)]
     frames = np.flatnonzero(np.maximum(*shares) > 0.75)
     return (int(frames[0]), int(frames[-1]) + 1) if len(frames) >= FEWEST_FRAMES else (0, len(legs))
