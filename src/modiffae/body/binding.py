@@ -49,6 +49,7 @@ class Posed:
     touched: Array  # (frames,): whether anything changed
     held: tuple[int, ...] = ()  # segments of a rig that keep their motion on their parents
     overlap: Overlap | None = None  # where steps are added or dropped, so `times` are out of step
+    loop: int = 0  # if the new steps loop: the frames after which they repeat
 
     def in_step(self, tracks: Array, block: slice = slice(None)) -> Array:
         """The source's `tracks` (frames, ...) at the same moment of the movement as each frame."""

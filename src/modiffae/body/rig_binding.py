@@ -8,7 +8,7 @@ import numpy as np
 from modiffae.body.binding import Binding, Posed
 from modiffae.body.blocks import in_blocks
 from modiffae.body.geometry import frame_from
-from modiffae.body.timing import sample_at
+from modiffae.body.timing import sample_at, smooth_trend
 from modiffae.body.toes import Toe
 from modiffae.motion import Array, Motion, Rig, about_axis
 
@@ -57,9 +57,12 @@ class RigBinding(Binding):
             foot, axes = rig.joints[toe.joint].parent, self.world.axes
             own = posed.in_step(recorded[:, foot].swapaxes(1, 2) @ recorded[:, toe.joint])
             before = axes @ recorded[:, toe.joint], self.points
-            wanted[toe.joint] = axes.T @ toe.bent(
-                axes @ wanted[foot] @ _orthonormal(own), points, before, self.motion.rate
-            )
+            # With a round before and after, a loop's toes bend alike at both ends.
+            loop, count = np.arange(posed.loop), len(points)
+            frames = np.concatenate([loop, np.arange(count), np.roll(loop, -count)])
+            turned_with_foot = (axes @ wanted[foot] @ _orthonormal(own))[frames]
+            bent = toe.bent(turned_with_foot, points[frames], before, self.motion.rate)
+            wanted[toe.joint] = axes.T @ bent[posed.loop :][:count]
         rig = pose_rig(rig, posed, wanted, _FASTEST_TURN / self.motion.rate)
         if place is not None:
             rig = move_rig(rig, self.anchors, place)
@@ -79,9 +82,12 @@ def pose_rig(rig: Rig, posed: Posed, wanted: Mapping[int, Array], fastest: float
     room for some joints. None turns by over `fastest` radians a frame, unless it does in `rig`."""
     recorded, times = np.ascontiguousarray(rig.local_pose()[1]), posed.times
     local = in_blocks(lambda block: _orthonormal(posed.in_step(recorded, block)), len(times))
-    # What carries the whole body follows the route, and not the steps.
-    if carriers := min(wanted, default=0):
-        local[:, :carriers] = _orthonormal(sample_at(recorded[:, :carriers], times))
+    # What carries the whole body follows the route, and not the steps. So does anyone else.
+    on_body = set(wanted)
+    for at, joint in enumerate(rig.joints):
+        on_body |= {at} if joint.parent in on_body else set()
+    if others := [at for at in range(len(rig.joints)) if at not in on_body]:
+        local[:, others] = _orthonormal(sample_at(recorded[:, others], times))
     values = sample_at(rig.values, times)  # positions and scales stay as they are
     first = rig.values[np.clip(round(times[0]), 0, len(rig.values) - 1)]
     world: list[Array] = []
@@ -92,15 +98,31 @@ def pose_rig(rig: Rig, posed: Posed, wanted: Mapping[int, Array], fastest: float
             local[:, at] = spread_jumps(above.swapaxes(-1, -2) @ wanted[at], limit)
         columns, axes = [column for column, _ in turns], [axis for _, axis in turns]
         if turns and (at in wanted or np.ptp(rig.values[:, columns], axis=0).any()):
-            order = "".join("XYZ"[axis] for axis in dict.fromkeys([*axes, 0, 1, 2]))
-            near = np.pad(first[columns], (0, 3 - len(turns)))
-            values[:, columns] = smooth_euler(local[:, at], order, near)[:, : len(turns)]
+            values[:, columns] = _channel_values(local[:, at], axes, first[columns])
         if len(turns) < 3:  # a hinge takes only its own share of the turn
             local[:, at] = np.eye(3)
             for column, axis in turns:
                 local[:, at] @= about_axis(axis, np.radians(values[:, column]))
         world.append(above @ local[:, at])
     return Rig(rig.joints, values)
+
+
+def smooth_joints(rig: Rig, joints: list[int], deviation: float, where: Array) -> Rig:
+    """`rig` with those joints' rotations smoothed over `deviation` frames, `where` (frames,) holds.
+    Angles themselves cannot be smoothed near gimbal lock."""
+    smooth = _orthonormal(smooth_trend(rig.local_pose()[1][:, joints], deviation))
+    values, channels = rig.values.copy(), rig.columns("rotation")
+    for at, rotations in zip(joints, smooth.swapaxes(0, 1), strict=True):
+        columns, axes = [column for column, _ in channels[at]], [axis for _, axis in channels[at]]
+        angles = _channel_values(rotations, axes, values[0, columns])
+        values[:, columns] = np.where(where[:, None], angles, values[:, columns])
+    return Rig(rig.joints, values)
+
+
+def _channel_values(rotations: Array, axes: list[int], near: Array) -> Array:
+    """Degrees (frames, axes) for a joint's `rotations` (frames, 3, 3), starting `near` (axes,)."""
+    order = "".join("XYZ"[axis] for axis in dict.fromkeys([*axes, 0, 1, 2]))
+    return smooth_euler(rotations, order, np.pad(near, (0, 3 - len(axes))))[:, : len(axes)]
 
 
 def move_rig(rig: Rig, anchors: tuple[int, ...], place: Array) -> Rig:

@@ -103,7 +103,8 @@ def checked(
     checks = physical_checks(body, source, written, intent)
     jerks = [check for check in checks if check.name in _ACCELERATIONS]
     failed = {check.name for check in checks if not check.passed}
-    if (written.rig and not posed.held) or not failed or failed - set(_ACCELERATIONS):
+    mendable = not written.rig or posed.held or intent.walking
+    if not mendable or not failed or failed - set(_ACCELERATIONS):
         return written, checks
     limits = np.array([check.limit for check in jerks])
     if isinstance(source, RigBinding):

@@ -15,7 +15,7 @@ from modiffae.body.binding import Binding, Posed
 from modiffae.body.blocks import in_blocks
 from modiffae.body.chain import Chain
 from modiffae.body.geometry import TINY, length
-from modiffae.body.rig_binding import RigBinding
+from modiffae.body.rig_binding import RigBinding, smooth_joints
 from modiffae.body.timing import (
     bridge_gaps,
     gaussian_radius,
@@ -130,18 +130,18 @@ def with_steady_markers(binding: Binding, written: Motion, limits: Array, touche
 def with_steady_carriers(
     binding: RigBinding, written: Motion, limits: Array, posed: Posed
 ) -> Motion:
-    """A kept part swings on the joints above it, whose twist no point of their own shows."""
+    """A kept part swings on the joints above it, whose twist no point of their own shows. With
+    none kept it is a limb that jerks, as a knee does that snaps straight between far frames."""
     rig, own = written.rig, binding.own_columns()
     assert rig
     held = [at for at, segment in binding.driven.items() if segment in posed.held]
-    above = Chain(tuple(joint.parent for joint in rig.joints)).paths[held].sum(0)
+    paths = Chain(tuple(joint.parent for joint in rig.joints)).paths
+    hardest = accelerations(written.positions[:, own], written.rate).max(0) * binding.world.scale
+    jerking = list(compress(own, hardest > limits[0]))
+    above = paths[held].sum(0) if held else paths[jerking].sum(0) + paths[:, jerking].sum(1)
     carriers = [at for at in own[1:] if above[at] and at not in held]
-    columns = [column for at in carriers for column, _ in rig.columns("rotation")[at]]
-    for seconds in _MENDING if columns else ():
-        values = rig.values.copy()
-        smooth = smooth_trend(values[:, columns], seconds * written.rate)
-        values[:, columns] = np.where(posed.touched[:, None], smooth, values[:, columns])
-        steady = replace(rig, values=values)
+    for seconds in _MENDING if carriers else ():
+        steady = smooth_joints(rig, carriers, seconds * written.rate, posed.touched)
         written = replace(written, rig=steady, positions=steady.world_pose()[0])
         if (peaks(written.positions[:, own], written.rate) * binding.world.scale < limits).all():
             break

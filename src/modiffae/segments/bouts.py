@@ -59,7 +59,7 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
     """Within the `window` of frames of a bound human."""
     rate, whole = binding.motion.rate, window == (0, binding.motion.frames)
     at_edge = [ours == theirs for ours, theirs in zip(window, binding.in_view, strict=True)]
-    loop = _loop(binding.points) if whole else 0
+    loop = _loop(binding.points, _LOOP[1]) if whole else 0
     if not loop:
         window = _without_jumps(binding.points, window, rate, not binding.motion.rig)
     elif bout := _looping_bout(binding.points, loop, rate):
@@ -89,6 +89,10 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
         if goes_on and np.ptp(phase) >= _FEWEST[begun and going]:
             span = window[0] + start, window[0] + end
             bouts.append(Bout(span, phase, (begun, going), bool(in_place)))
+    # Coarse keys or a brisk run hide a rig's seam. One stride that may close is still a stride.
+    if whole and binding.motion.rig and not (bouts or loop):
+        loop = _loop(binding.points, np.inf)
+        bouts = [bout] if loop and (bout := _looping_bout(binding.points, loop, rate)) else []
     return bouts
 
 
@@ -224,8 +228,9 @@ def _under_way(lead: Array, passing: float, period: float) -> bool:
     )
 
 
-def _loop(points: Array) -> int:
-    """The frames after which `points` (frames, points, 3) would repeat, or 0."""
+def _loop(points: Array, never: float) -> int:
+    """The frames after which `points` (frames, points, 3) would repeat, or 0. Its seam is `never`
+    as many metres off, however unsure."""
     ends = np.concatenate([points[-3:], points[:3]])
     ends = ends - ends[:, :1] * [1, 1, 0]
     flat = on_floor(ends) * facing(ends).conj()[:, None]
@@ -233,7 +238,7 @@ def _loop(points: Array) -> int:
     apart = np.array([length(seam[3] - seam[2]).mean(), length(np.diff(seam, 3, axis=0)).mean()])
     # The frames at the seam can be told no better than any other from the three before them.
     unsure = length(np.diff(points[-_ENOUGH:], 3, axis=0)).mean(1).max()
-    closes = apart < [_LOOP[0], min(_LOOP[0] / 2 + unsure, _LOOP[1])]
+    closes = apart < [_LOOP[0], min(_LOOP[0] / 2 + unsure, never)]
     return len(points) - 1 + int(closes.argmax()) if closes.any() else 0
 
 

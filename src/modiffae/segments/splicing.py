@@ -65,7 +65,8 @@ def splice(binding: Binding, stretches: Sequence[Steps]) -> Spliced:
     pieces.append(_as_recorded(binding, (done, len(binding.points)), shift, gained))
     whole = _Piece(*map(np.concatenate, zip(*pieces, strict=True)))
     overlap = Overlap(whole.in_step.T, whole.share)
-    posed = Posed(whole.points, whole.times, whole.settled, whole.touched, overlap=overlap)
+    loop = sum(len(one.laid.amount) - 1 for one in stretches if one.edit.loops)
+    posed = Posed(whole.points, whole.times, whole.settled, whole.touched, (), overlap, loop)
     return Spliced(posed, whole.gained, spans)
 
 
