@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from generated import character
 
 from modiffae import formats
 from modiffae.errors import ModiffaeError
@@ -114,3 +115,29 @@ def test_a_file_cut_anywhere_is_never_silently_read_as_a_shorter_clip(markers, s
             # A BVH that lacks just its last row cannot be told from one that was miscounted.
             miscounted = suffix == ".bvh" and cut.frames == frames - 1 and cut.remarks
             assert cut.frames == frames or miscounted
+
+
+@pytest.mark.filterwarnings("error")
+def test_characters_with_damaged_json():
+    chance, accepted = random.Random(0), 0
+    for _ in range(ROUNDS):
+        file = character()
+        holder = chance.choice(
+            [each for each in file.json.values() if isinstance(each, list | dict)]
+        )
+        while True:
+            key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+            if (
+                not isinstance(holder[key], list | dict)
+                or not holder[key]
+                or chance.random() < 0.15
+            ):
+                break
+            holder = holder[key]
+        holder[key] = chance.choice([None, -1, 0, 1, 7, 2**62, 1e308, 0.5, "", "x", [], {}, True])
+        with suppress(ModiffaeError):
+            content = file.glb() if file.json["buffers"] == [{}] else b"{}"
+            motion = formats.from_bytes(content, "hero.glb", animation="Walk", rate=25)
+            formats.to_bytes(motion, chance.choice([".glb", ".gltf"]))
+            accepted += 1
+    assert 0 < accepted < ROUNDS

@@ -24,11 +24,15 @@ def command(
 ) -> None:
     """Write a recording in another format, and say what that format cannot hold."""
     from modiffae import formats
+    from modiffae.formats.conversion import SCENES
     from modiffae.outputs.rule import check_outputs
 
     check_outputs([out], [clip], overwrite)
     motion = formats.read(clip, rate=rate, animation=animation)
-    motion = formats.with_up_axis(motion, up) if up is not None else motion
+    if up is not None and out.suffix.lower() in SCENES:
+        say(f"{out}: glTF always has Y up, so it was not turned")
+    elif up is not None:
+        motion = formats.with_up_axis(motion, up)
     formats.write(motion, out)
     for remark in motion.remarks:
         say(f"{clip}: {remark}")

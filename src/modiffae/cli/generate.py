@@ -31,6 +31,7 @@ def command(
     from modiffae.api import load
     from modiffae.data import licences
     from modiffae.editing.generating import shortfall
+    from modiffae.formats.conversion import in_character
     from modiffae.model.description import packaged_with
     from modiffae.outputs.rule import paths_in
 
@@ -43,7 +44,7 @@ def command(
     motions = loaded.generate_many(targets, count, body=person, seed=seed, **selection)
     made = 0
     for path, motion in zip(paths, motions, strict=False):
-        formats.write(motion, path)
+        formats.write(in_character(motion, person) if person else motion, path)
         made += 1
         show(str(path))
     for note in licences.notes(loaded.training) if made else ():

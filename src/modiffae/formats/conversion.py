@@ -72,6 +72,13 @@ def character_of(motion: Motion) -> "Character | None":
     return character if fits else None
 
 
+def in_character(motion: Motion, other: Motion) -> Motion:
+    """A new `motion` of the `other`'s skeleton, to take its place in its character, if any."""
+    character = character_of(other)
+    extras = {**motion.extras, CHARACTER: character}
+    return replace(motion, extras=extras, source_frames=None) if character else motion
+
+
 def holds_joints(motion: Motion) -> bool:
     """Whether the file says that its points are all joints: a skeleton's, or segments' origins."""
     poses = getattr(motion.extras.get("c3d"), "poses", None)

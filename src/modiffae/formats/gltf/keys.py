@@ -55,11 +55,12 @@ def _retimed(curve: Curve, old: Array, new: Array, of_joint: bool) -> Keys:
     """`curve` so that it has at the `new` times (frames,) what it had at the `old` ones."""
     keys = np.interp(curve.times, old, new)
     keys[curve.times > old[-1] - _SAME_TIME] = new[-1]
+    nearest = new[np.rint(np.interp(keys, new, np.arange(len(new)))).astype(int)]
+    # Joints are known only at frames. All else keeps its own keys too, so no blink is missed.
+    keys = nearest if of_joint else np.where(np.abs(keys - nearest) > _SAME_TIME, keys, nearest)
     if curve.interpolation == "STEP" or curve.is_constant:
         return Keys(_rising(keys), None)
-    # Joints are known only at frames. All else keeps its own keys too, so no blink is missed.
-    between = np.abs(keys - new[np.rint(np.interp(keys, new, np.arange(len(new)))).astype(int)])
-    times = new if of_joint else np.union1d(new, keys[between > _SAME_TIME])
+    times = np.union1d(new, keys)
     values = curve.at(np.interp(times, new, old))
     return Keys(_rising(times), continuous(values) if curve.rotates else values)
 

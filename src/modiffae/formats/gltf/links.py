@@ -4,49 +4,77 @@ Rigs that were animated by inverse kinematics often leave feet, or whole limbs, 
 their places in every frame. To move with the body in an edit, they must hang on it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
+from modiffae.body.geometry import length
 from modiffae.body.timing import looks
 from modiffae.motion import Array
 
-_LOOSE = 0.02  # of the skeleton's size, by which a joint strays on one that does not hold it
-_FIRMER = 0.25  # of that straying, which at most remains on a joint that does
+# Shares of the skeleton's size by which a joint strays in another's frame.
+_LOOSE, _FIRM, _RIGID = 0.02, 0.005, 0.001
 _FOOT = 0.6  # of the shank's length, at most
+_MOST_PAIRS = 250_000  # of a loose joint and any other
+
+
+@dataclass(frozen=True, eq=False)
+class _Tracks:
+    positions: Array  # (frames, nodes + 1, 3), in sizes of the skeleton
+    turns: Array  # (frames, nodes + 1, 3, 3)
+
+    def straying(self, nodes: Array | list[int], holders: Array | list[int]) -> Array:
+        """How far each of `nodes` moves in the frame of its holder."""
+        reach = self.positions[:, nodes] - self.positions[:, holders]
+        return np.asarray(np.ptp(reach[:, :, None] @ self.turns[:, holders], axis=0).max((1, 2)))
+
+    def apart(self, nodes: Array | list[int], node: int) -> Array:
+        return length(self.positions[0, nodes] - self.positions[0, node])
 
 
 def relinked(parents: Mapping[int, int], positions: Array, turns: Array) -> dict[int, int]:
     """`parents` by joint, -1 for none, with loose joints moved to where they are held firmly; depth
     first. `positions` (frames, nodes + 1, 3) and `turns` (..., 3, 3) are in the scene."""
-    parents, joints = dict(parents), np.array(list(parents))
-    positions, turns = looks(positions), looks(turns)
-    loose = _LOOSE * np.ptp(positions[0, joints], axis=0).max()
+    size = np.ptp(positions[0, list(parents)], axis=0).max() or 1
+    tracks, links = _Tracks(looks(positions) / size, looks(turns)), dict(parents)
+    strays = tracks.straying(list(parents), list(parents.values()))
+    doubtful = [
+        (joint, float(own))
+        for (joint, parent), own in zip(parents.items(), strays, strict=True)
+        if own > _LOOSE or parents.get(parent, -1) < 0
+    ]
+    if len(doubtful) * len(parents) <= _MOST_PAIRS:
+        offers = (offer for each in doubtful for offer in _holders(tracks, parents, *each))
+        for _, joint, holder in sorted(offers):
+            if links[joint] == parents[joint] and not _hangs_on(links, holder, joint):
+                links[joint] = holder
+    return {joint: links[joint] for joint in _branch(links, -1)[1:]}
 
-    def straying(nodes: Array | list[int], holders: Array | list[int]) -> Array:
-        """How far each of `nodes` moves in the frame of its holder."""
-        reach = positions[:, nodes] - positions[:, holders]
-        return np.asarray(np.ptp(reach[:, :, None] @ turns[:, holders], axis=0).max((1, 2)))
 
-    # Small branches first, so that they come to the body and not the body to them.
-    for joint in sorted(parents, key=lambda each: len(_branch(parents, each))):
-        parent, branch = parents[joint], _branch(parents, joint)
-        strays = straying([joint], [parent])[0]
-        if strays < loose and parents.get(parent, -1) >= 0:
-            continue
-        others = joints[~np.isin(joints, branch)]
-        slack = straying([joint], others)
-        apart = np.linalg.norm(positions[0, others] - positions[0, joint], axis=1)
-        firm = slack < _FIRMER * max(min(strays, 4 * loose), loose)
-        firm &= straying(others, [parent]) > loose
-        if strays < loose:
-            # A planted foot is firm on the root too. So is a hip on the axis that the other leg
-            # swings about, but a leg is long.
-            extent = np.linalg.norm(positions[0, branch] - positions[0, joint], axis=1).max()
-            firm &= (extent < _FOOT * apart) & (straying([parent], [-1])[0] < _FIRMER * loose)
-        if firm.any():
-            parents[joint] = int(others[np.where(firm, slack + _LOOSE * apart, np.inf).argmin()])
-    return {joint: parents[joint] for joint in _branch(parents, -1)[1:]}
+def _holders(
+    tracks: _Tracks, parents: Mapping[int, int], joint: int, strays: float
+) -> Iterator[tuple[float, int, int]]:
+    """(Doubt, `joint`, holder) for each that holds it better than its parent, where it `strays`."""
+    others, parent = np.array(list(parents)), parents[joint]
+    slack, apart = tracks.straying([joint], others), tracks.apart(others, joint)
+    firm = slack < np.clip(strays * _FIRM / _LOOSE, _FIRM, _LOOSE)
+    firm &= tracks.straying(others, [parent]) > _LOOSE
+    if strays <= _LOOSE:
+        # A planted foot is firm on a still root too. So is a hip on the axis that the other leg
+        # swings about, but a leg is long.
+        firm &= tracks.apart(_branch(parents, joint), joint).max() < _FOOT * apart
+        firm &= tracks.straying([parent], [-1])[0] < _FIRM
+    # Two that are each firm on the other do not show which one carries, so they come last.
+    mutual = tracks.straying(others, [joint]) < 2 * slack + _RIGID
+    doubts = slack + _RIGID * (apart + mutual)
+    return ((doubts[at], joint, int(others[at])) for at in np.flatnonzero(firm))
+
+
+def _hangs_on(parents: Mapping[int, int], joint: int, other: int) -> bool:
+    while joint not in (other, -1):
+        joint = parents[joint]
+    return joint == other
 
 
 def _branch(parents: Mapping[int, int], top: int) -> list[int]:

@@ -60,9 +60,8 @@ def rest_pose(nodes: Sequence[Node]) -> Pose:
 
 
 def _rest(node: Node) -> tuple[Iterable[float], ...]:
-    if not np.isfinite(
-        [*node.translation, *node.rotation, *node.scale, *(node.matrix or ())]
-    ).all():
+    numbers = [*node.translation, *node.rotation, *node.scale, *(node.matrix or ())]
+    if not np.isfinite(np.array(numbers, np.float32)).all():
         raise damaged("a node's pose holds values that are not numbers")
     if node.matrix is None:
         return node.translation, node.rotation, node.scale
