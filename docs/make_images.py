@@ -12,17 +12,17 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 import modiffae
 from modiffae.files import write_atomically
-from modiffae.viewer import render, view
-from modiffae.viewer.actor import cast
-from modiffae.viewer.strip import KEYFRAMES, keyframes
+from modiffae.viewer import render, scene_of_edit, view, view_scene
 from modiffae.viewer.studio import Studio
+from modiffae.viewer.style import GRID
 
 IMAGES = Path(__file__).parent / "images"
 QUIET = "background-networking", "component-update", "sync", "quic"
+PHONE, GAP = {"width": 390, "height": 780}, 16  # pixels
 
 
 def main() -> None:
@@ -35,43 +35,54 @@ def main() -> None:
     if arguments.walk:
         walk = modiffae.read(arguments.walk)
         edit = modiffae.load("walking").edit_and_report(walk, {"speed": 1.7})
-        titles = [f"Recorded, {edit.before.gait.speed:.2f} m/s", "speed → 1.7 m/s"]
+        titles = [f"Recorded, {edit.before.gait.speed:.2f} m/s", "Edited to 1.7 m/s"]
         view([walk, edit.motion], IMAGES / "walk.gif", titles)
     name, _, value = arguments.set.partition("=")
     model, motion = modiffae.load(arguments.model), modiffae.read(arguments.clip)
-    both, titles = [motion, model.edit(motion, {name: value})], ["Recorded", f"{name} → {value}"]
+    edit = model.edit_and_report(motion, {name: value})
+    both, titles = [motion, edit.motion], ["Recorded", f"Edited to {name}={value}"]
     view(both, IMAGES / "edit.gif", titles)
     save("edit.png", render(both, ".png", titles))
-    (actor,) = cast([motion])
-    moment = keyframes(actor)[KEYFRAMES // 2] / actor.rate
+    scene = scene_of_edit(edit)
 
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"),
             args=["--no-first-run", *(f"--disable-{feature}" for feature in QUIET)],
         )
+        view_scene(scene, Path(folder, "page.html"), "Your squat, week 3", "Three sets of ten.")
+        save("page.png", on_phones(browser, Path(folder, "page.html").as_uri()))
         page = browser.new_page(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
-        with Studio(model, motion, port=0) as studio:
+        with Studio(model if arguments.model else None, motion, port=0) as studio:
             page.goto(studio.url)
-            page.get_by_label(name, exact=True).first.click()
-            page.get_by_role("option", name=value, exact=True).click()
-            page.get_by_text("What changed").wait_for()
-            photograph(page, "studio.png", moment)
-        view(both, Path(folder, "page.html"), titles)
-        page.set_viewport_size({"width": 900, "height": 680})
-        page.goto(Path(folder, "page.html").as_uri())
-        page.get_by_label("Layout").select_option("overlaid")
-        photograph(page, "page.png", moment)
+            page.get_by_label(name, exact=True).select_option(value)
+            page.get_by_text("Copy this").wait_for()
+            moment = scene.data()["cues"][0]["time"] or 0
+            page.get_by_label("Time", exact=True).fill(f"{round(moment, 1):g}")
+            page.get_by_label("Time", exact=True).blur()
+            save("studio.png", photograph(page))
         browser.close()
 
 
-def photograph(page: Page, name: str, seconds: float) -> None:
-    if page.get_by_label("In step").is_visible():
-        page.get_by_label("In step").check()
-    page.get_by_label("Time", exact=True).fill(f"{round(seconds, 1):g}")
-    page.get_by_label("Time", exact=True).blur()
+def on_phones(browser: Browser, address: str) -> bytes:
+    """Side by side: the page as it opens, at its last change, and with scripts off."""
+    sheet, file = (
+        Image.new("RGB", (3 * PHONE["width"] + 2 * GAP, PHONE["height"]), GRID),
+        io.BytesIO(),
+    )
+    for at in range(3):
+        page = browser.new_page(viewport=PHONE, has_touch=True, java_script_enabled=at < 2)
+        page.goto(address)
+        if at == 1:
+            page.locator(".changes button").last.tap()
+        sheet.paste(Image.open(io.BytesIO(photograph(page))), (at * (PHONE["width"] + GAP), 0))
+    sheet.save(file, "PNG")
+    return file.getvalue()
+
+
+def photograph(page: Page) -> bytes:
     page.wait_for_timeout(500)
-    save(name, page.screenshot())
+    return page.screenshot()
 
 
 def save(name: str, png: bytes) -> None:

@@ -47,6 +47,7 @@ def test_advice_leads_to_upright_and_not_backwards():
 def test_advice_says_nothing_twice_and_no_more_than_three_things():
     knees, hips = difference("knee flexion", 110, 60, "both"), difference("hip height", 0.4, 0.52)
     wide, knock = difference("stance width", 0.4, 0.3), difference("knee width", 0.2, 0.3)
+    assert advice(knees, hips)[1] == "At the lowest point, bend your knees 50° more."
     assert advice(knees, hips, wide, knock, difference("trunk twist", 9, 0)) == [
         "At the lowest point, bring your hips 12 cm lower.",
         "At the lowest point, keep your feet 10 cm further apart.",

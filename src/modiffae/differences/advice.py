@@ -52,6 +52,8 @@ def main_advice(told: Sequence[Difference]) -> tuple[Advice, ...]:
         one = _cause(one, told)
         if len(chosen) < MOST_ADVICE and not any(_implies(one, other) for other in chosen):
             chosen += [one] * (one not in chosen)
+    # One thing alone is better said in two ways.
+    chosen += [one for one in told if one not in chosen][: int(len(chosen) == 1)]
     return tuple(Advice(one, _parts(one), _table()[one.measure]["view"]) for one in chosen)
 
 

@@ -38,7 +38,7 @@ class Cell {
     for (const { seen, strong } of halos) seen.forEach((balls) => stage.drawHalo(balls, strong));
     if (player.part("trails").checked) stage.drawTrails(actor, time);
     player.drawBody(stage, actor, time);
-    for (const { seen, number, strong } of halos.reverse()) {
+    for (const { seen, number, strong } of halos) {
       if (seen.length) stage.drawBadge(seen, number, strong, solids);
     }
     if (actor.inCompany) this.pointOut(stage, time);

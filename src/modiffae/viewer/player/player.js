@@ -131,7 +131,8 @@ class Player {
       if (this.travelling && height > LOWEST_LANE) return 1e6 / columns;
       return Stage.fit(this.camera, stages.clientWidth / columns, height, this.travelling);
     };
-    const [columns] = this.cells.map((_, at) => count - at).sort((a, b) => merit(b) - merit(a));
+    const options = this.cells.map((_, at) => Math.ceil(count / (at + 1)));
+    const [columns] = options.sort((a, b) => merit(b) - merit(a));
     stages.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
     this.root.style.setProperty("--cells", count);
     this.redraw();

@@ -17,6 +17,7 @@ function hull(discs) {
 /** Draws a body as pose.py does, on a plain canvas so that it needs no graphics card. */
 class Stage {
   static NARROWEST = 2.2; // metres of a journey that a small stage shows, rather than shrink it all
+  badges = []; // where those that are drawn lie, in pixels
 
   /** `along` is how many metres along X a traveller is from the focus. */
   constructor(canvas, camera, view, along = null) {
@@ -147,13 +148,18 @@ class Stage {
   /** A `number` on the rim of one of the `halos`, where it is clearest of all `solids`. */
   drawBadge(halos, number, strong, solids) {
     const body = solids.flatMap(({ balls }) => this.discs(balls));
-    const clearance = ([x, y]) => body.reduce((sum, [a, b]) => sum + Math.hypot(x - a, y - b), 0);
+    const clearance = ([x, y]) => {
+      const taken = this.badges.some(([a, b]) => Math.hypot(x - a, y - b) < 20);
+      return taken ? 0 : body.reduce((sum, [a, b]) => sum + Math.hypot(x - a, y - b), 0);
+    };
     // Only to the sides, or it would wander around the rim as the body moves.
     const sides = ([x, y, radius]) => [-1, 1].map((way) => [x + way * (radius + 4), y]);
     const rims = halos.flatMap((balls) => this.discs(balls)).flatMap(sides);
     const [x, y] = rims.reduce((best, at) => (clearance(at) > clearance(best) ? at : best));
+    this.badges.push([x, y]);
     this.fill([hull([[x, y, 9]])], strong ? LOOK.badge : LOOK.faintInk);
-    Object.assign(this.pen, { font: "bold 12px system-ui", textAlign: "center", fillStyle: "#fff" });
+    this.pen.font = "bold 12px system-ui";
+    Object.assign(this.pen, { textAlign: "center", fillStyle: "#fff" });
     this.pen.fillText(number, x, y + 4);
   }
 

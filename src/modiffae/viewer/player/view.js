@@ -3,7 +3,7 @@ class View {
   zoom = 1;
   pan = [0, 0]; // metres rightward and downward on the stage
 
-  /** It looks from a `bearing` off the way that the body is `facing`, or else as the camera does. */
+  /** From a `bearing` off the way that the body is `facing`, or else as the camera looks. */
   constructor(camera, bearing, facing) {
     const azimuth = bearing === null ? camera.azimuth : facing + bearing;
     // A journey is seen from above for its prints, but from the front that would hide the legs.
