@@ -1,5 +1,6 @@
 """The way back onto markers and keypoints: each follows its segment."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -118,13 +119,18 @@ class PointBinding(Binding):
 def _choose_segments(
     body: Segments, points: Array, tracks: Array, allowed: Array
 ) -> tuple[Array, Array]:
-    """As `carrying_segments`, for `tracks` with gaps. Those without are looked at together."""
+    """As `carrying_segments`, for `tracks` with gaps. Those that are seen alike are looked at
+    together."""
     segments, from_end = np.zeros(len(allowed), int), np.zeros(len(allowed), bool)
     seen = np.isfinite(tracks[..., 0])
     whole = np.asarray(seen.all(0))
-    for markers in filter(len, [np.flatnonzero(whole), *np.flatnonzero(~whole)[:, None]]):
-        count = _LOOKS_AT_NAMED if allowed[markers].any(1).all() else _LOOKS
-        looks = thinned(np.flatnonzero(seen[:, markers[0]]), count)
+    named, alike = np.asarray(allowed.any(1)), defaultdict(list)
+    named[whole] = named[whole].all()
+    for marker, own in enumerate(seen.T):
+        looks = thinned(np.flatnonzero(own), _LOOKS_AT_NAMED if named[marker] else _LOOKS)
+        alike[tuple(looks.tolist())].append(marker)
+    for frames, markers in alike.items():
+        looks = np.array(frames)
         segments[markers], from_end[markers] = carrying_segments(
             body.frames(points[looks]), tracks[looks][:, markers], allowed[markers]
         )

@@ -69,8 +69,8 @@ def bridge_gaps(tracks: Array, longest: float = np.inf) -> Array:
     tracks, frames = np.copy(tracks), np.arange(len(tracks))
     for point in broken:
         seen, unseen = frames[~missing[:, point]], frames[missing[:, point]]
-        lengths = np.diff(seen, prepend=-1, append=len(tracks)) - 1
-        short = unseen[lengths[np.searchsorted(seen, unseen)] <= longest]
+        borders, gap = np.concatenate([[-1], seen, [len(tracks)]]), seen.searchsorted(unseen)
+        short = unseen[borders[gap + 1] - borders[gap] - 1 <= longest]
         for axis in range(3):
             tracks[short, point, axis] = np.interp(short, seen, tracks[seen, point, axis])
     return tracks
