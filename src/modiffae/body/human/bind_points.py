@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -76,7 +76,7 @@ def bind_points(
         positions = binding.motion.positions.copy()
         positions[:, np.array(places)[~here]] = motion.positions[:, np.array(places)[~here]]
         return replace(binding, motion=replace(motion, positions=positions))
-    sample = looks(bridge_gaps(tracks))
+    sample = np.copy(looks(bridge_gaps(tracks)))  # a view would keep all of them in memory
     world = world_of(locate(sample, legs), up)
     whole = np.asarray(np.isfinite(on_legs[first:last, :, 0]).all(1))
     if FEWEST_FRAMES <= whole.sum() < len(whole):
@@ -161,6 +161,7 @@ def _completed_again(found: tuple[str, ...], points: Array) -> Array:
     return complete({name: points[:, INDEX[name]] for name in found})
 
 
+@cache
 def _segments_of(site: Site) -> tuple[str, ...]:
     side = site.name.split()[0]
     return tuple(name if name in SEGMENTS.names else f"{side} {name}" for name in site.segments)
