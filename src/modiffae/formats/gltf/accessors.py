@@ -47,7 +47,7 @@ def _stored(document: Document, where: Stored, kind: np.dtype, shape: tuple[int,
         if view.extensions:
             raise ModiffaeError(
                 f"its animation is compressed with {next(iter(view.extensions))}; "
-                "export it without that, or import it into Blender and export it again"
+                "export it again without that"
             )
         raise damaged(f"buffer {view.buffer} has no data")
     element = shape[1] * kind.itemsize
