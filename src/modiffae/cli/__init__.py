@@ -26,7 +26,6 @@ COMMANDS = {
     "evaluate": "evaluate",
     "generate": "generate",
     "reproduce": "reproduce",
-    "benchmark": "benchmark",
 }
 
 

@@ -1,19 +1,25 @@
 """Makes the inputs, and runs each case in a process of its own."""
 
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from modiffae.benchmark.cases import GROWTH, PAPER_CALLS, Case, Input
-from modiffae.benchmark.process import run_module
-from modiffae.benchmark.timing import Timing, typical
+from benchmarks.cases import BASELINE, GROWTH, PAPER_CALLS, Case, Input
+from benchmarks.process import run_module
+from benchmarks.timing import Timing, typical
 from modiffae.errors import ModiffaeError
 
 _FULL = {"steps": 100, "calls": PAPER_CALLS}
 _QUICK = {"steps": 8, "calls": 10}
+_PROJECT = Path(__file__).resolve().parent.parent
+# The tests' generated people give the walks and rigs.
+_IMPORTABLE = os.pathsep.join(
+    [str(_PROJECT), str(_PROJECT / "tests"), *filter(None, [os.environ.get("PYTHONPATH")])]
+)
 
 
 @dataclass(frozen=True)
@@ -97,13 +103,23 @@ class _Bench:
             peaks.append(peak)
             return seconds
 
-        return Timing(typical(measure), peak_mb=peaks[-1])
+        timing = typical(measure)
+        return replace(timing, peak_mb=peaks[-1])
 
     def _job(self, words: list[str], folder: Path) -> Timing:
-        answer = self._scratch / "timing.json"
-        _, peak = self._start(["modiffae.benchmark.jobs", str(answer), *words], folder)
-        timing = Timing(**json.loads(answer.read_text()))
-        return timing if timing.seconds is None else replace(timing, peak_mb=peak)
+        """What a process can do only once, such as starting, is timed in several."""
+        answer, timings = self._scratch / "timing.json", []
+
+        def measure() -> float:
+            _, peak = self._start(["benchmarks.jobs", str(answer), *words], folder)
+            timings.append(replace(Timing(**json.loads(answer.read_text())), peak_mb=peak))
+            return timings[-1].seconds or 0.0
+
+        first = [measure()]
+        if not first[0] or timings[0].runs > 1 or words[0] == BASELINE:
+            return timings[0]
+        again = typical(lambda: first.pop() if first else measure())
+        return replace(timings[0], seconds=again.seconds, runs=again.runs, spread=again.spread)
 
     def _start(self, words: list[str], folder: Path) -> tuple[float, float | None]:
         """Nothing that an earlier process wrote or cached is left to help this one."""
@@ -111,4 +127,4 @@ class _Bench:
             shutil.rmtree(used, ignore_errors=True)
         self._scratch.mkdir()
         private = dict.fromkeys(("MODIFFAE_CACHE", "TMPDIR"), str(self._scratch))
-        return run_module(words, folder, private)
+        return run_module(words, folder, private | {"PYTHONPATH": _IMPORTABLE})

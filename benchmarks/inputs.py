@@ -7,10 +7,11 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
+from generated import MARKER_SETS, RIGS, perform_set, person, walk
 
+from benchmarks.cases import CLIP, DATA, LONG, MANY, READERS, RECORDING, TRIAL, WALK
+from benchmarks.clips import generated_clips, real_clips
 from modiffae.api import load
-from modiffae.benchmark.cases import CLIP, DATA, MANY, READERS, RECORDING
-from modiffae.benchmark.clips import generated_clips, real_clips
 from modiffae.body.binding import FEWEST_FRAMES
 from modiffae.data.labels import Row, write_labels
 from modiffae.errors import ModiffaeError
@@ -18,10 +19,9 @@ from modiffae.formats import read, write
 from modiffae.formats.tables.motive import Motive
 from modiffae.formats.tables.qualisys import Qualisys
 from modiffae.formats.tables.vicon import Vicon
-from modiffae.motion import Joint, Motion, Rig
+from modiffae.motion import Motion
 
 _FEWEST_CLIPS = 20  # enough for two kinds of clip, one of which is there to be edited
-_LIMBS, _LIMB_JOINTS = 5, 4
 
 
 def make(orders: Sequence[tuple[str, str, int]], data: Path | None) -> str:
@@ -41,6 +41,14 @@ def make(orders: Sequence[tuple[str, str, int]], data: Path | None) -> str:
         folder.mkdir(exist_ok=True)
         if name == CLIP.name:
             write(_joined(list(islice(_repetitions(editable), amount))), folder / "clip.c3d")
+            shutil.copyfile(_example(table.rows, editable[0]), folder / "example.c3d")
+            for suffix in (".bvh", ".glb"):
+                write(_rig(amount), folder / f"rig{suffix}")
+        elif name in (TRIAL.name, WALK.name):
+            write(_walk("ann", "normal", amount), folder / f"{name}.c3d")
+            write(_walk("bob", "limp", 4), folder / "limp.c3d")
+        elif name == LONG.name:
+            write(_lasting(amount, _repetitions(editable)), folder / "long.c3d")
         elif name == RECORDING.name:
             _write_every_format(_lasting(amount, _repetitions(editable)), folder)
         elif name == MANY.name:
@@ -48,6 +56,13 @@ def make(orders: Sequence[tuple[str, str, int]], data: Path | None) -> str:
         elif name == DATA.name:
             write_labels(folder / name, table.attributes, _copy(table.rows, amount, folder / name))
     return f"{attribute.name}={value}"
+
+
+def _example(rows: Sequence[Row], of: Row) -> Path:
+    """Someone else, with the first label the same and the others not."""
+    first, *_ = of.labels.items()
+    alike = [row for row in rows if first in row.labels.items()]
+    return max(alike, key=lambda row: (row.labels != of.labels, row.performer != of.performer)).path
 
 
 def _copy(rows: Sequence[Row], count: int, folder: Path) -> list[Row]:
@@ -90,23 +105,21 @@ def _write_every_format(motion: Motion, folder: Path) -> None:
         "qualisys": Qualisys(units, settings={}, headings=True, clocks=True),
     }
     versions = {name: replace(motion, extras={"table": one}) for name, one in layouts.items()}
-    versions |= dict.fromkeys(["bvh", "character"], _swaying_rig(motion.frames, motion.rate))
+    versions |= dict.fromkeys(["bvh", "character"], _rig(3, motion.frames))
     for name, suffix in READERS.items():
         write(versions.get(name, motion), folder / f"recording-{name}{suffix}")
 
 
-def _swaying_rig(frames: int, rate: float) -> Motion:
-    """A star of limbs with about a body's number of joints: markers cannot be written as BVH."""
-    turns = ("Zrotation", "Xrotation", "Yrotation")
-    joints = [Joint("Hips", -1, (0, 0, 0), ("Xposition", "Yposition", "Zposition", *turns))]
-    for limb in range(_LIMBS):
-        angle = 2 * np.pi * limb / _LIMBS
-        offset = (20 * float(np.sin(angle)), 20 * float(np.cos(angle)), 0.0)
-        for depth in range(_LIMB_JOINTS):
-            parent, end = len(joints) - 1 if depth else 0, depth == _LIMB_JOINTS - 1
-            joints.append(
-                Joint(f"Limb{limb}_{depth}", parent, offset, turns, offset if end else None)
-            )
-    phases = np.arange(frames)[:, None] / rate + np.arange(3 + 3 * len(joints))
-    rig = Rig(tuple(joints), 15 * np.sin(phases))
-    return Motion([joint.name for joint in joints], rig.world_pose()[0], rate, rig=rig)
+def _rig(repetitions: int, frames: int | None = None) -> Motion:
+    """Poor squats on a game's skeleton: markers cannot be written as BVH."""
+    numbers = range(1, repetitions + 1)
+    motion = RIGS["Mixamo"](perform_set(person("ann"), "deep_squat", "incorrect", numbers))
+    assert motion.rig
+    again = np.arange(frames or motion.frames) % motion.frames
+    rig = replace(motion.rig, values=motion.rig.values[again])
+    return replace(motion, positions=motion.positions[again], rig=rig)
+
+
+def _walk(who: str, gait: str, seconds: int) -> Motion:
+    take = walk(person(who), gait, 1.1, seconds=seconds, radius=8.0, rate=50.0)
+    return MARKER_SETS["Plug-in Gait"](take)

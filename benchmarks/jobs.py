@@ -1,35 +1,29 @@
-"""The cases' work through Python: `python -m modiffae.benchmark.jobs ANSWER JOB ARGUMENT...`.
+"""The cases' work through Python: `python -m benchmarks.jobs ANSWER JOB ARGUMENT...`.
 
 Each job imports only what it uses, so that the peak memory is its own.
 """
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
-from http.client import HTTPConnection
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import modiffae
-from modiffae.benchmark.timing import Timing, once, typical, warm
+from benchmarks.timing import Timing, once, warm
 from modiffae.errors import ModiffaeError
-
-if TYPE_CHECKING:
-    from modiffae.motion import Motion
 
 _CLIP = "clip.c3d"
 
 
 def make_inputs(orders: str, data: str) -> Timing:
     """Its note is the target of the edits."""
-    from modiffae.benchmark.inputs import make
+    from benchmarks.inputs import make
 
     return Timing(note=make(json.loads(orders), Path(data) if data else None))
 
 
 def baseline(calls: str) -> Timing:
-    from modiffae.benchmark.baseline import time_paper_edit
+    from benchmarks.baseline import time_paper_edit
 
     return time_paper_edit(int(calls))
 
@@ -54,7 +48,7 @@ def prepare() -> Timing:
 
 
 def train(steps: str, base: str = "") -> Timing:
-    from modiffae.benchmark.training import time_training
+    from benchmarks.training import time_training
     from modiffae.model.description import model_folder
     from modiffae.training.run import Settings
 
@@ -66,7 +60,7 @@ def paper_step(steps: str) -> Timing:
 
     if not torch.cuda.is_available():
         return Timing(note="no GPU")
-    from modiffae.benchmark.training import time_training
+    from benchmarks.training import time_training
     from modiffae.training.run import Settings
 
     whole = time_training(Settings(recipe="paper", steps=int(steps)))
@@ -78,20 +72,37 @@ def score() -> Timing:
     return warm(lambda: model.score(modiffae.read(_CLIP)))
 
 
-def edit(target: str, file: str) -> Timing:
-    editing = _editor(target)
-    return Timing(typical(lambda: once(lambda: _save(editing([modiffae.read(file)])))))
+def bind(file: str) -> Timing:
+    from modiffae.body import bind
+
+    body, motion = modiffae.load().trained.body, modiffae.read(file)
+    return warm(lambda: bind.bind(body, motion))
+
+
+def compare() -> Timing:
+    return warm(lambda: modiffae.compare(modiffae.read(_CLIP), modiffae.read("example.c3d")))
+
+
+def edit(change: str, *files: str) -> Timing:
+    """`change` is NAME=VALUE, or an example's file."""
+    from modiffae.model.description import packaged_with
+
+    targets = dict([change.split("=", 1)]) if "=" in change else {}
+    model = modiffae.load(packaged_with(targets))
+
+    def work() -> None:
+        like = () if targets else modiffae.read(change)
+        edits = model.edit_many(map(modiffae.read, files), targets, like=like, force=True)
+        for file, outcome in zip(files, edits, strict=True):
+            if isinstance(outcome, ModiffaeError):
+                raise outcome
+            modiffae.write(outcome.motion, Path("out", Path(file).name))
+
+    return warm(work)
 
 
 def edit_files(target: str) -> Timing:
-    editing = _editor(target)
-    return Timing(once(lambda: _save(editing(_many()))))
-
-
-def edit_batch(target: str) -> Timing:
-    editing, motions = _editor(target), list(_many())
-    seconds = once(lambda: sum(1 for _ in editing(motions)))
-    return Timing(seconds, note=f"{len(motions) / seconds:,.0f} a second")
+    return edit(target, *map(str, sorted(Path("many").iterdir())))
 
 
 def generate(count: str) -> Timing:
@@ -116,43 +127,10 @@ def view(file: str) -> Timing:
     return warm(lambda: viewer.view([motion, motion], file))
 
 
-def slider(target: str) -> Timing:
-    from modiffae.viewer.studio import Studio
+def studio(action: str, target: str) -> Timing:
+    from benchmarks.studio import time_studio
 
-    strengths = iter(range(100, 0, -1))
-    work = {"clip": {"id": "given", "name": _CLIP}, "targets": dict([target.split("=", 1)])}
-
-    def move() -> None:
-        body = json.dumps(work | {"strength": next(strengths) / 100})
-        connection.request("POST", "/tabs/timed/show", body, {"Origin": studio.url})
-        connection.getresponse().read()
-
-    with Studio(None, modiffae.read(_CLIP), port=0) as studio:
-        connection = HTTPConnection(studio.url.removeprefix("http://"))
-        return warm(move)
-
-
-def _editor(target: str) -> Callable[[Iterable["Motion"]], Iterator["Motion"]]:
-    """Edits to `target` with a model that has already edited once."""
-    model, (name, _, value) = modiffae.load(), target.partition("=")
-
-    def editing(motions: Iterable["Motion"]) -> Iterator["Motion"]:
-        for outcome in model.edit_many(motions, {name: value}, force=True):
-            if isinstance(outcome, ModiffaeError):
-                raise outcome
-            yield outcome.motion
-
-    next(editing([model.example()]))
-    return editing
-
-
-def _many() -> Iterator["Motion"]:
-    return map(modiffae.read, sorted(Path("many").iterdir()))
-
-
-def _save(motions: Iterable["Motion"]) -> None:
-    for number, motion in enumerate(motions):
-        modiffae.write(motion, f"out/{number}.c3d")
+    return time_studio(Path(_CLIP), action, target)
 
 
 if __name__ == "__main__":

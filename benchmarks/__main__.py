@@ -1,10 +1,17 @@
+"""`python -m benchmarks`, in the project's folder."""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from benchmarks.cases import choose
+from benchmarks.hardware import describe_hardware
+from benchmarks.report import Report
+from benchmarks.run import benchmark
 from modiffae.cli import options
 from modiffae.cli.console import say, show
+from modiffae.errors import ModiffaeError
 
 
 def command(
@@ -22,12 +29,11 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Time every feature on this computer, against the paper's procedure. Takes some minutes."""
-    from modiffae.benchmark.cases import choose
-    from modiffae.benchmark.hardware import describe_hardware
-    from modiffae.benchmark.report import Report
-    from modiffae.benchmark.run import benchmark
-
-    results = benchmark(choose(only or ()), data, quick, say)
+    try:
+        results = benchmark(choose(only or ()), data, quick, say)
+    except ModiffaeError as error:
+        say(str(error))
+        raise typer.Exit(1) from None
     inputs = f"clips of {data}" if data else "generated clips"
     report = Report(describe_hardware(), inputs, quick, results)
     show(report.as_json() if as_json else report.as_markdown())
@@ -35,3 +41,7 @@ def command(
         say(failure)
     if report.failures:
         raise typer.Exit(1)
+
+
+if __name__ == "__main__":
+    typer.run(command)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-_ENOUGH_SECONDS = 0.4
+_ENOUGH_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,8 @@ class Timing:
     note: str = ""
     peak_mb: float | None = None
     error: str | None = None
+    runs: int = 1  # of which `seconds` is the median
+    spread: float = 0.0  # seconds: half of the interquartile range
 
 
 def once(work: Callable[[], object]) -> float:
@@ -24,15 +26,16 @@ def once(work: Callable[[], object]) -> float:
     return max(time.perf_counter() - start, time.get_clock_info("perf_counter").resolution)
 
 
-def typical(measure: Callable[[], float]) -> float:
-    """The median of a brief thing's times, and the only time of a long one."""
+def typical(measure: Callable[[], float]) -> Timing:
+    """Of at least five runs, or three of work that takes seconds."""
     times = [measure()]
-    while sum(times) < _ENOUGH_SECONDS:
+    while len(times) < (5 if times[0] < 1 else 3) or sum(times) < _ENOUGH_SECONDS:
         times.append(measure())
-    return statistics.median(times)
+    low, median, high = statistics.quantiles(times, method="inclusive")
+    return Timing(median, runs=len(times), spread=(high - low) / 2)
 
 
 def warm(work: Callable[[], object], first: Callable[[], object] | None = None) -> Timing:
     """The time once late imports are done: by `first`, or else by an untimed run of `work`."""
     (first or work)()
-    return Timing(typical(lambda: once(work)))
+    return typical(lambda: once(work))

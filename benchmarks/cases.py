@@ -34,6 +34,9 @@ class Input:
 
 CLIP = Input("clip", 1, 1, "repetitions")
 RECORDING = Input("recording", 60, 6, "s")
+LONG = Input("long", 360, 12, "s")
+TRIAL = Input("trial", 4, 2, "s of walking")
+WALK = Input("walk", 60, 6, "s of walking")
 MANY = Input("many", 100, 4, "clips")
 DATA = Input("data", 100, 20, "clips")
 SAMPLES = Input("samples", 20, 2, "clips")
@@ -54,16 +57,23 @@ class Case:
     grows: bool = True
 
 
-# With --force, the few edits that miss their target are written too, and cost what the others do.
-_EDIT = "--set {target} --force -o"
+def _edit(name: str, input: Input, file: str, change: str) -> Case:
+    """From file to file. With --force, an edit that misses its target is written too."""
+    option = "--like" if change.endswith(".c3d") else "--set"
+    return Case(
+        name, input, f"edit {file} {option} {change} --force -o out/", f"edit {change} {file}"
+    )
+
+
 _FILES = {name: f"recording-{name}{suffix}" for name, suffix in READERS.items()}
-_LONG = _FILES["c3d"]
-_WRITERS = {name: (file, file) for name, file in _FILES.items()} | {"glb": (_LONG, "scene.glb")}
+_WRITERS = {name: (file, file) for name, file in _FILES.items()} | {
+    "glb": (_FILES["c3d"], "scene.glb")
+}
 
 CASES = (
     Case(BASELINE, None, None, "baseline {calls}", "one edit by the paper's 8×512 decoder"),
     Case("start", None, "--help", "start", "`--help`; importing and `load()`"),
-    Case("info", CLIP, "info clip.c3d", None),
+    Case("bind", CLIP, "info clip.c3d", "bind clip.c3d", "finding the body"),
     *(
         Case(f"read-{name}", RECORDING, f"info {file}", f"read {file}")
         for name, file in _FILES.items()
@@ -83,10 +93,16 @@ CASES = (
     ),
     Case("train-paper", DATA, None, "paper_step {steps}", "one step, batch 64", grows=False),
     Case("score", CLIP, "score clip.c3d", "score"),
-    Case(WARM_EDIT, CLIP, f"edit clip.c3d {_EDIT} out/", "edit {target} clip.c3d", "file to file"),
-    Case("edit-many", MANY, f"edit many/* {_EDIT} out/", "edit_files {target}", "file to file"),
-    Case("edit-batch", MANY, None, "edit_batch {target}", "without files"),
-    Case("edit-long", RECORDING, f"edit {_LONG} {_EDIT} out/", f"edit {{target}} {_LONG}"),
+    Case("compare", CLIP, "compare clip.c3d example.c3d", "compare"),
+    _edit(WARM_EDIT, CLIP, "clip.c3d", "{target}"),
+    _edit("edit-like", CLIP, "clip.c3d", "example.c3d"),
+    _edit("edit-bvh", CLIP, "rig.bvh", "form=correct"),
+    _edit("edit-gltf", CLIP, "rig.glb", "form=correct"),
+    _edit("edit-long", LONG, "long.c3d", "{target}"),
+    _edit("edit-trial", TRIAL, "trial.c3d", "speed=1.6"),
+    _edit("edit-trial-like", TRIAL, "trial.c3d", "limp.c3d"),
+    _edit("edit-walk", WALK, "walk.c3d", "speed=1.6"),
+    Case("edit-many", MANY, "edit many/* --set {target} --force -o out/", "edit_files {target}"),
     Case("generate", SAMPLES, "generate -n {amount} --seed 0 -o out", "generate {amount}"),
     Case(
         "evaluate",
@@ -99,7 +115,8 @@ CASES = (
         Case(f"view-{kind}", CLIP, f"view clip.c3d clip.c3d -o out/v.{kind}", f"view out/v.{kind}")
         for kind in ("png", "svg", "gif", "html")
     ),
-    Case("slider", CLIP, None, "slider {target}", "from a move in the studio to the new motion"),
+    Case("studio-open", CLIP, None, "studio open {target}", "from a chosen file to its picture"),
+    Case("studio-slider", CLIP, None, "studio slider {target}", "from a move to the new picture"),
 )
 
 

@@ -4,7 +4,7 @@ import statistics
 import time
 from itertools import pairwise
 
-from modiffae.benchmark.timing import Timing
+from benchmarks.timing import Timing
 from modiffae.training.checkpoint import Position
 from modiffae.training.run import Settings, train
 

@@ -6,12 +6,7 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
-
-def cores() -> int:
-    """Those that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+from modiffae.cli.pool import cores
 
 
 def describe_hardware() -> str:
@@ -23,6 +18,7 @@ def describe_hardware() -> str:
     facts += [
         platform.system(),
         f"Python {platform.python_version()}",
+        f"NumPy {version('numpy')}",
         f"PyTorch {version('torch')}",
     ]
     return ", ".join(facts)

@@ -2,10 +2,10 @@
 
 import torch
 
+from benchmarks.cases import PAPER_CALLS
+from benchmarks.timing import Timing, once
 from modiffae.api import load
-from modiffae.benchmark.cases import PAPER_CALLS
-from modiffae.benchmark.hardware import cores
-from modiffae.benchmark.timing import Timing, once
+from modiffae.cli.pool import cores
 from modiffae.model.autoencoder import Features
 from modiffae.model.transformer import PUBLISHED_SIZES, PaperAutoencoder
 

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 
+from benchmarks.cases import BASELINE, CASES, GROWTH, WARM_EDIT
+from benchmarks.run import Result
+from benchmarks.timing import Timing
 from modiffae import __version__
-from modiffae.benchmark.cases import BASELINE, CASES, GROWTH, WARM_EDIT
-from modiffae.benchmark.run import Result
-from modiffae.benchmark.timing import Timing
 
 _COLUMNS = {
     ("command", 1): "Command",
@@ -16,9 +16,9 @@ _COLUMNS = {
     ("python", GROWTH): f"Python, {GROWTH}×",
 }
 _LEGEND = (
-    "A cell holds the time and the peak memory of a process of its own. A command's time includes "
-    "its start, and `info` and `convert` stand for the readers and writers. Python's time is after "
-    "imports and loading the model."
+    "A cell holds the median time, half of the interquartile range, and the peak memory of the "
+    "largest process. A command's time includes its start, and `info` and `convert` stand for "
+    "binding, the readers and the writers. Python's time is after imports and loading the model."
 )
 
 
@@ -92,7 +92,10 @@ class Report:
 def _cell(timing: Timing) -> str:
     if timing.seconds is None:
         return "**failed**" if timing.error else "not measured"
-    return _time(timing.seconds) + (f", {timing.peak_mb:,.0f} MB" if timing.peak_mb else "")
+    spread = f" ±{timing.spread / timing.seconds:.0%}" * (timing.runs > 1)
+    return (
+        _time(timing.seconds) + spread + (f", {timing.peak_mb:,.0f} MB" if timing.peak_mb else "")
+    )
 
 
 def _time(seconds: float) -> str:
