@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -41,18 +41,11 @@ def load(folder: str | Path | None = None) -> "Model":
     return Model(load_model(model_folder(folder)))
 
 
-def score_by_movement(
-    motions: Iterable[Motion], *, measures: bool = False, **selection: Any
-) -> Iterator[Score | ModiffaeError]:
-    """As `Model.score_many`, each by the packaged model that knows its kind of movement."""
-    whom = Selection(**selection)
-
-    def score(motion: Motion) -> Score:
-        model, binding, window = _by_movement(motion, whom)
-        recording = reading.read_bound(model.trained, binding, window)
-        return explained_score(model.trained, recording, measures)
-
-    return _each(motions, score)
+def score_by_movement(motion: Motion, *, measures: bool = False, **selection: Any) -> Score:
+    """As `Model.score`, by the packaged model that knows its kind of movement."""
+    model, binding, window = _by_movement(motion, Selection(**selection))
+    recording = reading.read_bound(model.trained, binding, window)
+    return explained_score(model.trained, recording, measures)
 
 
 @cache
@@ -114,18 +107,27 @@ class Model:
     def edit(
         self, motion: Motion, targets: Targets | None = None, strength: float = 1.0, **options: Any
     ) -> Motion:
-        """`motion` with the attributes in `targets` changed. For `options`, see `edit_many`."""
+        """`motion` with the attributes in `targets` changed. For `options`, see `editing`."""
         return self.edit_and_report(motion, targets, strength, **options).motion
 
     def edit_and_report(
         self, motion: Motion, targets: Targets | None = None, strength: float = 1.0, **options: Any
     ) -> Edit:
         """The same, with the scores before and after and what changed."""
-        return _only(self.edit_many([motion], targets, strength, **options))
+        return self.editing(targets, strength, **options)(motion)
 
     def edit_many(
         self,
         motions: Iterable[Motion],
+        targets: Targets | None = None,
+        strength: float = 1.0,
+        **options: Any,
+    ) -> Iterator[Edit | ModiffaeError]:
+        """Each motion's edit or error, in order. `motions` is read as the results are."""
+        return _each(motions, self.editing(targets, strength, **options))
+
+    def editing(
+        self,
         targets: Targets | None = None,
         strength: float = 1.0,
         *,
@@ -136,8 +138,8 @@ class Model:
         force: bool = False,
         editor: str | None = None,
         **selection: Any,
-    ) -> Iterator[Edit | ModiffaeError]:
-        """Each motion's edit or error, in order. `motions` is read as the results are.
+    ) -> Callable[[Motion], Edit]:
+        """A function that makes this edit of any motion, and can be sent to other processes.
 
         `targets` may hold a "side". `only` and `keep` name `parts`, and `keep` also "timing", or a
         walk's "steps".
@@ -151,12 +153,7 @@ class Model:
         model, examples = _with_examples(self.trained, like, unlike, whom, force)
         request = Request(targets or {}, strength, only, keep, force, whom, editor, examples)
         request.check(model)
-
-        def edit(motion: Motion) -> Edit:
-            source = pipeline.read_source(model, motion, whom, examples)
-            return pipeline.edit(model, source, request)
-
-        return _each(motions, edit)
+        return partial(_edit, model, request)
 
     def open(
         self,
@@ -265,6 +262,11 @@ class OpenRecording:
         return pipeline.edit(self._trained, self._source, request)
 
 
+def _edit(model: Trained, request: Request, motion: Motion) -> Edit:
+    source = pipeline.read_source(model, motion, request.selection, request.examples)
+    return pipeline.edit(model, source, request)
+
+
 def _with_examples(
     model: Trained,
     like: Motion | Sequence[Motion],
@@ -284,13 +286,6 @@ def _with_examples(
     # Two models bind a human alike, unless only one takes it to be upright.
     bound = first if fitting.body.upright == model.body.upright else None
     return fitting, read_examples(fitting, like, unlike, whom, force, bound)
-
-
-def _only(outcomes: Iterator[T | ModiffaeError]) -> T:
-    outcome = next(outcomes)
-    if isinstance(outcome, ModiffaeError):
-        raise outcome
-    return outcome
 
 
 def _each(motions: Iterable[Motion], work: Callable[[Motion], T]) -> Iterator[T | ModiffaeError]:

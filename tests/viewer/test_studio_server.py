@@ -122,7 +122,7 @@ def test_a_moved_slider_reads_nothing_again_and_a_fault_ends_no_tab(studio, exam
     ask(studio.url, "/tabs/slider/files/a", formats.to_bytes(example, ".c3d"))
     ask(studio.url, "/tabs/slider/show", WORK)
     monkeypatch.setattr(pipeline, "read_source", None)
-    monkeypatch.setattr(formats, "from_bytes", None)
+    monkeypatch.setattr(formats, "_reader", None)
     cut = WORK | {"clip": WORK["clip"] | {"start": 0.1}}
     assert ask(studio.url, "/tabs/slider/show", cut)[0] == 500
     _, content = ask(studio.url, "/tabs/slider/show", WORK | {"strength": 1.2})

@@ -1,92 +1,74 @@
 """Going through many files, past those that must be refused."""
 
 import json
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import typer
 
 from modiffae import formats
 from modiffae.cli.console import say, show
+from modiffae.cli.pool import each_file
 from modiffae.errors import AnimationNeeded, ModiffaeError
 from modiffae.motion import Motion
 
-T = TypeVar("T")
+
+@dataclass(frozen=True)
+class Told:
+    """What a command has to say of one file."""
+
+    text: str = ""
+    record: dict[str, Any] = field(default_factory=dict)  # for --json
+    messages: Sequence[str] = ()
+    result: Any = None  # for the command's last step
 
 
-class Batch:
-    """Prints each file's result as it comes: as text, or as an item of one JSON list."""
-
-    def __init__(self, as_json: bool) -> None:
-        self._as_json, self._failed = as_json, False
-        self._held = ""  # the latest item, until it is known whether a comma follows
-
-    def run(
-        self,
-        paths: Sequence[Path],
-        read: Callable[[Path], Motion],
-        work: Callable[[Iterable[Motion]], Iterable[T | ModiffaeError]],
-        report: Callable[[int, T], tuple[str, dict[str, Any]]],
-        finish: Callable[[], None] = lambda: None,
-    ) -> None:
-        """`report` gets a file's number and its result, and gives it as text and as JSON.
-        `finish` follows the last file, though some were refused."""
-        waiting: deque[int] = deque()
-        unreadable: deque[tuple[int, ModiffaeError]] = deque()
-
-        def readable() -> Iterator[Motion]:
-            for number, path in enumerate(paths):
-                try:
-                    motion = read(path)
-                except ModiffaeError as error:
-                    unreadable.append((number, error))
-                    continue
-                for remark in motion.remarks:
-                    say(f"{path}: {remark}")
-                waiting.append(number)
-                yield motion
-
-        def catch_up(number: int) -> None:
-            """Files are read ahead, but reported in the order that they were given."""
-            while unreadable and unreadable[0][0] < number:
-                earlier, error = unreadable.popleft()
-                self._refuse(paths[earlier], error)
-
-        for outcome in work(readable()):
-            number = waiting.popleft()
-            catch_up(number)
-            try:
-                if isinstance(outcome, ModiffaeError):
-                    raise outcome
-                self._print(paths[number], *report(number, outcome))
-            except ModiffaeError as error:
-                self._refuse(paths[number], error)
-        catch_up(len(paths))
-        if self._as_json:
-            show(self._held + "]")
-        finish()
-        if self._failed:
-            raise typer.Exit(1)
-
-    def _refuse(self, path: Path, error: ModiffaeError) -> None:
-        self._failed = True
-        say(str(error))
-        if self._as_json:
-            self._print(path, "", {"error": str(error), **error.figures})
-
-    def _print(self, path: Path, text: str, record: dict[str, Any]) -> None:
-        if not self._as_json:
-            show(text)
-            return
-        if self._held:
-            show(self._held + ",")
-        self._held = (" " if self._held else "[") + json.dumps({"file": str(path), **record})
+Reader = Callable[[Path], Motion]
+Work = Callable[[int, Motion], Told]
 
 
-def reader(rate: float | None, animation: str | None) -> Callable[[Path], Motion]:
+def run_batch(
+    paths: Sequence[Path],
+    read: Reader,
+    work: Work,
+    as_json: bool,
+    finish: Callable[[dict[int, Any]], None] = lambda results: None,
+) -> None:
+    """Print what `work` makes of each file's number and motion: as text, or in one JSON list.
+
+    `read` and `work` may be pickled. `finish` follows the last file, though some were refused.
+    """
+    results = {}
+    for number, told in enumerate(each_file(partial(_tell, paths, read, work), paths)):
+        for message in told.messages:
+            say(message)
+        if as_json:
+            record = json.dumps({"file": str(paths[number]), **told.record})
+            show((" " if number else "[") + record + ("," if number + 1 < len(paths) else "]"))
+        elif told.text:
+            show(told.text)
+        if "error" not in told.record:
+            results[number] = told.result
+    finish(results)
+    if len(results) < len(paths):
+        raise typer.Exit(1)
+
+
+def _tell(paths: Sequence[Path], read: Reader, work: Work, number: int) -> Told:
+    remarks = []
+    try:
+        motion = read(paths[number])
+        remarks = [f"{paths[number]}: {remark}" for remark in motion.remarks]
+        told = work(number, motion)
+    except ModiffaeError as error:
+        told = Told("", {"error": str(error), **error.figures}, [str(error)])
+    return replace(told, messages=[*remarks, *told.messages])
+
+
+def reader(rate: float | None, animation: str | None) -> Reader:
     return partial(formats.read, rate=rate, animation=animation)
 
 

@@ -16,7 +16,7 @@ def command(
     """Edit an example that the model generates, and draw it. Needs no file."""
     from modiffae import formats, viewer
     from modiffae.api import load
-    from modiffae.cli.edit import describe
+    from modiffae.cli.edit_job import describe
     from modiffae.outputs.rule import paths_in
 
     names = "before.c3d", "after.c3d", "before_after.png"

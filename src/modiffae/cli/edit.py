@@ -1,17 +1,12 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 from unicodedata import normalize
 
 import typer
 
 from modiffae.cli import captions, options
-from modiffae.cli.console import say
 from modiffae.errors import ModiffaeError
 
-if TYPE_CHECKING:
-    from modiffae.editing.outcome import Edit
-
-_SLIGHT = 0.008  # in the terms of `Change.size`: half a degree
 _PARTS = "legs, trunk, arms or head"
 
 
@@ -74,8 +69,7 @@ def command(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Change attributes of recordings, or make them like an example, and keep the rest."""
-    from modiffae import formats
-    from modiffae.cli.batch import Batch, read_example, reader
+    from modiffae.cli.batch import read_example, reader, run_batch
     from modiffae.outputs.rule import check_outputs
 
     targets = options.assignments([*(set_ or ()), *[f"side={side}"] * (side is not None)])
@@ -95,6 +89,7 @@ def command(
     )
 
     from modiffae.api import load
+    from modiffae.cli.edit_job import EditJob
     from modiffae.model.description import packaged_with
 
     loaded = load(model or packaged_with(targets))
@@ -106,71 +101,19 @@ def command(
         )
     )
     selection = options.selection(subject, mapping, start, end)
-
-    def report(number: int, edit: "Edit") -> tuple[str, dict[str, Any]]:
-        path = outputs[number]
-        formats.write(edit.motion, path)
-        notes = [*edit.notes, *formats.losses(edit.motion, path.suffix)]
-        for remark in notes:
-            say(f"{path}: {remark}")
-        if view:
-            viewer.view_scene(viewer.scene_of_edit(edit), view, title, note)
-        return describe(f"{clips[number]} -> {path}", edit, bool(like)), (
-            {"output": str(path), **_record(edit), "notes": notes} if as_json else {}
-        )
-
-    def work(motions: Any) -> Any:
-        return loaded.edit_many(
-            motions,
-            targets,
-            strength,
-            like=liked,
-            unlike=unliked,
-            only=only or (),
-            keep=keep or (),
-            force=force,
-            editor=editor,
-            **selection,
-        )
-
-    Batch(as_json).run(clips, reader(rate, animation), work, report)
-
-
-def describe(heading: str, edit: "Edit", by_example: bool = False) -> str:
-    from modiffae.differences.account import MOST_TOLD, in_words, worth_telling
-
-    count, kind = len(edit.before.repetitions), "strides" if edit.before.gait else "repetitions"
-    return "\n  ".join(
-        [
-            heading + (f" ({count} {kind})" if count > 1 else ""),
-            # An example needs no model, so that one does not know the movement is no news.
-            *[f"before: {edit.before}", f"after:  {edit.after}"]
-            * (edit.before.familiar or not by_example),
-            *["unconfirmed: the model cannot be relied on to read this"] * bool(edit.doubts),
-            *in_words(worth_telling(edit.changes)[:MOST_TOLD]).splitlines(),
-            *(
-                str(change)
-                for change in edit.changes
-                if change.size > _SLIGHT and not change.moment
-            ),
-        ]
+    editing = loaded.editing(
+        targets,
+        strength,
+        like=liked,
+        unlike=unliked,
+        only=only or (),
+        keep=keep or (),
+        force=force,
+        editor=editor,
+        **selection,
     )
-
-
-def _record(edit: "Edit") -> dict[str, Any]:
-    from dataclasses import asdict
-
-    return {
-        "reached": edit.reached,
-        "reliable": not edit.doubts,
-        "doubts": edit.doubts,
-        "before": asdict(edit.before),
-        "after": asdict(edit.after),
-        "possible": edit.possible,
-        "checks": [check.to_json() for check in edit.checks],
-        "left_alone": [asdict(stretch) for stretch in edit.left_alone],
-        "changes": [change.to_json() for change in edit.changes],
-    }
+    job = EditJob(editing, outputs, as_json, view, title, note)
+    run_batch(clips, reader(rate, animation), job, as_json)
 
 
 def _outputs(clips: list[Path], typed: str) -> list[Path]:

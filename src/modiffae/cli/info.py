@@ -1,11 +1,12 @@
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from modiffae.cli import options
-from modiffae.errors import AnimationNeeded, MappingNeeded, ModiffaeError, SubjectNeeded
+from modiffae.errors import MappingNeeded, ModiffaeError, SubjectNeeded
 
 if TYPE_CHECKING:
     from modiffae.body.body import Body
+    from modiffae.cli.batch import Told
     from modiffae.motion import Motion
 
 
@@ -20,23 +21,22 @@ def command(
 ) -> None:
     """Show what recordings hold, and which of their points the model takes for which joint."""
     from modiffae import formats
-    from modiffae.cli.batch import Batch
+    from modiffae.cli.batch import run_batch
+    from modiffae.formats.animations import chosen_or_first
     from modiffae.model.description import load_body, model_folder
 
     body = load_body(model_folder(model))
     names = options.selection(subject, mapping)["mapping"]
 
-    def read(path: Path) -> "Motion":
-        try:
-            return formats.read(path, rate=rate, animation=animation)
-        except AnimationNeeded as error:  # this is where one finds out which there are
-            return formats.read(path, rate=rate, animation=animation or error.animations[0])
+    read = partial(chosen_or_first, formats.read, rate=rate, animation=animation)
+    run_batch(clips, read, partial(_tell, body, subject, names), as_json)
 
-    def report(number: int, motion: "Motion") -> tuple[str, dict[str, Any]]:
-        facts = _facts(motion) | _fit(body, motion, subject, names)
-        return _in_words(str(clips[number]), facts), facts
 
-    Batch(as_json).run(clips, read, lambda motions: motions, report)
+def _tell(body: "Body", subject: str | None, mapping: Any, _: int, motion: "Motion") -> "Told":
+    from modiffae.cli.batch import Told
+
+    facts = _facts(motion) | _fit(body, motion, subject, mapping)
+    return Told(_in_words(motion.source, facts), facts)
 
 
 def _facts(motion: "Motion") -> dict[str, Any]:

@@ -28,7 +28,7 @@ def cores() -> int:
 
 def each_file(job: Callable[[int], T], paths: Sequence[Path]) -> Iterator[T]:
     """`job` of each path's number, in order. It is pickled once for each worker."""
-    sizes = [path.stat().st_size if os.path.isfile(path) else 0 for path in paths]
+    sizes = list(map(_size, paths))
     total, largest = sum(sizes), max(sizes, default=0) + 1
     workers = min(cores(), len(paths), total // _WORTH_A_PROCESS, _MOST_AT_ONCE // largest)
     if workers < 2:
@@ -45,6 +45,13 @@ def each_file(job: Callable[[int], T], paths: Sequence[Path]) -> Iterator[T]:
         raise ModiffaeError("a worker was stopped, perhaps for want of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:  # the job will say what is wrong
+        return 0
 
 
 def _begin(job: Callable[[int], Any]) -> None:

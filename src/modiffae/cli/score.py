@@ -1,6 +1,9 @@
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -8,7 +11,9 @@ from modiffae.cli import options
 from modiffae.errors import ModiffaeError
 
 if TYPE_CHECKING:
-    from modiffae.editing.scores import Reading
+    from modiffae.cli.batch import Told
+    from modiffae.editing.scores import Reading, Score
+    from modiffae.motion import Motion
 
 
 def command(
@@ -28,8 +33,6 @@ def command(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Say what attributes recordings have, by repetition or stride."""
-    from dataclasses import asdict
-
     from modiffae.files import write_atomically
     from modiffae.outputs.rule import check_outputs
 
@@ -40,48 +43,48 @@ def command(
         check_outputs([table], [*clips, mapping], overwrite)
 
     from modiffae.api import load, score_by_movement
-    from modiffae.cli.batch import Batch, reader
+    from modiffae.cli.batch import reader, run_batch
     from modiffae.editing.score_table import score_table
-    from modiffae.editing.scores import Score, describe
+    from modiffae.segments.selection import Selection
 
-    scoring = load(model).score_many if model else score_by_movement
-    selection = options.selection(subject, mapping, start, end) | {"measures": bool(table)}
-    scored: list[tuple[str, Score]] = []
+    selection = options.selection(subject, mapping, start, end)
+    Selection(**selection)  # a fault here is not any one file's
+    scoring = partial(load(model).score if model else score_by_movement, **selection)
 
-    def report(number: int, score: Score) -> tuple[str, dict[str, Any]]:
-        scored.extend([(str(clips[number]), score)] * bool(table))
-        lines = [f"{clips[number]}: {score}"]
-        if score.gait:
-            # Strides that read alike share a line.
-            runs = [list(own) for _, own in groupby(score.repetitions, _categories)]
-            lines[0] += f", {len(score.repetitions)} strides" * (len(score.repetitions) > 1)
-            lines += [f"  {part}" for part in str(score.gait).split("; ")]
-            lines += [
-                f"  {own[0].start:6.1f} to {own[-1].end:6.1f} s  {describe(own[0])}"
-                for own in runs * (len(runs) > 1)
-            ]
-        elif score.familiar and len(score.repetitions) > 1:
-            lines[0] += f", {len(score.repetitions)} repetitions"
-            lines += [
-                f"  {count:3}  {one.start:6.1f} to {one.end:6.1f} s  {describe(one)}"
-                for count, one in enumerate(score.repetitions, 1)
-            ]
-        lines += [f"  {reason}" for reason in score.reasons]
-        lines += [f"  warning: {doubt}" for doubt in score.doubts]
-        record = {"summary": str(score), **asdict(score), "reliable": not score.doubts}
-        return "\n".join(lines), record | {"reasons": [one.to_json() for one in score.reasons]}
+    def write_table(scores: dict[int, "Score"]) -> None:
+        if table and scores:
+            write_atomically(table, score_table([(str(clips[n]), s) for n, s in scores.items()]))
 
-    def write_table() -> None:
-        if table and scored:
-            write_atomically(table, score_table(scored))
+    work = partial(_tell, scoring, bool(table))
+    run_batch(clips, reader(rate, animation), work, as_json, write_table)
 
-    Batch(as_json).run(
-        clips,
-        reader(rate, animation),
-        lambda motions: scoring(motions, **selection),
-        report,
-        write_table,
-    )
+
+def _tell(scoring: Callable[..., "Score"], measures: bool, _: int, motion: "Motion") -> "Told":
+    from modiffae.cli.batch import Told
+    from modiffae.editing.scores import describe
+
+    score = scoring(motion, measures=measures)
+    lines = [f"{motion.source}: {score}"]
+    if score.gait:
+        # Strides that read alike share a line.
+        runs = [list(own) for _, own in groupby(score.repetitions, _categories)]
+        lines[0] += f", {len(score.repetitions)} strides" * (len(score.repetitions) > 1)
+        lines += [f"  {part}" for part in str(score.gait).split("; ")]
+        lines += [
+            f"  {own[0].start:6.1f} to {own[-1].end:6.1f} s  {describe(own[0])}"
+            for own in runs * (len(runs) > 1)
+        ]
+    elif score.familiar and len(score.repetitions) > 1:
+        lines[0] += f", {len(score.repetitions)} repetitions"
+        lines += [
+            f"  {count:3}  {one.start:6.1f} to {one.end:6.1f} s  {describe(one)}"
+            for count, one in enumerate(score.repetitions, 1)
+        ]
+    lines += [f"  {reason}" for reason in score.reasons]
+    lines += [f"  warning: {doubt}" for doubt in score.doubts]
+    record = {"summary": str(score), **asdict(score), "reliable": not score.doubts}
+    record["reasons"] = [one.to_json() for one in score.reasons]
+    return Told("\n".join(lines), record, result=score if measures else None)
 
 
 def _categories(stride: "Reading") -> list[object]:

@@ -26,13 +26,12 @@ def command(
     """Edit recordings in a browser app that runs on this computer only, offline."""
     import time
     from contextlib import suppress
-    from functools import partial
 
     import modiffae
+    from modiffae.formats.animations import chosen_or_first
     from modiffae.viewer.studio import Studio
-    from modiffae.viewer.studio.tab import read_or_first
 
-    motion = read_or_first(partial(modiffae.read, clip, rate=rate), animation) if clip else None
+    motion = chosen_or_first(modiffae.read, clip, rate=rate, animation=animation) if clip else None
     names = options.selection(None, mapping)["mapping"]
     studio = Studio(modiffae.load(model) if model else None, motion, port=port, mapping=names)
     with studio, suppress(KeyboardInterrupt):

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -13,7 +12,8 @@ from modiffae.body.bind import people_to_choose_from
 from modiffae.differences.comparison import Comparison, compare
 from modiffae.editing.outcome import Edit
 from modiffae.editing.scores import Score
-from modiffae.errors import AnimationNeeded, ModiffaeError
+from modiffae.errors import ModiffaeError
+from modiffae.formats.animations import chosen_or_first
 from modiffae.model.description import DESCRIPTION, PACKAGED, WEIGHTS
 from modiffae.motion import Motion
 from modiffae.viewer.scene import Scene, scene_of, scene_of_comparison, scene_of_edit
@@ -135,11 +135,13 @@ class Tab:
         elif file.id == GIVEN and self.given.clip:
             motion = self.given.clip
             if (whole := formats.character_of(motion)) and file.animation:
-                content = self._once(GIVEN, whole.glb)
-                motion = self._once(GIVEN, _decode, content, "given.glb", {}, None, file.animation)
+                source = self._once(GIVEN, whole.glb), "given.glb"
+                motion = self._once(GIVEN, formats.from_bytes, *source, animation=file.animation)
         else:
-            source = self.contents[file.id], file.name, self._contents(file.beside)
-            motion = self._once(file.id, _decode, *source, file.rate, file.animation)
+            read = formats.from_bytes, self.contents[file.id], file.name
+            options = {"rate": file.rate, "animation": file.animation}
+            beside = self._contents(file.beside)
+            motion = self._once(file.id, chosen_or_first, *read, **options, beside=beside)
         result.motions[file.id] = motion
         body = model.trained.body
         result.people[file.id] = self._once(file.id, people_to_choose_from, body, motion, mapping)
@@ -147,21 +149,6 @@ class Tab:
 
     def _contents(self, files: tuple[File, ...]) -> dict[str, bytes]:
         return {file.name: self.contents[file.id] for file in files}
-
-
-def read_or_first(read: Callable[..., Motion], animation: str | None) -> Motion:
-    """The studio lists a character's animations, so it can begin with any."""
-    try:
-        return read(animation=animation)
-    except AnimationNeeded as needed:
-        if animation:
-            raise
-        return read(animation=needed.animations[0])
-
-
-def _decode(content: bytes, name: str, beside: Any, rate: float | None, animation: Any) -> Motion:
-    read = partial(formats.from_bytes, content, name, rate=rate, beside=beside)
-    return read_or_first(read, animation)
 
 
 def _load(contents: dict[str, bytes]) -> api.Model:
