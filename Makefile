@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # The tested release. `make TORCH=torch` takes the newest; the package needs 2.11 or later.
 TORCH ?= torch==2.13.0
 
-.PHONY: demo test lint model walking
+.PHONY: demo test lint benchmark model walking
 
 demo: $(VENV)/installed
 	$(BIN)/modiffae demo
@@ -16,6 +16,9 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+benchmark: $(VENV)/installed-dev
+	$(BIN)/python -m benchmarks
 
 # Retrain the packaged models.
 DATA ?= ../shared/data/rehab ../shared/data/kinect

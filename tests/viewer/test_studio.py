@@ -170,18 +170,20 @@ def test_a_target_that_is_not_reached_is_a_warning_and_kept_timing_shows(app):
     expect(app.message).to_have_attribute("data-tone", "hint")
     expect(app["timing"]).to_be_checked()
     app.click("legs")
-    expect(app.message).to_contain_text("did not reach its target")
+    expect(app.message).to_contain_text("target was not reached")
     expect(app.message).to_have_attribute("data-tone", "warning")
     expect(app["timing is kept too"]).not_to_be_checked()
     app.click("legs")
     expect(app["timing"]).to_be_checked()
 
 
-def test_the_work_survives_a_lost_connection_and_a_new_server(page):
+def test_the_work_survives_a_lost_connection_and_a_new_server(page, tmp_path):
+    modiffae.write(squat("bob"), clip := tmp_path / "bob.c3d")
     with Studio(port=0) as first:
         app = App(page, first.url)
         expect(app.message).to_contain_text("made up this example")
-        app.open(upload("bob.c3d", squat("bob")))
+        app.open(clip)
+        clip.unlink()
         app.choose("form", "correct")
         page.context.set_offline(True)
         app["Strength"].press("ArrowRight")

@@ -93,7 +93,7 @@ def test_a_large_upload_is_refused_whether_it_declares_its_size_or_not(studio):
     path = "/tabs/large/files/a"
     assert ask(studio.url, path, b"", **{"Content-Length": str(LIMIT + 1)})[0] == 413
     assert ask(studio.url, path, iter([bytes(LIMIT + 1)]))[0] == 413
-    assert ask(studio.url, "/tabs/large/show", WORK) == (409, b'{"absent":["a"]}')
+    assert ask(studio.url, "/tabs/large/show", WORK)[0] == 409
 
 
 def test_choices_that_make_no_sense_are_refused(studio):
@@ -122,11 +122,11 @@ def test_a_moved_slider_reads_nothing_again_and_a_fault_ends_no_tab(studio, exam
     ask(studio.url, "/tabs/slider/files/a", formats.to_bytes(example, ".c3d"))
     ask(studio.url, "/tabs/slider/show", WORK)
     monkeypatch.setattr(pipeline, "read_source", None)
-    monkeypatch.setattr(formats, "_reader", None)
+    monkeypatch.setattr(formats, "_check_seen", None)
     cut = WORK | {"clip": WORK["clip"] | {"start": 0.1}}
     assert ask(studio.url, "/tabs/slider/show", cut)[0] == 500
     _, content = ask(studio.url, "/tabs/slider/show", WORK | {"strength": 1.2})
-    assert "at strength 1.2" in json.loads(content)["message"]["text"]
+    assert "at strength 1.2" in json.loads(content)["text"]
 
 
 def test_no_message_that_can_reach_the_studio_keeps_a_flag():

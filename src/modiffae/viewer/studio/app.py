@@ -14,7 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -66,10 +66,10 @@ def application(given: Given, upload_limit: int) -> Starlette:
             try:
                 choices = msgspec.json.decode(body, type=Choices, strict=False)
                 if absent := tab.absent(choices):
-                    return JSONResponse({"absent": absent}, 409)
+                    return Response(msgspec.json.encode(absent), 409)
                 content, facts = await run_in_threadpool(lambda: answer(tab.follow(choices)))
             except (msgspec.DecodeError, ModiffaeError) as error:
-                return JSONResponse({"refusal": sentence(str(error))}, 400)
+                return PlainTextResponse(sentence(str(error)), 400)
             return Response(content, headers={"Facts": json.dumps(facts)})
 
         return Route(f"/{name}", endpoint, methods=["POST"], max_body_size=_MOST_CHOICE_BYTES)

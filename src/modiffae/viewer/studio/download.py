@@ -33,7 +33,7 @@ def download(result: Result) -> tuple[bytes, dict[str, Any]]:
         content = viewer.render_scene(result.scene, suffix, choices.title, choices.note)
     else:
         raise ModiffaeError(result.error or "there is no edit to download")
-    return content, {"name": _stem(result) + suffix, "losses": list(map(sentence, losses))}
+    return content, {"name": _stem(result) + suffix, "losses": " ".join(map(sentence, losses))}
 
 
 def character(result: Result) -> tuple[bytes, dict[str, Any]]:

@@ -54,7 +54,8 @@ def show(result: Result) -> dict[str, Any]:
     )
     return {
         "html": html,
-        "message": {"text": text, "tone": tone},
+        "text": text,
+        "tone": tone,
         "scene": result.scene and with_bodies(result, naming),
         "readable": bool(result.motion) or "--rate" in result.error,
         "editable": bool(result.edit or result.comparison or score and score.familiar),
@@ -65,8 +66,6 @@ def _message(result: Result) -> tuple[str, str]:
     choices, score = result.choices, result.score
     if result.error or not score or not result.scene:
         return sentence(result.error), "warning" if "--force" in result.error else "error"
-    if result.edit and result.edit.motion is result.edit.source and choices.strength:
-        return "It already reads as asked, so nothing was changed.", "warning"
     if result.edit:
         asked = ", ".join(map(" → ".join, result.targets.items())) or "it like the example"
         text = f"Showing {asked}, at strength {choices.strength:g}."

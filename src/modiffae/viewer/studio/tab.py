@@ -67,10 +67,10 @@ class Tab:
         self.contents: dict[str, bytes] = {}  # by the files' ids
         self._latest: dict[tuple[Any, str], tuple[Any, Any]] = {}
 
-    def absent(self, choices: Choices) -> list[str]:
-        """The ids of the files that the browser has to send first."""
+    def absent(self, choices: Choices) -> list[File]:
+        """The files that the browser has to send first."""
         there = {*self.contents, EXAMPLE, *[GIVEN] * bool(self.given.clip)}
-        return [file.id for file in choices.files() if file.id not in there]
+        return [file for file in choices.files() if file.id not in there]
 
     def follow(self, choices: Choices) -> Result:
         result = Result(choices, self.given)

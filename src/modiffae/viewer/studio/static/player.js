@@ -43,8 +43,9 @@ export class StudioPlayer extends Player {
     stage.drawGhost(actor.solidsAt(time));
     Object.assign(pen, { fillStyle: LOOK.ink, font: "11px system-ui" });
     const dots = names.map((name, at) => {
-      const along = (axis) => actor.blend(time, (frame) => points[3 * (frame * names.length + at) + axis]);
-      const [x, y] = stage.project(focus.map((origin, axis) => along(axis) - origin));
+      const along = (axis) => (frame) => points[3 * (frame * names.length + at) + axis];
+      const place = focus.map((origin, axis) => actor.blend(time, along(axis)) - origin);
+      const [x, y] = stage.project(place);
       pen.textAlign = x < stage.centre[0] ? "right" : "left";
       pen.fillRect(x - 2, y - 2, 4, 4);
       pen.fillText(` ${name} `, x, y);

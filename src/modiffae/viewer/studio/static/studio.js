@@ -1,4 +1,4 @@
-import { Refusal, ask, hold, isAway } from "./connection.js";
+import { ask, hold, isAway } from "./connection.js";
 import { StudioPlayer } from "./player.js";
 
 const $ = (id) => document.getElementById(id);
@@ -6,7 +6,6 @@ const start = JSON.parse($("start").textContent);
 const player = new StudioPlayer($("stand"), chooseJoint);
 const example = () => ({ id: "example", name: "example" });
 const works = []; // the choices for each recording that was opened, as choices.py reads them
-const parts = {}; // the HTML that each element of the page was made from
 let work = { model: start.model, mode: "set", strength: 1, targets: {}, free: {}, joints: {} };
 let shown, editable, running, stale, away;
 
@@ -18,11 +17,6 @@ function say(text, tone = "hint") {
 function sayAway() {
   away = true;
   say("The studio is not answering. Your work is kept here, and goes on when it is back.", "error");
-}
-
-function sayRefusal(error) {
-  if (!(error instanceof Refusal)) throw error;
-  say(error.message, "error");
 }
 
 /** The next recording often needs the same edit, but nothing that was meant for one person. */
@@ -39,66 +33,73 @@ async function refresh() {
   document.body.ariaBusy = running = true;
   while (stale) {
     stale = false;
-    await update(work).catch(sayRefusal);
+    await update(work).catch(reportError);
   }
   document.body.ariaBusy = running = false;
 }
 
 async function update(asked) {
   const subject = JSON.stringify([asked.clip, asked.mode === "compare" && asked.reference]);
-  const answer = JSON.parse(await (await ask("show", asked, sayAway)).content.text());
+  const answer = await ask("show", asked, sayAway).then(
+    async ({ content }) => JSON.parse(await content.text()),
+    (error) => ({ text: error.message, tone: "error" }),
+  );
   away = false;
   if (asked !== work) return;
-  if (!answer.readable && shown && shown.work !== work && !asked.clip.rate) {
+  say(answer.text, answer.tone);
+  if (!answer.readable && shown && shown.work !== work) {
     works.splice(works.indexOf(work), 1);
     work = shown.work;
-    return say(answer.message.text, "error");
   }
+  const option = (each) => new Option(each.clip.name, "", false, each === work);
+  $("recordings").replaceChildren(...works.map(option));
+  if (!answer.html || asked !== work) return;
   const fresh = Object.assign(document.createElement("template"), { innerHTML: answer.html });
   [...fresh.content.children].forEach(replacePart);
   fillFields();
-  say(answer.message.text, answer.message.tone);
   if (answer.editable) editable = work;
   $("back").hidden = !editable || editable === work;
   $("back").textContent = `Back to ${editable?.clip.name}`;
-  if (shown?.work !== work) {
-    const option = (each) => new Option(each.clip.name, "", false, each === work);
-    $("recordings").replaceChildren(...works.map(option));
-  }
   $("stand").hidden = !answer.scene;
   const continuing = shown?.subject === subject;
   shown = { work, subject: answer.scene && subject };
   if (!answer.scene) return;
   player.show(answer.scene, continuing);
   const trouble = await player.dress(work.clip.id, () => ask("character", work, sayAway));
-  if (trouble) say(`${answer.message.text} ${trouble}`, "warning");
+  if (trouble) say(`${answer.text} ${trouble}`, "warning");
 }
 
 function replacePart(part) {
-  if (parts[part.id] === part.outerHTML) return;
-  parts[part.id] = part.outerHTML;
   const controls = () => [...$(part.id).querySelectorAll("input, select, textarea, button")];
   const focused = controls().indexOf(document.activeElement);
-  $(part.id).replaceWith(part);
+  morph($(part.id), part);
   if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus();
+}
+
+/** Replace only what differs, so that a control stays while it is used. */
+function morph(old, fresh) {
+  const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
+  const alike = olds.length === news.length && old.cloneNode().isEqualNode(fresh.cloneNode());
+  if (alike) olds.forEach((child, at) => child.isEqualNode(news[at]) || morph(child, news[at]));
+  else old.replaceWith(fresh);
 }
 
 /** The object in `work` that a field's name leads to, and the key in it. */
 function placeOf(name) {
   const [first, ...rest] = name.split("/");
-  if (!rest.length) return [work, first];
-  return Array.isArray(work[first]) ? [work[first][rest[0]], rest[1]] : [work[first], rest.join("/")];
+  if (Array.isArray(work[first])) return [work[first][rest[0]], rest[1]];
+  return rest.length ? [work[first], rest.join("/")] : [work, first];
 }
 
 function fillFields() {
   for (const field of document.querySelectorAll(".controls [name]")) {
     const [holder, key] = placeOf(field.name);
     const value = holder?.[key] ?? (field.name.startsWith("free/") || "");
-    if (field.dataset.fixed) field.disabled = true;
+    const typing = field.type === "number" && field === document.activeElement && field.value;
+    const ticked = field.disabled ? field.defaultChecked : value;
     if (field.type === "radio") field.checked = field.value === value;
-    else if (field.type === "checkbox") field.checked = (field.dataset.fixed ?? `${value}`) === "true";
-    else if (field.type === "number" && field === document.activeElement && field.value) continue;
-    else if (field.value !== `${value}`) field.value = value;
+    else if (field.type === "checkbox") field.checked = ticked;
+    else if (!typing && field.value !== `${value}`) field.value = value;
     if (field.selectedIndex < 0) field.selectedIndex = 0;
   }
 }
@@ -143,11 +144,11 @@ async function download() {
   const href = URL.createObjectURL(content);
   Object.assign(document.createElement("a"), { href, download: facts.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  say([`Downloaded ${facts.name}.`, ...facts.losses].join(" "), facts.losses[0] ? "warning" : "hint");
+  say(`Downloaded ${facts.name}. ${facts.losses}`, facts.losses ? "warning" : "hint");
 }
 
 const CLICKS = {
-  download: () => download().catch(sayRefusal),
+  download: () => download().catch((error) => say(error.message, "error")),
   example: () => open(example()),
   back: () => refresh((work = editable)),
   fold: () => ($("fold").ariaExpanded = !($("panel").hidden = !$("panel").hidden)),
