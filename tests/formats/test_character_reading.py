@@ -39,6 +39,9 @@ def test_the_last_bones_end_at_a_node_or_else_with_their_skin():
         found[left].end_site, np.divide(joints[left].end_site, 100), atol=1e-4
     )
     assert np.linalg.norm(found[right].end_site) == pytest.approx(0.05)
+    file.json["nodes"][-1]["translation"] = [0, 300, 400]
+    skin = read(character()).rig.joints[right].end_site
+    assert read(file).rig.joints[right].end_site == skin
 
 
 @pytest.mark.parametrize("interpolation", ["LINEAR", "STEP", "CUBICSPLINE"])

@@ -21,10 +21,13 @@ def find_ends(document: Document, joints: Sequence[int]) -> dict[int, Array]:
     else as far as its skin reaches. Toes bend at the floor only if their length is known."""
     nodes, ends = document.gltf.nodes, {}
     last = [joint for joint in joints if not set(nodes[joint].children).intersection(joints)]
+    longest = np.linalg.norm(rest_pose([nodes[at] for at in joints])["translation"], axis=2).max()
     for joint in last:
         for node in (nodes[child] for child in reversed(nodes[joint].children)):
-            if node.mesh is None and node.camera is None and not node.extensions:
-                ends[joint] = rest_pose([node])["translation"][0, 0]
+            is_empty = node.mesh is None and node.camera is None and not node.extensions
+            # An exporter may write the ends of a scaled armature a hundred times too far.
+            if is_empty and np.linalg.norm(tip := rest_pose([node])["translation"][0, 0]) < longest:
+                ends[joint] = tip
     skin: dict[int, list[Array]] = {joint: [] for joint in last if joint not in ends}
     for joint, vertices in _skin_on(document, skin) if skin else ():
         skin[joint].append(vertices)
