@@ -17,7 +17,6 @@ FILES = (
     "build/three.module.js",
     "examples/jsm/libs/draco/gltf/draco_decoder.wasm",
     "examples/jsm/libs/draco/gltf/draco_wasm_wrapper.js",
-    "examples/jsm/libs/meshopt_decoder.module.js",
     "examples/jsm/loaders/DRACOLoader.js",
     "examples/jsm/loaders/GLTFLoader.js",
     "examples/jsm/utils/BufferGeometryUtils.js",

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from generated import RIGS, perform, person
 from PIL import Image
 
 import modiffae
@@ -148,6 +149,16 @@ def test_a_mapping_gives_a_picture_its_limbs(example):
     mapping = dict(zip(names, example.names, strict=True))
     (mapped,) = scene_of([replace(example, names=names)], mapping=mapping).actors
     np.testing.assert_allclose(mapped.body.points, scene_of([example]).actors[0].body.points)
+
+
+def test_a_rig_whose_names_say_nothing_has_angles_and_a_front():
+    named = RIGS["Mixamo"](perform(person("ann"), "deep_squat"))
+    joints = tuple(replace(one, name=f"bone{at}") for at, one in enumerate(named.rig.joints))
+    rig = replace(named.rig, joints=joints)
+    unnamed = replace(named, names=[one.name for one in joints], rig=rig)
+    ours, theirs = (scene_of([each]).actors[0] for each in (unnamed, named))
+    np.testing.assert_allclose(ours.angles["left knee"], theirs.angles["left knee"], atol=1)
+    np.testing.assert_allclose(ours.placement.matrix, theirs.placement.matrix, atol=1e-3)
 
 
 @pytest.mark.parametrize("suffix", [".png", ".gif"])

@@ -4,10 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from modiffae.body.binding import choose_subject
+from modiffae.body.human.binding import bind_human
 from modiffae.body.human.people import people_in
 from modiffae.body.landmarks import Landmarks, landmarks_of
 from modiffae.body.names import key_of, subject_of, subjects_of, without_subject
-from modiffae.body.sites import sites_of, split_prefixes
+from modiffae.body.sites import site_of, sites_of, split_prefixes
+from modiffae.errors import ModiffaeError
 from modiffae.motion import Motion
 
 _FEWEST_POINTS = 8  # of a person, and not of a prop
@@ -25,7 +27,8 @@ class People:
 
 def people_of(motion: Motion, subject: str | None, mapping: Mapping[str, str] | None) -> People:
     """Without a `subject`, it is the one who shows most."""
-    names, meant = list(motion.names), {key_of(own): to for own, to in (mapping or {}).items()}
+    mapping = mapping or _by_hierarchy(motion, subject)
+    names, meant = list(motion.names), {key_of(own): to for own, to in mapping.items()}
     for at, name in enumerate(names):
         if key_of(name) in meant:
             names[at] = f"{subject_of(name)}:{meant[key_of(name)]}"
@@ -44,6 +47,17 @@ def people_of(motion: Motion, subject: str | None, mapping: Mapping[str, str] | 
     found = zip(own, sites_of([names[at] for at in own]), strict=True)
     sites = {at: site.name for at, site in found if site}
     return People(named, everyone.get(chosen, {}), sites, others, in_company)
+
+
+def _by_hierarchy(motion: Motion, subject: str | None) -> dict[str, str]:
+    """A mapping for a rig whose names say little, from the joints that an edit would take."""
+    if not motion.rig or "left knee" in landmarks_of(motion)[""]:
+        return {}
+    try:
+        sources = bind_human(motion, subject).sources
+    except ModiffaeError:
+        return {}
+    return {own[0]: joint for joint, own in sources.items() if own and site_of(joint)}
 
 
 def _bodies(

@@ -8,6 +8,8 @@ from modiffae import formats
 from modiffae.viewer.packing import packed
 from modiffae.viewer.studio.tab import Result
 
+_HEADROOM = 1.3  # a skin reaches past its skeleton
+
 
 def with_bodies(result: Result, naming: bool) -> dict[str, Any]:
     """The data of the result's scene."""
@@ -27,4 +29,6 @@ def with_bodies(result: Result, naming: bool) -> dict[str, Any]:
             ]
             matrix = np.column_stack([place.matrix, -place.origin]).ravel().tolist()
             own["skin"] = {"matrix": matrix, "tracks": tracks}
+    if character:
+        data["camera"]["above"] *= _HEADROOM
     return data

@@ -1,5 +1,4 @@
 import * as THREE from "three";
-import { MeshoptDecoder } from "./three/examples/jsm/libs/meshopt_decoder.module.js";
 import { DRACOLoader } from "./three/examples/jsm/loaders/DRACOLoader.js";
 import { GLTFLoader } from "./three/examples/jsm/loaders/GLTFLoader.js";
 
@@ -7,7 +6,7 @@ const PROPERTIES = { translation: "position", rotation: "quaternion", scale: "sc
 const [NEAR, FAR] = [0.1, 200]; // metres
 const renderer = new THREE.WebGLRenderer({ alpha: true, antialias: true });
 const draco = new DRACOLoader().setDecoderPath("/static/three/examples/jsm/libs/draco/gltf/");
-const loader = new GLTFLoader().setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder);
+const loader = new GLTFLoader().setDRACOLoader(draco);
 
 /** A GLB's character, which draws itself into a stage of the player, as that stage sees it. */
 export async function loadCharacter(content) {
