@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = ["Event", "Model", "ModiffaeError", "Motion", "compare", "load", "read", "write"]
 
-# Resolved on first use, so that `--help` and `info` never wait for PyTorch.
+# Resolved on first use, so that `--help` and `info` never wait for SciPy.
 _HOMES = {
     "Event": "motion",
     "Model": "api",

@@ -28,6 +28,14 @@ def join_tensors(xp: ModuleType, links: Tensor, duration: Tensor) -> Tensor:
     return xp.concatenate([links.reshape(len(links), -1), duration[:, None]], 1)
 
 
+def on_each_axis(xp: ModuleType, values: Tensor) -> Tensor:
+    """`values` (clips, points) as (clips, 1, points, 3), to go with the links of all terms.
+
+    They are copied, as broadcasting along so short a last axis is several times slower.
+    """
+    return xp.stack([values] * 3, -1)[:, None]
+
+
 class Block:
     """A residual MLP whose layer norm is shifted and scaled by the condition."""
 
@@ -107,7 +115,7 @@ class CompactAutoencoder(Autoencoder):
 
     def _replaced(self, vectors: Tensor, hidden: Tensor, others: Tensor) -> Tensor:
         dct, xp = self.dct, self.layers.xp
-        links = xp.where(hidden[:, None, :, None], dct.links(others), dct.links(vectors))
+        links = xp.where(on_each_axis(xp, hidden), dct.links(others), dct.links(vectors))
         return join_tensors(xp, links, dct.duration(vectors))
 
     def features(self, clips: Sequence[Clip]) -> Features:

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from modiffae.body.body import Body
 from modiffae.features.dct import DURATION_WEIGHT, DctFeatures
-from modiffae.model.compact import join_tensors
+from modiffae.model.compact import join_tensors, on_each_axis
 
 POSTURE = 0.07  # standard deviation of a lasting offset to each link's direction
 AMPLITUDE = 0.08
@@ -53,7 +53,7 @@ class Augmentation(nn.Module):
         terms, others = self.dct.links(vectors), self.dct.links(partners)
         chance, share = torch.rand(2, count, 4, device=device)
         share = (share * (chance < BORROWED) * free)[:, self.limbs]
-        terms = terms.lerp(others, share[:, None, :, None]).flatten(2)
+        terms = terms.lerp(others, on_each_axis(torch, share)).flatten(2)
         terms = self.warps[torch.randint(_WARPS, (count,), device=device)] @ terms
         gain = AMPLITUDE * torch.randn(count, 1, device=device) * free
         offsets = (torch.randn(count, len(self.limbs), 3, device=device) * self.posture).flatten(1)

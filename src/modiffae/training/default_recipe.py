@@ -93,7 +93,8 @@ class DefaultRecipe(Recipe):
         first, size = ranges[chosen].T
         partners = by_group[first + torch.randint_like(first, 2**30) % size]
         own = (gentle, absent, carrying, contacts, codes)
-        return [vectors[chosen], vectors[partners], *(each[chosen] for each in own)]
+        pair = (vectors.index_select(0, rows) for rows in (chosen, partners))  # quicker than [rows]
+        return [*pair, *(each[chosen] for each in own)]
 
     def _views(self, *batch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """A made-up clip's features, those that the encoder is shown, and the points it is not."""

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from modiffae.body.human.anatomy import OPTIONAL, PARTS, POINTS, places
 from modiffae.features.dct import DctFeatures
 from modiffae.features.descriptors import ARM_POINTS
-from modiffae.model.compact import join_tensors
+from modiffae.model.compact import join_tensors, on_each_axis
 
 # Points that files lack together, and the chance that they are hidden.
 _ABSENT = (
@@ -35,7 +35,7 @@ class Masking(nn.Module):
     patterns: Tensor  # (patterns, points)
     chances: Tensor  # (patterns,)
     offsets: Tensor  # (points, 1)
-    reach: Tensor  # (points, 1)
+    reach: Tensor  # (points, 3)
 
     def __init__(self, dct: DctFeatures) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class Masking(nn.Module):
             "patterns": np.array([np.isin(every, points) for points, _ in _ABSENT]),
             "chances": np.array([chance for _, chance in _ABSENT]),
             "offsets": (SKELETON * np.isin(every, _SHORT) * dct.pose.reach)[:, None],
-            "reach": dct.pose.reach[:, None],
+            "reach": dct.pose.reach[:, None].repeat(3, 1),
         }
         for name, values in tensors.items():
             self.register_buffer(name, torch.tensor(values, dtype=torch.float32), persistent=False)
@@ -62,11 +62,10 @@ class Masking(nn.Module):
             & arms
             & ~carrying.any(1, keepdim=True)
         )
-        links = torch.where(exchanged[:, None, :, None], links.roll(1, 0), links)
+        links = torch.where(on_each_axis(torch, exchanged), links.roll(1, 0), links)
         # Neighbouring clips share their noise, which is far cheaper and teaches the same.
-        noise = torch.randn(16, *links.shape[1:], device=device).repeat(count // 16 + 1, 1, 1, 1)
-        links = (
-            links + JITTER * torch.rand(count, 1, 1, 1, device=device) * self.reach * noise[:count]
-        )
+        noise = torch.randn(16, *links.shape[1:], device=device)
+        noise = noise.index_select(0, torch.arange(count, device=device) % 16)
+        links = links + JITTER * torch.rand(count, 1, 1, 1, device=device) * self.reach * noise
         links[:, 0] += self.offsets * torch.randn_like(links[:, 0])
         return join_tensors(torch, links, self.dct.duration(vectors)), hidden
