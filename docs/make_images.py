@@ -1,6 +1,6 @@
 """Redraw the pictures in docs/images from a real clip and the packaged models.
 
-    python docs/make_images.py CLIP [--set form=correct] [--walk WALK]
+    python docs/make_images.py CLIP [--set form=correct] [--walk WALK EXAMPLE] [--report HTML]
 
 The screenshots need Playwright, and Chromium on PATH.
 """
@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 import modiffae
 from modiffae.files import write_atomically
-from modiffae.viewer import render, scene_of_edit, view, view_scene
+from modiffae.viewer import scene_of_edit, view, view_scene
 from modiffae.viewer.studio import Studio
 from modiffae.viewer.style import GRID
 
@@ -30,19 +30,18 @@ def main() -> None:
     parser.add_argument("clip", type=Path)
     parser.add_argument("--set", default="form=correct", metavar="NAME=VALUE")
     parser.add_argument("--model", type=Path)
-    parser.add_argument("--walk", type=Path, help="also draw this one at another speed")
+    parser.add_argument("--walk", type=Path, nargs=2, help="also draw one like the other")
+    parser.add_argument("--report", type=Path, help="also photograph this report of `evaluate`")
     arguments = parser.parse_args()
     if arguments.walk:
-        walk = modiffae.read(arguments.walk)
-        edit = modiffae.load("walking").edit_and_report(walk, {"speed": 1.7})
-        titles = [f"Recorded, {edit.before.gait.speed:.2f} m/s", "Edited to 1.7 m/s"]
-        view([walk, edit.motion], IMAGES / "walk.gif", titles)
+        walk, example = map(modiffae.read, arguments.walk)
+        restyled = modiffae.load().edit(walk, like=example)
+        view([walk, restyled], IMAGES / "walk.gif", ["Recorded", "Like the example"])
     name, _, value = arguments.set.partition("=")
     model, motion = modiffae.load(arguments.model), modiffae.read(arguments.clip)
     edit = model.edit_and_report(motion, {name: value})
     both, titles = [motion, edit.motion], ["Recorded", f"Edited to {name}={value}"]
     view(both, IMAGES / "edit.gif", titles)
-    save("edit.png", render(both, ".png", titles))
     scene = scene_of_edit(edit)
 
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
@@ -61,6 +60,10 @@ def main() -> None:
             page.get_by_label("Time", exact=True).fill(f"{round(moment, 1):g}")
             page.get_by_label("Time", exact=True).blur()
             save("studio.png", photograph(page))
+        if arguments.report:
+            page.set_viewport_size({"width": 1100, "height": 720})
+            page.goto(arguments.report.resolve().as_uri())
+            save("report.png", photograph(page))
         browser.close()
 
 

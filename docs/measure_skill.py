@@ -1,4 +1,4 @@
-"""The experiment of skill.md: python docs/measure_skill.py DATA FOLDER
+"""The tennis experiment of results.md: python docs/measure_skill.py DATA FOLDER
 
 Each skilled player is held out in turn, with an equal share of the others. Models and reports that
 are in FOLDER already are used again.
