@@ -247,9 +247,11 @@ class OpenRecording:
     def keepable(self) -> tuple[str, ...]:
         return keepable(self._trained.body, self._trained.walks)
 
-    def kept(self, keep: Sequence[str]) -> frozenset[str]:
+    def kept(self, keep: Iterable[str]) -> frozenset[str]:
         """What an edit keeps if it is asked to `keep` these."""
-        return kept_parts(self._trained, self._source.recording, replace(self._request, keep=keep))
+        return kept_parts(
+            self._trained, self._source.recording, replace(self._request, keep=[*keep])
+        )
 
     def score(self, *, measures: bool = False) -> Score:
         return explained_score(self._trained, self._source.recording, measures)

@@ -307,7 +307,7 @@ def test_editing_by_example_and_comparing(app, packaged):
 def test_a_walk_gets_the_walking_model(app):
     app.choose("form", "correct")
     app.open(upload("walk.c3d", MARKERS(walk(person("ann"), speed=1.1))))
-    expect(app.report).to_contain_text(re.compile(r"steps/min[\s\S]*\d+ strides"))
+    expect(app.report).to_contain_text(re.compile(r"\d+ strides[\s\S]*steps/min"))
     app.type("speed as a number", "1.6")
     expect(app["steps"]).to_be_checked()
     result = formats.from_bytes(*app.download()[::-1])
@@ -346,7 +346,7 @@ def test_ones_own_model_is_opened_from_its_folder_and_its_words_stay_text(app, p
     trained = packaged.trained
     renamed = Attribute(HOSTILE, "categorical", (f"{HOSTILE} well", f"{HOSTILE} badly"))
     save_model(replace(trained, attributes=(trained.attributes[0], renamed)), tmp_path / "own")
-    app.open(tmp_path / "own", "model_files")
+    app.open(tmp_path / "own", "model")
     app.choose(HOSTILE, renamed.values[0])
     expect(app.message).to_contain_text(f"{HOSTILE} → {HOSTILE} well")
     expect(app.report).to_contain_text(f"{HOSTILE} badly")
@@ -355,8 +355,8 @@ def test_ones_own_model_is_opened_from_its_folder_and_its_words_stay_text(app, p
     (tmp_path / "own" / "model.json").write_bytes(
         (model_folder("walking") / "model.json").read_bytes()
     )
-    app.open(tmp_path / "own", "model_files")
-    expect(app.message).to_contain_text("The model's folder: is damaged")
+    app.open(tmp_path / "own", "model")
+    expect(app.message).to_contain_text("That model: is damaged")
 
 
 def test_a_character_is_drawn_where_its_skeleton_is_and_comes_back_whole(app, studio):
@@ -400,3 +400,54 @@ def test_a_gltf_is_opened_with_the_files_beside_it(app):
     expect(app.message).to_contain_text("hero.bin")
     app.open(files)
     expect(app["Animation"].locator("option")).to_have_text(["Walk", "Squat"])
+
+
+def test_joints_chosen_for_one_file_do_not_rename_a_file_that_is_known(app):
+    app.click("Which point is which")
+    app.choose("left knee", "RKNE")
+    expect(app.page.get_by_text("1 chosen")).to_be_visible()
+    app.open(upload("bob.c3d", bob := squat("bob")))
+    expect(app.page.get_by_text("1 chosen")).to_be_hidden()
+    app.choose("form", "correct")
+    expected = modiffae.load().edit(bob, {"form": "correct"}).positions
+    assert np.allclose(formats.from_bytes(*app.download()[::-1]).positions, expected, atol=0.1)
+
+
+def test_an_example_is_the_person_chosen_in_it(app):
+    first, second = (prefixed(squat(who, "correct"), who) for who in ("bob", "eve"))
+    frames = min(first.frames, second.frames)
+    both = np.concatenate([first.positions[:frames], second.positions[:frames] + (0, 1500, 0)], 1)
+    app.click("By example")
+    two = replace(first, names=first.names + second.names, positions=both)
+    app.open(upload("two.c3d", two), "like")
+    like_bob = app.download()
+    app.choose("Person", "eve")
+    assert app.download() != like_bob
+
+
+def test_of_several_files_each_is_opened_or_refused_and_none_is_lost_later(app):
+    for part in ("legs", "trunk", "arms", "head"):
+        app[part].uncheck()
+    expect(app.message).to_contain_text("Every part is kept")
+    files = [
+        upload("bob.c3d", squat("bob")),
+        upload("bad.c3d", b"junk"),
+        upload("eve.c3d", squat()),
+    ]
+    app.open(files)
+    expect(app.message).to_contain_text("bad.c3d")
+    listed = ["1. ann.c3d", "2. bob.c3d", "3. eve.c3d"]
+    expect(app["Recording"].locator("option")).to_have_text(listed)
+    app.type("Frame rate", "0")
+    for at in (0, 2):
+        app["Recording"].select_option(index=at)
+        app.settle()
+    expect(app["Frame rate"]).to_have_value("0")
+
+
+def test_another_start_does_not_slip_its_clip_under_the_old_name(page):
+    with Studio(clip=replace(squat(), source="ann.c3d"), port=0) as first:
+        app = App(page, first.url)
+    with Studio(clip=squat("bob"), port=urlsplit(first.url).port):
+        app.choose("form", "correct")
+        expect(app.message).to_contain_text("ann.c3d: is not at hand; open it again")

@@ -151,7 +151,8 @@ def test_the_command_serves_its_clip_until_interrupted(example, tmp_path):
     with subprocess.Popen(command, stdout=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
         try:
             url = process.stdout.readline().decode().strip()
-            _, content = ask(url, "/tabs/t/show", {"clip": {"id": "given", "name": "mine.c3d"}})
+            given = re.search(r"given-\d+", ask(url, "/")[1].decode())[0]
+            _, content = ask(url, "/tabs/t/show", {"clip": {"id": given, "name": "mine.c3d"}})
             assert json.loads(content)["scene"]["actors"][0]["frames"] == example.frames
             process.send_signal(signal.SIGINT)
             assert process.wait(60) == 0

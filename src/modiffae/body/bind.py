@@ -7,7 +7,7 @@ from modiffae.body.body import Body
 from modiffae.body.human.binding import bind_human
 from modiffae.body.human.people import MAPPABLE
 from modiffae.body.own.binding import bind_own
-from modiffae.errors import ModiffaeError, SubjectNeeded
+from modiffae.errors import ModiffaeError
 from modiffae.motion import Motion
 
 
@@ -25,15 +25,13 @@ def bind(
     return bind_human(motion, subject, mapping, body.upright, mending)
 
 
-def people_to_choose_from(
-    body: Body, motion: Motion, mapping: Mapping[str, str] | None
-) -> tuple[str, ...]:
-    """The subjects that `body` could be found in, if there are several."""
+def obstacle(body: Body, motion: Motion, mapping: Mapping[str, str]) -> ModiffaeError | None:
+    """Why `body` is not found in `motion` without more being said, if it is not."""
     try:
         bind(body, motion, None, mapping, mending=False)
     except ModiffaeError as error:
-        return error.subjects if isinstance(error, SubjectNeeded) else ()
-    return ()
+        return error.with_traceback(None)
+    return None
 
 
 def mappable(body: Body) -> tuple[str, ...]:

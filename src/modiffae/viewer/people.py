@@ -49,6 +49,13 @@ def people_of(motion: Motion, subject: str | None, mapping: Mapping[str, str] | 
     return People(named, everyone.get(chosen, {}), sites, others, in_company)
 
 
+def without_others(motion: Motion, subject: str, mapping: Mapping[str, str]) -> Motion:
+    """`motion` with gaps for everyone but `subject`."""
+    positions = motion.positions.copy()
+    positions[:, list(people_of(motion, subject, mapping).others)] = float("nan")
+    return replace(motion, positions=positions)
+
+
 def _by_hierarchy(motion: Motion, subject: str | None) -> dict[str, str]:
     """A mapping for a rig whose names say little, from the joints that an edit would take."""
     if not motion.rig or "left knee" in landmarks_of(motion)[""]:

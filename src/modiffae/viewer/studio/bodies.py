@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from modiffae import formats
+from modiffae.body.sites import split_prefixes
 from modiffae.viewer.packing import packed
 from modiffae.viewer.studio.tab import Result
 
@@ -20,7 +21,8 @@ def with_bodies(result: Result, naming: bool) -> dict[str, Any]:
         frames, place = slice(None, None, round(motion.rate / actor.rate)), actor.placement
         if naming:
             points = packed(place.apply(motion.positions[frames]), "<f4")
-            own["named"] = {"names": motion.names, "points": points}
+            labels = [rest for _, rest in split_prefixes(tuple(motion.names))]
+            own["named"] = {"names": motion.names, "labels": labels, "points": points}
         elif character:
             tracks = [
                 (node, kind, packed(values[frames], "<f4"))

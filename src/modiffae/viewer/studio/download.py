@@ -49,7 +49,9 @@ def _stem(result: Result) -> str:
     others = {"like": ("like", "unlike"), "compare": ("reference",)}.get(choices.mode, ())
     for role in others:
         words += [f"{role}-{PurePath(file.name).stem}" for file in getattr(choices, role)[-1:]]
+    words += [f"{end}-{whom[end]:g}s" for end in ("start", "end") if whom[end]]
     if result.edit:
+        words += ["forced"] * choices.force
         words += [f"strength-{choices.strength:g}"] * (choices.strength != 1)
         words += [f"keep-{part}" for part in result.keep]
     named = "_".join([PurePath(choices.clip.name).stem, *filter(None, words)])

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from modiffae import api, formats
+from modiffae import formats
 from modiffae.body.bind import mappable
 from modiffae.data.attributes import NUMERIC_MARGIN, Attribute
 from modiffae.editing.request import STRONGEST
@@ -15,12 +15,13 @@ from modiffae.shares import percent
 from modiffae.viewer.page import asset, player_script
 from modiffae.viewer.studio.bodies import with_bodies
 from modiffae.viewer.studio.download import kinds
-from modiffae.viewer.studio.tab import EXAMPLE, GIVEN, OWN, Given, Result
+from modiffae.viewer.studio.tab import EXAMPLE, Given, Result
 from modiffae.viewer.studio.wording import sentence
 
 _TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, auto_reload=False)
 _TEMPLATES.filters |= {"sentence": sentence, "percent": percent}
 _TEMPLATES.globals |= {"formats": formats, "PACKAGED": PACKAGED, "STRONGEST": STRONGEST}
+_GLTF = ".glb", ".gltf"
 _NEXT_STEP = {
     "set": "Under “Change”, pick what it should become.",
     "like": "Add an example to move like.",
@@ -32,8 +33,9 @@ def page(given: Given, limit: int, nonce: str) -> str:
     clip = None
     if given.clip:
         animation = getattr(formats.character_of(given.clip), "animation", None)
-        clip = {"id": GIVEN, "name": PurePath(given.clip.source).name, "animation": animation}
-    start = {"clip": clip, "model": OWN if given.model else "", "limit": limit}
+        clip = {"id": given.id, "name": PurePath(given.clip.source).name, "animation": animation}
+    start: dict[str, Any] = {"clip": clip, "model": "given" if given.model else "", "limit": limit}
+    start["readable"] = formats.READABLE
     player = {"script": player_script(), "style": asset("player/player.css")}
     return _TEMPLATES.get_template("page.html").render(start=start, nonce=nonce, **player)
 
@@ -47,7 +49,7 @@ def show(result: Result) -> dict[str, Any]:
         **vars(result),
         motion=result.motion,
         unnamed=unnamed,
-        joints=mappable((result.model or api.packaged(PACKAGED[0])).trained.body) * naming,
+        joints=mappable(result.some_model.trained.body) * naming,
         forcible=choices.force or any("--force" in each for each in said),
         kinds=kinds(result),
         scale=_scale,
@@ -65,7 +67,9 @@ def show(result: Result) -> dict[str, Any]:
 def _message(result: Result) -> tuple[str, str]:
     choices, score = result.choices, result.score
     if result.error or not score or not result.scene:
-        return sentence(result.error), "warning" if "--force" in result.error else "error"
+        return sentence(
+            result.error, result.opened is not None
+        ), "warning" if "--force" in result.error else "error"
     if result.edit:
         asked = ", ".join(map(" → ".join, result.targets.items())) or "it like the example"
         text = f"Showing {asked}, at strength {choices.strength:g}."
@@ -73,12 +77,14 @@ def _message(result: Result) -> tuple[str, str]:
         text = f"Comparing with {choices.reference[-1].name}."
     elif choices.mode == "set" and not score.familiar:
         reason = sentence(f"unfamiliar: {score.reason}")
-        return f"{reason} You can still edit it by an example, or compare it.", "warning"
+        others = "choose another animation, " * bool(choices.clip.name.lower().endswith(_GLTF))
+        return f"{reason} You can {others}edit it by an example, or compare it.", "warning"
     else:
         made_up = "The model made up this example. Drop in a recording, or try this one. "
         return made_up * (choices.clip.id == EXAMPLE) + _NEXT_STEP[choices.mode], "hint"
-    warnings = result.scene.warnings
-    return " ".join([*warnings, text]), "warning" if warnings else "hint"
+    notes = result.edit.notes if result.edit else ()
+    warnings = [*result.scene.warnings, *(sentence(one) for one in notes if "strength" in one)]
+    return " ".join([text, *warnings]), "warning" if warnings else "hint"
 
 
 def _scale(attribute: Attribute) -> dict[str, str]:

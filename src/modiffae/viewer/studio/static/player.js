@@ -37,7 +37,7 @@ export class StudioPlayer extends Player {
   }
 
   drawNames(stage, actor, time) {
-    const [{ pen }, { names }, focus] = [stage, actor.named, actor.focusAt(time)];
+    const [{ pen }, { names, labels }, focus] = [stage, actor.named, actor.focusAt(time)];
     const points = (actor.named.numbers ??= new Float32Array(unpacked(actor.named.points)));
     const corner = pen.canvas.getBoundingClientRect();
     stage.drawGhost(actor.solidsAt(time));
@@ -48,7 +48,7 @@ export class StudioPlayer extends Player {
       const [x, y] = stage.project(place);
       pen.textAlign = x < stage.centre[0] ? "right" : "left";
       pen.fillRect(x - 2, y - 2, 4, 4);
-      pen.fillText(` ${name} `, x, y);
+      pen.fillText(` ${labels[at]} `, x, y);
       return { name, x: x + corner.x, y: y + corner.y };
     });
     if (actor === this.actors[0]) this.dots = dots;

@@ -7,6 +7,7 @@ const player = new StudioPlayer($("stand"), chooseJoint);
 const example = () => ({ id: "example", name: "example" });
 const works = []; // the choices for each recording that was opened, as choices.py reads them
 let work = { model: start.model, mode: "set", strength: 1, targets: {}, free: {}, joints: {} };
+const readable = new WeakSet(); // the works that have been shown
 let shown, editable, running, stale, away;
 
 function say(text, tone = "hint") {
@@ -23,19 +24,19 @@ function sayAway() {
 function open(clip) {
   works.push((work = { ...structuredClone(work), clip }));
   Object.assign(work, { force: false, naming: false, title: "", note: "", format: "" });
-  refresh();
+  return refresh();
 }
 
 /** One request at a time, so that a dragged slider builds up no backlog. */
-async function refresh() {
-  stale = true;
-  if (running) return;
-  document.body.ariaBusy = running = true;
-  while (stale) {
-    stale = false;
-    await update(work).catch(reportError);
-  }
-  document.body.ariaBusy = running = false;
+function refresh() {
+  stale = document.body.ariaBusy = true;
+  return (running ||= (async () => {
+    while (stale) {
+      stale = false;
+      await update(work).catch(reportError);
+    }
+    running = document.body.ariaBusy = false;
+  })());
 }
 
 async function update(asked) {
@@ -47,11 +48,12 @@ async function update(asked) {
   away = false;
   if (asked !== work) return;
   say(answer.text, answer.tone);
-  if (!answer.readable && shown && shown.work !== work) {
+  if (answer.readable || !shown) readable.add(work);
+  if (!readable.has(work)) {
     works.splice(works.indexOf(work), 1);
     work = shown.work;
   }
-  const option = (each) => new Option(each.clip.name, "", false, each === work);
+  const option = (each, at) => new Option(`${at + 1}. ${each.clip.name}`, "", false, each === work);
   $("recordings").replaceChildren(...works.map(option));
   if (!answer.html || asked !== work) return;
   const fresh = Object.assign(document.createElement("template"), { innerHTML: answer.html });
@@ -123,19 +125,27 @@ function chooseJoint(point) {
   if (list) take({ target: Object.assign(list, { value: point }), type: "input" });
 }
 
-function receive(blobs, role) {
-  const isOfModel = ({ name }) => /^model\.json$|\.safetensors$/.test(name);
-  if (blobs.some(isOfModel)) [blobs, role] = [blobs.filter(isOfModel), "model_files"];
-  else if (role === "model_files") return say("That folder holds no model.", "error");
+async function receive(blobs, role) {
   const large = blobs.find(({ size }) => size > start.limit);
   if (large) return say(`${large.name}: is over the limit of ${start.limit / 1e6} MB.`, "error");
-  let files = blobs.map(hold);
-  const character = files.find(({ name }) => /\.gltf$/i.test(name));
-  if (character) files = [{ ...character, beside: files.filter((each) => each !== character) }];
-  if (role === "clip") return files.forEach(open);
-  work[role] = [...((role.endsWith("like") && work[role]) || []), ...files];
-  if (role === "model_files") work.model = "own";
-  refresh();
+  const ending = (...ends) => (file) => ends.some((end) => file.name.toLowerCase().endsWith(end));
+  const model = blobs.filter(ending("model.json", ".safetensors"));
+  if (model.length) Object.assign(work, { model: "opened", model_files: model.map(hold) });
+  if (role === "model") return model.length ? refresh() : say("That is no model's folder.", "error");
+  let files = blobs.filter((blob) => !model.includes(blob)).map(hold);
+  if (files.some(ending(".gltf"))) {
+    const beside = files.filter((file) => !ending(...start.readable)(file));
+    files = files.filter(ending(...start.readable)).map((file) => ({ ...file, beside }));
+  }
+  if (role === "reference" && files.length) work.reference = files.slice(0, 1);
+  else if (role !== "clip") work[role] = [...(work[role] ?? []), ...files];
+  if (role !== "clip" || !files.length) return refresh();
+  const refusals = [];
+  for (const file of files) {
+    await open(file);
+    if (work.clip !== file) refusals.push($("message").lastChild.textContent);
+  }
+  if (refusals.length) say(refusals.join(" "), "error");
 }
 
 async function download() {
