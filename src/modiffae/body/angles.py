@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from modiffae.body.geometry import cross, dot, length, perpendicular, unit
+from modiffae.body.geometry import cross, dot, length, perpendicular, stack_tracks, unit
 from modiffae.body.human.completion import OUTWARDS
 from modiffae.body.human.hinge_axes import knee_axis
 from modiffae.body.landmarks import Landmarks, locate
 from modiffae.body.sites import SIDES
 from modiffae.motion import Array
 
-_BONES = (("hip", "knee"), ("knee", "ankle"), ("shoulder", "elbow"), ("elbow", "wrist"))
-Tracks = dict[str, Array]  # (frames, 3), by landmark
+_PARTS = ("hip", "knee", "ankle", "toe", "shoulder", "elbow", "wrist")
+_TRUNK = {f"{side} {part}" for side in SIDES for part in ("hip", "shoulder")}
+_OUTWARDS = np.array([OUTWARDS[side] for side in SIDES])
 
 
 def joint_angles(points: Array, landmarks: Landmarks, up: Array) -> dict[str, Array]:
@@ -20,49 +21,37 @@ def joint_angles(points: Array, landmarks: Landmarks, up: Array) -> dict[str, Ar
     against the trunk. Forwards, to the left and outwards are positive, as is a knee's flexion.
     A shoulder's own angle is the arm's elevation in any plane, as no plane holds an arm overhead.
     """
-    at = locate(points, landmarks)
-    angles: dict[str, Array] = {}
-    hips, shoulders = (_across(at, part) for part in ("hip", "shoulder"))
-    hand = 1.0 if hips is None else _handedness(at, cross(hips, np.asarray(up)))
-    spine = None
-    if hips is not None and shoulders is not None:
-        spine = unit(np.add(*(at[f"{side} shoulder"] - at[f"{side} hip"] for side in SIDES)))
-        angles |= _trunk(spine, hips, shoulders, np.asarray(up), hand)
-    for side in SIDES:
-        thigh, shank, upper, lower = (
-            unit(at[f"{side} {end}"] - at[f"{side} {top}"])
-            if f"{side} {top}" in at and f"{side} {end}" in at
-            else None
-            for top, end in _BONES
-        )
-        if thigh is not None and spine is not None and hips is not None:
-            left = perpendicular(hips, spine)
-            angles[f"{side} hip"] = _angle(
-                hand * dot(thigh, cross(left, spine)), -dot(thigh, spine)
-            )
-            angles[f"{side} hip, outwards"] = OUTWARDS[side] * _out_of_plane(thigh, left)
-        if thigh is not None and shank is not None:
-            angles[f"{side} knee"] = _knee(thigh, shank, None if hips is None else hand * hips)
-        if upper is not None and spine is not None and shoulders is not None:
-            ahead = hand * unit(cross(shoulders, spine))
-            angles[f"{side} shoulder"] = between(upper, -spine)
-            angles[f"{side} shoulder, forwards"] = _out_of_plane(upper, ahead)
-        if upper is not None and lower is not None:
-            angles[f"{side} elbow"] = between(upper, lower)
-    return angles
-
-
-def _across(at: Tracks, part: str) -> Array | None:
-    """Unit vectors (frames, 3) from the right `part` to the left one."""
-    left, right = (at.get(f"{side} {part}") for side in SIDES)
-    return None if left is None or right is None else unit(left - right)
-
-
-def _handedness(at: Tracks, ahead: Array) -> float:
-    """-1 if the toes point against `ahead` (frames, 3): the axes are then left-handed."""
-    feet = [(f"{side} toe", f"{side} ankle") for side in SIDES]
-    along = [dot(at[toe] - at[ankle], ahead) for toe, ankle in feet if toe in at and ankle in at]
-    return -1.0 if np.nansum(along) < 0 else 1.0
+    at, absent = locate(points, landmarks), np.full((len(points), 3), np.nan)
+    # (frames, sides, 3) each
+    hip, knee, ankle, toe, shoulder, elbow, wrist = (
+        stack_tracks([at.get(f"{side} {part}", absent) for side in SIDES]) for part in _PARTS
+    )
+    thigh, shank, upper, lower = map(
+        unit, (knee - hip, ankle - knee, elbow - shoulder, wrist - elbow)
+    )
+    # (frames, 1, 3) each
+    hips, shoulders = (unit(each[:, :1] - each[:, 1:]) for each in (hip, shoulder))
+    spine, up = unit((shoulder - hip).sum(1, keepdims=True)), np.asarray(up)
+    # Toes that point backwards tell of left-handed axes.
+    hand = -1.0 if np.nansum(dot(toe - ankle, cross(hips, up))) < 0 else 1.0
+    left, ahead = perpendicular(hips, spine), hand * unit(cross(shoulders, spine))
+    flexion = _angle(hand * dot(thigh, cross(left, spine)), -dot(thigh, spine))
+    # Each with the parts of its own side that it needs, and other landmarks.
+    sided: tuple[tuple[str, Array, list[str], set[str]], ...] = (
+        ("hip", flexion, ["knee"], _TRUNK),
+        ("hip, outwards", _OUTWARDS * _out_of_plane(thigh, left), ["knee"], _TRUNK),
+        ("knee", _knee(thigh, shank, hand * hips), ["hip", "knee", "ankle"], set()),
+        ("shoulder", between(upper, -spine), ["elbow"], _TRUNK),
+        ("shoulder, forwards", _out_of_plane(upper, ahead), ["elbow"], _TRUNK),
+        ("elbow", between(upper, lower), ["shoulder", "elbow", "wrist"], set()),
+    )
+    trunk = _trunk(spine, hips, shoulders, up, hand) if at.keys() >= _TRUNK else {}
+    return {name: both[:, 0] for name, both in trunk.items()} | {
+        f"{side} {name}": both[:, column]
+        for column, side in enumerate(SIDES)
+        for name, both, parts, others in sided
+        if at.keys() >= others | {f"{side} {part}" for part in parts}
+    }
 
 
 def _trunk(spine: Array, hips: Array, shoulders: Array, up: Array, hand: float) -> dict[str, Array]:
@@ -76,11 +65,9 @@ def _trunk(spine: Array, hips: Array, shoulders: Array, up: Array, hand: float) 
     }
 
 
-def _knee(thigh: Array, shank: Array, left: Array | None) -> Array:
-    """Only the way to the body's `left` (frames, 3) tells a backward bend from a forward one."""
-    if left is None:
-        return between(thigh, shank)
-    axis = unit(knee_axis(thigh, shank, left - dot(left, thigh)[:, None] * thigh))
+def _knee(thigh: Array, shank: Array, left: Array) -> Array:
+    """Only the way to the body's `left`, where known, tells a backward bend from a forward one."""
+    axis = unit(knee_axis(thigh, shank, left - dot(left, thigh)[..., None] * thigh))
     signed = _angle(dot(cross(thigh, shank), axis), dot(thigh, shank))
     return np.where(np.isnan(signed), between(thigh, shank), signed)
 

@@ -1,5 +1,6 @@
 """From two profiles to their differences, each at the moment that shows it best."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -90,7 +91,7 @@ def differences(
     options: dict[str, dict[str, dict[str, Difference]]] = {}
     for column in ours.columns:
         value, other = ours.mean(column), reference.mean(column)
-        if np.isfinite(value + other):
+        if math.isfinite(value + other):
             row, least = measures()[column.measure], tolerance(column, ours, reference)
             told = row.is_told(ours.cyclic) and abs(value - other) > least
             figures = round(value, 3), round(other, 3), least

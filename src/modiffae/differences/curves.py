@@ -1,9 +1,11 @@
 """A posture's measures in every frame, and the lengths of the limbs that they depend on."""
 
+from statistics import median
+
 import numpy as np
 
 from modiffae.body.angles import joint_angles
-from modiffae.body.geometry import TINY, dot, length, unit
+from modiffae.body.geometry import TINY, cross, dot, length, unit
 from modiffae.body.human.completion import UP
 from modiffae.body.landmarks import Landmarks, locate
 from modiffae.body.sites import SIDES
@@ -45,7 +47,8 @@ def curves_of(points: Array, landmarks: Landmarks, starts: Array, cyclic: bool) 
     hips, knees, ankles = (np.array([at[f"{s} {joint}"] for s in SIDES]) for joint in _LIMBS["leg"])
     clip = np.searchsorted(starts, np.arange(len(points)), "right") - 1
     # A stride is seen along its route. A repetition has one way that it faces, however it turns.
-    across = np.add.reduceat(np.nan_to_num(hips[0] - hips[1]) * [1, 1, 0], starts)
+    width = (hips[0] - hips[1]) * [1, 1, 0]
+    across = np.add.reduceat(np.where(np.isnan(width), 0, width), starts)
     left = np.eye(3)[0] if cyclic else unit(across)[clip]
     # Heights are above a standing ankle, as its own height is a matter of build and of shoes.
     lower = ankles[..., 2].min(0)
@@ -54,7 +57,7 @@ def curves_of(points: Array, landmarks: Landmarks, starts: Array, cyclic: bool) 
         "hip height": hips[..., 2].mean(0) - floor,
         "hip shift": dot((hips - ankles).mean(0), left),
         "stance width": dot(ankles[0] - ankles[1], left),
-        "stance length": dot(ankles[0] - ankles[1], np.cross(left, UP)),
+        "stance length": dot(ankles[0] - ankles[1], cross(left, UP)),
         "knee width": dot(knees[0] - knees[1], left),
         **{
             f"{side} foot height": own[:, 2] - floor
@@ -75,5 +78,5 @@ def limb_lengths(points: Array, landmarks: Landmarks) -> dict[str, float]:
         whole = [side for side in SIDES if all(f"{side} {joint}" in at for joint in joints)]
         tracks = np.array([[at[f"{side} {joint}"] for side in whole] for joint in joints])
         if whole:
-            found[limb] = float(np.median(length(np.diff(tracks, axis=0)).sum(0))) + TINY
+            found[limb] = median(length(tracks[1:] - tracks[:-1]).sum(0).ravel().tolist()) + TINY
     return found

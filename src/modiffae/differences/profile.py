@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -19,14 +20,16 @@ from modiffae.motion import Array
 
 _LOOKS = 25.0  # a second; at more, marker noise would pass for speed
 _SEEN = 0.5  # of a moment; with less outside gaps, it is not measured
-_RANGES = {
-    "trunk range": "trunk lean",
-    "? hip range": "? hip flexion",
-    "? knee range": "? knee flexion",
-    "? shoulder range": "? arm elevation",
-    "? elbow range": "? elbow flexion",
-}
-_STRIDE_RANGES = {"trunk sway": "trunk side lean", "? arm swing": "? arm forwards"}
+_RANGES = for_each_side(
+    {
+        "trunk range": "trunk lean",
+        "? hip range": "? hip flexion",
+        "? knee range": "? knee flexion",
+        "? shoulder range": "? arm elevation",
+        "? elbow range": "? elbow flexion",
+    }
+)
+_STRIDE_RANGES = for_each_side({"trunk sway": "trunk side lean", "? arm swing": "? arm forwards"})
 _OF_A_LEG = ("hip flexion", "hip abduction", "knee flexion", "foot height")
 _NEED_A_ROUTE = both_sides(
     "speed, stride length, ? stance share, step length asymmetry, step time asymmetry"
@@ -45,8 +48,15 @@ class Profile:
 
     def mean(self, column: Column) -> float:
         """NaN if it was never measured."""
-        values = self.measured(column)
-        return float(values.mean()) if len(values) else np.nan
+        return self._means.get(column, np.nan)
+
+    @cached_property
+    def _means(self) -> dict[Column, float]:
+        table = np.array(list(self.columns.values()), ndmin=2)
+        known = np.isfinite(table)
+        with np.errstate(invalid="ignore"):
+            means = table.sum(1, where=known) / known.sum(1)
+        return dict(zip(self.columns, means.tolist(), strict=False))
 
     def measured(self, column: Column) -> Array:
         values = self.columns.get(column, np.empty(0))
@@ -111,7 +121,7 @@ def profile_of(
     steps = [1 if cyclic else max(1, round(clip.rate / _LOOKS)) for clip in clips]
     thinned = [clip.points[::step] for clip, step in zip(clips, steps, strict=True)]
     borders = np.cumsum([0, *map(len, thinned)])
-    points = metres * np.concatenate(thinned)
+    points = np.multiply(metres, np.concatenate(thinned), order="F")
     limbs = limb_lengths(looks(points), marks)
     if gaps and not cyclic:
         points[np.concatenate([own[::step] for own, step in zip(gaps, steps, strict=True)])] = (
@@ -129,8 +139,8 @@ def profile_of(
         fastest = length(np.diff(thinned[at][:, real], axis=0)).max(initial=0)
         speed = {Column("peak speed"): fastest * metres * clip.rate / steps[at]}
         rows.append(_tempo(progress, clip.seconds, waiting) | speed | _repetition(own, progress))
-    columns = {column: np.array([row[column] for row in rows]) for column in rows[0]}
-    return Profile(columns, limbs, cyclic, clips[0].sensor)
+    table = np.array([[row[column] for column in rows[0]] for row in rows])
+    return Profile(dict(zip(rows[0], table.T, strict=True)), limbs, cyclic, clips[0].sensor)
 
 
 def _tempo(progress: Array, seconds: float, waiting: bool) -> Row:
@@ -166,16 +176,15 @@ def _stride(curves: dict[str, Array], gait: Gait) -> Row:
 
 
 def _ranges(curves: dict[str, Array], names: dict[str, str]) -> Row:
-    return {
-        Column(name): np.ptp(curves[own])
-        for name, own in for_each_side(names).items()
-        if own in curves
-    }
+    shown = {name: curves[own] for name, own in names.items() if own in curves}
+    ranges = np.ptp(list(shown.values()), axis=1).tolist() if shown else []
+    return dict(zip(map(Column, shown), ranges, strict=True))
 
 
 def _means(curves: list[Array], weights: Array) -> list[list[float]]:
     """(curves, moments), by `weights` (moments, frames)."""
     tracks = np.reshape(curves, (len(curves), weights.shape[1]))
-    seen = np.isfinite(tracks) @ weights.T
+    known = np.isfinite(tracks)
+    seen = known @ weights.T
     seen = np.where(seen >= _SEEN * weights.sum(1), seen, np.nan)
-    return list((np.nan_to_num(tracks) @ weights.T / seen).tolist())
+    return list((np.where(known, tracks, 0) @ weights.T / seen).tolist())

@@ -1,7 +1,6 @@
 """What an edit changed, in a coach's terms."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any, TypeVar
 
 from modiffae.body.binding import Binding
@@ -46,7 +45,7 @@ class Change(Difference):
 def changes_between(before: Profile, after: Profile) -> tuple[Change, ...]:
     """Largest first. Both are of one person, whatever an edit has done to a limb's markers."""
     found = differences(after, before, between_versions, same_person=True)
-    return tuple(Change(**asdict(one)) for one in found)
+    return tuple(Change(**vars(one)) for one in found)
 
 
 def overall_profile(body: Body, binding: Binding, segments: Sequence[Segment]) -> Profile:
