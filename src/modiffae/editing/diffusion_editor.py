@@ -43,6 +43,7 @@ class DiffusionEditor(LinearEditor):
         statistics: FeatureStatistics,
         clips: Sequence[EncodedClip],
         direction: Direction,
+        original: Array,
         moved: Array,
     ) -> Array:
         # A speed is measured, so the heads have no say in it.
@@ -68,7 +69,7 @@ class DiffusionEditor(LinearEditor):
                 and not asked[:, ~model.labels.categorical].any()
             )
             if steady and direction.same_movement.any():
-                options = _nearer_own_rest(network.dct, vectors, clips, direction.same_movement)
+                options = _nearer_own_rest(network.dct, vectors, original, direction.same_movement)
                 vectors = _first_sure(network, options, hidden, categories)
         refined, features = vectors.astype(float), network.dct
         if not (asked & ~model.labels.categorical).any():
@@ -132,11 +133,11 @@ def _shrunk_residuals(dct: DctFeatures, vectors: Array, typical: Array) -> Array
 
 
 def _nearer_own_rest(
-    dct: DctFeatures, vectors: Array, clips: Sequence[EncodedClip], same_movement: Array
+    dct: DctFeatures, vectors: Array, original: Array, same_movement: Array
 ) -> Array:
-    """(options, clips, width): `vectors` with ever less of the resting posture of `clips` back. It
+    """(options, clips, width): `vectors` with ever less of the `original` resting posture back. It
     is mostly the person's own, but some labels are about nothing else."""
-    change = vectors - np.array([dct.of(one.clip) for one in clips])
+    change = vectors - original
     back = np.zeros_like(change)
     dct.posture(back)[same_movement] = dct.rest(change)[same_movement]
     return vectors - _single(OWN_REST[:, None, None] * back)
@@ -145,6 +146,16 @@ def _nearer_own_rest(
 def _first_sure(network: CompactAutoencoder, options: Array, hidden: Array, asked: Array) -> Array:
     """Along `options` (options, clips, width), where the heads are first sure of the categories
     `asked` (clips, attributes)."""
+    sure = _sureness(network, options[:1], hidden, asked)
+    if sure.min() >= SURE:
+        return np.asarray(options[0])
+    sure = np.concatenate([sure, _sureness(network, options[1:], hidden, asked)])
+    weights = _weights_at(sure / np.minimum(SURE, 0.9 * sure.max(0) + 1e-9))
+    return (_single(weights)[..., None] * options).sum(0)
+
+
+def _sureness(network: CompactAutoencoder, options: Array, hidden: Array, asked: Array) -> Array:
+    """(options, clips): the lowest of the chances that the heads give the categories `asked`."""
     z = _encode_options(network, options, hidden)
     sure = np.ones(options.shape[:2])
     for chances, codes in zip(network.heads.predictions(z), asked.T, strict=True):
@@ -152,8 +163,7 @@ def _first_sure(network: CompactAutoencoder, options: Array, hidden: Array, aske
             sure = np.minimum(
                 sure, chances.reshape(*sure.shape, -1)[:, range(len(codes)), codes.astype(int)]
             )
-    weights = _weights_at(sure / np.minimum(SURE, 0.9 * sure.max(0) + 1e-9))
-    return (_single(weights)[..., None] * options).sum(0)
+    return sure
 
 
 def _weights_at(progress: Array) -> Array:

@@ -62,7 +62,8 @@ class LinearEditor(Editor):
         # Nothing is known of how an unfamiliar clip departs from the typical: all of that stays.
         unfamiliar = np.array([bool(one.rejection_reason) for one in clips])
         moved[unfamiliar] = (typical + residuals)[unfamiliar]
-        changes = strength * (self.refine(model, statistics, clips, direction, moved) - original)
+        refined = self.refine(model, statistics, clips, direction, original, moved)
+        changes = strength * (refined - original)
         # Another movement takes its own time, however much it is exaggerated.
         features.duration(changes)[~direction.same_movement] /= max(strength, 1)
         if keep_timing:
@@ -102,10 +103,11 @@ class LinearEditor(Editor):
         statistics: FeatureStatistics,
         clips: Sequence[EncodedClip],
         direction: Direction,
+        original: Array,
         moved: Array,
     ) -> Array:
-        """The last word on the features `moved` (clips, width). A person's own fault outlasts a
-        move to the mean, so a change in how a movement is done goes past it."""
+        """The last word on the features `moved` (clips, width) from the `original` ones. A
+        person's own fault outlasts a move to the mean, so a change of form goes past it."""
         target = np.where(model.labels.categorical, direction.target, direction.source)
         step = model.labels.design_matrix(target) - model.labels.design_matrix(direction.source)
         further = OVERSHOOT * direction.same_movement[:, None] * (step @ statistics.typical)

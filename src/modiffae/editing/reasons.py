@@ -29,6 +29,7 @@ class _Unexaggerated(LinearEditor):
         statistics: FeatureStatistics,
         clips: Sequence[EncodedClip],
         direction: Direction,
+        original: Array,
         moved: Array,
     ) -> Array:
         return moved

@@ -6,6 +6,7 @@ Only this module knows where in the vector a block lies.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -59,7 +60,7 @@ class DctFeatures:
         """A view (...) of the weighted logarithm of the seconds."""
         return vectors[..., -1]
 
-    @property
+    @cached_property
     def ends(self) -> Array:
         """(terms,): what each term adds to the mean of a clip's first and last pose. A stride
         has no rest, so its mean posture stands for that."""

@@ -94,7 +94,7 @@ def describe(body: Body, clip: Clip) -> dict[str, Array]:
 
 def shown(body: Body, clip: Clip, part: str) -> Array:
     """(2,): whether `clip`, and its mirror image, have that part."""
-    if part not in ARM_POINTS:
+    if part not in ARM_POINTS or clip.seen.all():
         return np.ones(2, bool)
     ends = np.array(ARM_POINTS[part][:2])
     return np.asarray(clip.seen[[ends, other_side(body.size, body.pairs)[ends]]].any(1))

@@ -114,6 +114,8 @@ class CompactAutoencoder(Autoencoder):
         return self._replaced(vectors, hidden, imagined)
 
     def _replaced(self, vectors: Tensor, hidden: Tensor, others: Tensor) -> Tensor:
+        if not hidden.any():
+            return vectors
         dct, xp = self.dct, self.layers.xp
         links = xp.where(on_each_axis(xp, hidden), dct.links(others), dct.links(vectors))
         return join_tensors(xp, links, dct.duration(vectors))

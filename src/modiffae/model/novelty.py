@@ -1,7 +1,7 @@
 """Whether a clip shows a movement that the model was trained on, which one, and on which side."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -37,13 +37,25 @@ class PartNovelty:
     def novelty(self, descriptors: Array) -> Array:
         """(clips, groups) for `descriptors` (clips, width)."""
         whitened = descriptors.astype(np.float32) @ self.axes @ self.whitening
-        squares = (whitened**2).sum(-1)[:, None] + self._squares[..., None]
-        squares -= 2 * self.exemplars @ whitened.swapaxes(1, 2)
-        return np.asarray(np.sqrt(squares.min(1).clip(0)).T / self.limits)
+        # The squared distances less the descriptor's own square: (groups, clips, exemplars).
+        squares = self._squares - 2 * (whitened @ self.exemplars.swapaxes(1, 2))
+        nearest = squares.min(-1) + np.vecdot(whitened, whitened)
+        return np.asarray(np.sqrt(np.maximum(nearest, 0)).T / self.limits)
+
+    def among(self, groups: Array) -> "PartNovelty":
+        """For only some of the `groups` (groups,)."""
+        return replace(
+            self,
+            whitening=self.whitening[groups],
+            exemplars=self.exemplars[groups],
+            limits=self.limits[groups],
+            carries=self.carries[groups],
+            most_extent=self.most_extent[groups],
+        )
 
     @cached_property
     def _squares(self) -> Array:
-        return np.asarray((self.exemplars**2).sum(-1))
+        return np.asarray(np.vecdot(self.exemplars, self.exemplars)[:, None])
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +81,13 @@ class NoveltyDetector:
         """`mirrored` says which side it is done on, if that is known."""
         described = describe(body, clip)
         there = np.array([shown(body, clip, name) for name in self.parts])
-        extents = there * np.array([extent_of(body, described[name]) for name in self.parts])
+        sizes = np.array([described[name][:, -1:] for name in self.parts])
+        extents = there * extent_of(body, sizes)
         moves, outdone = self._activity(extents, clip.sensor == NOISY_SENSOR)
         novelty = np.where((self._carries * there[..., None]).any(0), 0.0, np.inf)
-        for (name, part), visible in zip(self.parts.items(), there, strict=True):
-            if part.carries.any():
-                counts = visible[:, None] & part.carries
-                novelty = np.maximum(novelty, counts * part.novelty(described[name]))
+        for at, name, carrying in self._carrying:
+            groups, own = self.parts[name].carries, carrying.novelty(described[name])
+            novelty[:, groups] = np.maximum(novelty[:, groups], there[at, :, None] * own)
         novelty += outdone | ~moves
         plain, image = novelty[0].min(), novelty[1, self.mirrors].min(initial=np.inf)
         side = int(image < CLEARLY * plain or image <= 1 < plain if mirrored is None else mirrored)
@@ -90,7 +102,8 @@ class NoveltyDetector:
         # People hold both idle arms alike, so one that is unknown speaks for the other.
         candidates = own <= max(1, own.min())
         unknown = any(
-            self.parts[name].novelty(described[name])[side, candidates].min() > 1 for name in idle
+            self.parts[name].among(candidates).novelty(described[name])[side].min() > 1
+            for name in idle
         )
         reason = "" if own.min() <= 1 else _UNLIKE if moves.any() else _STILL
         return Verdict(
@@ -105,15 +118,27 @@ class NoveltyDetector:
     def _activity(self, extents: Array, noisy: bool) -> tuple[Array, Array]:
         """From the `extents` (parts, clips): for each clip and group, whether the parts that carry
         the movement move enough, and whether another one moves too much."""
-        parts, extents = self.parts.values(), extents[..., None]
-        most = np.array([part.most_extent for part in parts])[:, None]
-        least = np.array([part.least_extent for part in parts])[:, None, None]
-        quietly = [[[_WANDERING if noisy and name == SUPPORT else _QUIETLY]] for name in self.parts]
+        (least, most), extents = self._extents, extents[..., None]
+        quietly = [_WANDERING if noisy and name == SUPPORT else _QUIETLY for name in self.parts]
         carried = (self._carries * extents).max(0)
-        allowed = np.clip(most, np.array(quietly) * carried, _OUTDOING * carried)
-        return np.asarray((self._carries & (extents > least)).any(0)), (
-            ~self._carries & (extents > allowed)
-        ).any(0)
+        allowed = np.maximum(most, np.array(quietly)[:, None, None] * carried)
+        outdoing = ~self._carries & (extents > np.minimum(allowed, _OUTDOING * carried))
+        return np.asarray((self._carries & (extents > least)).any(0)), outdoing.any(0)
+
+    @cached_property
+    def _extents(self) -> tuple[Array, Array]:
+        """The least (parts, 1, 1) and the most (parts, 1, groups)."""
+        least = np.array([part.least_extent for part in self.parts.values()])
+        most = np.array([part.most_extent for part in self.parts.values()])
+        return least[:, None, None], most[:, None]
+
+    @cached_property
+    def _carrying(self) -> list[tuple[int, str, PartNovelty]]:
+        """The number and name of each part that carries a movement, and that part in those."""
+        parts = enumerate(self.parts.items())
+        return [
+            (at, name, one.among(one.carries)) for at, (name, one) in parts if one.carries.any()
+        ]
 
     @cached_property
     def _carries(self) -> Array:

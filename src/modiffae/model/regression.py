@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -29,13 +30,13 @@ class LabelRegression:
         usual = np.where(known > 0, member @ np.nan_to_num(codes) / np.maximum(known, 1), np.nan)
         return cls(counts, seen, usual)
 
-    @property
+    @cached_property
     def categorical(self) -> Array:
         return np.array(self.counts, int) > 0
 
     def members(self, codes: Array) -> Array:
         """(clips, combinations): True where the clip has those categories."""
-        named = np.nan_to_num(codes[:, self.categorical], nan=-1)
+        named = np.fmax(codes[:, self.categorical], -1)  # NaN becomes a blank
         return np.asarray((named[:, None] == self.seen).all(-1))
 
     def nearest(self, codes: Array) -> Array:
@@ -54,7 +55,7 @@ class LabelRegression:
                 usual = np.nan_to_num(self.usual[self.nearest(codes), at], nan=0.5)
                 offset = np.nan_to_num(codes[:, at] - usual)[:, None]
                 columns += [3 * offset, 1.5 * members * offset]
-        return np.hstack(columns)
+        return np.concatenate(columns, 1)
 
     def fit(self, codes: Array, values: Array) -> Array:
         """(effects, width), by ridge regression of `values` on `design_matrix(codes)`."""
