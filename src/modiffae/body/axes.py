@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from modiffae.body.geometry import cross
 from modiffae.body.landmarks import landmarks_of
 from modiffae.body.names import subjects_of
 from modiffae.errors import ModiffaeError
@@ -40,7 +41,7 @@ def guess_scale(motion: Motion) -> float:
 def to_z_up(up: Array) -> Array:
     """The proper rotation M (3, 3) for which `positions @ M.T` has Z up."""
     across = np.eye(3)[1 if abs(up[0]) > 0.5 else 0]
-    return np.array([across, np.cross(up, across), up])
+    return np.array([across, cross(up, across), up])
 
 
 def axis_name(up: Array) -> str:

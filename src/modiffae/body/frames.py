@@ -1,6 +1,7 @@
 """Frames that move with the body's segments, and the points that ride on them."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -57,12 +58,17 @@ class Segments:
 
     def frames(self, points: Array) -> Frames:
         """For `points` (frames, points, 3)."""
-        points = np.asfortranarray(points)
-        start, end, twist = (blend(self.blends[:, row], points) for row in range(3))
-        axis = end - start
+        blended = blend(self._weights, points).reshape(len(points), -1, 3, 3, order="F")
+        start, axis, twist = (blended[:, :, row] for row in range(3))
         twist = self.twists(axis, twist)
         rotations = frame_from(axis, twist)
         return Frames(start, rotations, length(axis), dot(twist, rotations[..., 1, :]))
+
+    @cached_property
+    def _weights(self) -> Array:
+        """(3 * segments, points): all starts, then all axes, then all twists."""
+        start, end, twist = self.blends.swapaxes(0, 1)
+        return np.concatenate([start, end - start, twist])
 
     def twists(self, axes: Array, blended: Array) -> Array:
         """The twist vectors (frames, segments, 3), for a body that knows better than its blends."""

@@ -12,13 +12,13 @@ from modiffae.body.blocks import in_blocks
 from modiffae.motion import Array
 
 TINY = 1e-9
+_CYCLE = np.array([1, 2, 0, 1])  # for each axis the next one, and the one after that
 
 
 def dot(first: Array, second: Array) -> Array:
-    if first.shape[-1] != 3:
+    if first.shape[-1] > 3:
         return np.asarray(np.vecdot(first, second))
-    products = first * second
-    return np.asarray(products[..., 0] + products[..., 1] + products[..., 2])
+    return np.asarray(np.einsum("...i,...i->...", first, second))
 
 
 def length(vectors: Array) -> Array:
@@ -44,7 +44,10 @@ def transform(vectors: Array, matrix: Array) -> Array:
 
 def pick(tracks: Array, columns: Sequence[int] | Array) -> Array:
     """`tracks[:, columns]`, with the frames innermost."""
-    return np.asarray(tracks.T.take(np.asarray(columns, int), -2).T)
+    columns = np.asarray(columns, int)
+    if tracks.flags.c_contiguous:  # as a file's are; `take` would first lay all of them out anew
+        return np.asfortranarray(tracks.take(columns, 1))
+    return np.asarray(tracks.T.take(columns, -2).T)
 
 
 def stack_tracks(tracks: Sequence[Array]) -> Array:
@@ -70,10 +73,11 @@ def unit(vectors: Array) -> Array:
 
 def cross(first: Array, second: Array) -> Array:
     """`np.cross`, without its overhead on short tracks."""
-    crossed = first * second  # for its shape and layout
-    for i, j, k in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
-        crossed[..., i] = first[..., j] * second[..., k] - first[..., k] * second[..., j]
-    return np.asarray(crossed)
+    axes = max(first.ndim, second.ndim)
+    ours, theirs = (
+        np.array(each, ndmin=axes, copy=None).T.take(_CYCLE, 0) for each in (first, second)
+    )
+    return np.asarray((ours[:3] * theirs[1:] - ours[1:] * theirs[:3]).T)
 
 
 def perpendicular(vectors: Array, axis: Array) -> Array:

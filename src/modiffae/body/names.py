@@ -27,6 +27,7 @@ def key_of(name: str) -> str:
     return re.sub(r"[\W_]+", "", normalize("NFKC", without_subject(name))).casefold()
 
 
+@lru_cache(maxsize=4096)
 def is_placeholder(name: str) -> bool:
     return bool(_PLACEHOLDER.match(name) or _PLACEHOLDER.match(without_subject(name)))
 

@@ -126,11 +126,10 @@ def _choose_segments(
     whole = np.asarray(seen.all(0))
     named, alike = np.asarray(allowed.any(1)), defaultdict(list)
     named[whole] = named[whole].all()
-    for marker, own in enumerate(seen.T):
-        looks = thinned(np.flatnonzero(own), _LOOKS_AT_NAMED if named[marker] else _LOOKS)
-        alike[tuple(looks.tolist())].append(marker)
-    for frames, markers in alike.items():
-        looks = np.array(frames)
+    for marker, (own, by_name) in enumerate(zip(seen.T, named.tolist(), strict=True)):
+        alike[own.tobytes(), by_name].append(marker)
+    for (_, by_name), markers in alike.items():
+        looks = thinned(np.flatnonzero(seen[:, markers[0]]), _LOOKS_AT_NAMED if by_name else _LOOKS)
         segments[markers], from_end[markers] = carrying_segments(
             body.frames(points[looks]), tracks[looks][:, markers], allowed[markers]
         )

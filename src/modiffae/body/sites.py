@@ -9,9 +9,9 @@ import csv
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from modiffae.body.names import key_of, without_subject
 
@@ -34,8 +34,7 @@ _POSE_SUFFIX = re.compile(r"[_ ]4x4$", re.IGNORECASE)  # as in Theia's l_thigh_4
 _FEWEST_SHARING = 8  # names that begin with one word, for it to be a prefix
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(NamedTuple):
     name: str  # with its side, if it is one of a pair
     segments: tuple[str, ...]
 
@@ -114,9 +113,11 @@ def split_prefixes(names: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
 
 def sites_of(names: Sequence[str], mapping: Mapping[str, str] | None = None) -> list[Site | None]:
     """Each name's site. What a user's `mapping` renames takes its site from all other names."""
-    renamed = {key_of(own): site_of(meant) for own, meant in (mapping or {}).items()}
-    taken = {renamed[key] for key in map(key_of, names) if key in renamed} if renamed else set()
-    plain = (site_of(rest) for _, rest in split_prefixes(tuple(names)))
+    plain = [site_of(rest) for _, rest in split_prefixes(tuple(names))]
+    if not mapping:
+        return plain
+    renamed = {key_of(own): site_of(meant) for own, meant in mapping.items()}
+    taken = {renamed[key] for key in map(key_of, names) if key in renamed}
     return [
         renamed.get(key_of(name), None if site in taken else site)
         for name, site in zip(names, plain, strict=True)

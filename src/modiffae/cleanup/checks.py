@@ -5,7 +5,7 @@ does is never held against the edit.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -56,7 +56,7 @@ class Check:
         return bool(self.value <= self.limit)
 
     def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "passed": self.passed}
+        return vars(self) | {"passed": self.passed}
 
     def __str__(self) -> str:
         unit = f" {self.unit}" if self.unit[:1].isalpha() else self.unit
@@ -261,8 +261,9 @@ def _repetitions(body: Body, before: Array, after: Array, replaced: Sequence[Rep
 def _sides(
     body: Body, before: Array, after: Array, replaced: Sequence[Replacement], side: str | None
 ) -> Check:
-    old = working_side(body, np.array([keyframes(before[slice(*one.before)]) for one in replaced]))
-    new = working_side(body, np.array([keyframes(after[slice(*one.after)]) for one in replaced]))
+    clips = [before[slice(*one.before)] for one in replaced]
+    clips += [after[slice(*one.after)] for one in replaced]
+    old, new = working_side(body, np.array([keyframes(each) for each in clips])).reshape(2, -1)
     same = np.array([one.same_movement for one in replaced])
     # In a new movement another limb may work, but the same one wherever the source's side is one.
     commoner = np.array([np.sign(new[~same & (old == each)].sum() + 0.5) for each in old])

@@ -64,11 +64,17 @@ def standing_heights(body: Body, source: Array) -> Array:
 
     One that stays well above its twin in `source` never comes down, and is taken to be like it.
     """
-    feet, tenth = body.feet, len(source) // 10
-    own = np.partition(source[:, list(feet), 2], tenth, axis=0)[tenth]
-    others = other_side(body.size, body.pairs)
-    twins = own[[feet.index(others[at] if others[at] in feet else at) for at in feet]]
+    tenth = len(source) // 10
+    own = np.partition(source[:, list(body.feet), 2], tenth, axis=0)[tenth]
+    twins = own[_twins(body)]
     return np.where(own - twins < _UNUSUAL_HEIGHT, own, twins)
+
+
+@lru_cache(maxsize=8)
+def _twins(body: Body) -> Array:
+    """(feet,): the same foot point on the other side, or itself."""
+    feet, others = body.feet, other_side(body.size, body.pairs)
+    return np.array([feet.index(others[at] if others[at] in feet else at) for at in feet], int)
 
 
 def floor_travel(body: Body, source: Array, rate: float) -> Array:
@@ -118,6 +124,7 @@ def lift_for_sunk_feet(body: Body, points: Array, heights: Array, amount: Array)
     return np.asarray(sunk @ _leg_shares(body).T)
 
 
+@lru_cache(maxsize=8)
 def each_foot(body: Body) -> list[Array]:
     """For the left foot and the right, which (feet,) of the foot points are on it."""
     left = body.reference[list(body.feet), 0] > 0

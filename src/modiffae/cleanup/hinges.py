@@ -1,8 +1,8 @@
 """Knees and elbows bend one way only."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ _THROUGH_SKIN = 8.0  # degrees that a straight limb may seem bent back, between 
 _OUTWARDS = np.array([[1, 1, 1], [-1, 1, 1]])  # for the left and the right
 
 
-@dataclass(frozen=True)
-class _Rule:
+class _Rule(NamedTuple):
     """Directions are outwards, up and forwards in the trunk's frame."""
 
     limb: tuple[str, str, str]
@@ -106,13 +105,23 @@ def _measure(body: Body, rules: tuple[_Rule, ...], points: Array) -> tuple[Array
     bend. Last comes the slack (frames, rules, sides), which rises to 1 where a rule does not hold.
     """
     upper, lower, across, up = _bones(body, rules, points)
-    ways = np.array([(rule.upper, rule.bend) for rule in rules]).swapaxes(0, 1)
-    trunk = frame_from(across, up if up.any() else UP)
-    neutral, bend = (transform(each, trunk) for each in unit(_OUTWARDS * ways[:, :, None]))
+    ways, nearby_only = _ways(rules)
+    ways = transform(ways, frame_from(across, up if up.any() else UP))
+    neutral, bend = ways[:, :, :2], ways[:, :, 2:]
     upper, lower = unit(upper), unit(lower)
-    nearness = np.minimum(dot(upper, neutral), dot(upper, lower))
-    slack = (1 - smoothstep(2 * nearness)) * [[rule.nearby_only] for rule in rules]
+    slack = np.zeros(upper.shape[:-1], order="F")
+    if nearby_only:
+        nearness = np.minimum(dot(upper, neutral), dot(upper, lower))[:, nearby_only]
+        slack[:, nearby_only] = 1 - smoothstep(2 * nearness)
     return upper, lower, swing(bend, neutral, upper), slack
+
+
+@lru_cache(maxsize=16)
+def _ways(rules: tuple[_Rule, ...]) -> tuple[Array, list[int]]:
+    """Unit vectors (rules, 2 * sides, 3) in the trunk's frame, for the upper bones and then for
+    the bends. Second come the rules that hold only nearby."""
+    ways = unit(np.array([[*_OUTWARDS * rule.upper, *_OUTWARDS * rule.bend] for rule in rules]))
+    return np.asfortranarray(ways), [at for at, rule in enumerate(rules) if rule.nearby_only]
 
 
 def _bones(body: Body, rules: tuple[_Rule, ...], points: Array) -> tuple[Array, ...]:

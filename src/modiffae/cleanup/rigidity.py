@@ -27,7 +27,7 @@ def rigid_distances(body: Body, source: Array, times: Array, settled: Array) -> 
     distances = in_blocks(lambda at: length(_links(body, source[at])), len(source)).T
     # Skin shortens a bent limb, so its own length is that near the resting pose.
     stride = 1 + len(source) // _LOOKS
-    away = length(postures(body, source[::stride]) - postures(body, body.reference[None]))
+    away = length(postures(body, source[::stride]) - _resting_posture(body))
     weights = np.exp((away.min() - away) / _NEAR_REST)
     usual, resting = distances.mean(1), distances[:, ::stride] @ weights / weights.sum()
     own = np.where(usual > _LIMB, resting, usual)
@@ -35,6 +35,11 @@ def rigid_distances(body: Body, source: Array, times: Array, settled: Array) -> 
     earlier, later = distances[:, before], distances[:, before + 1]
     distances = earlier + (times - before).clip(0, 1) * (later - earlier)
     return np.asarray(distances + settled * (own[:, None] - distances), np.float32, order="C")
+
+
+@lru_cache(maxsize=8)
+def _resting_posture(body: Body) -> Array:
+    return postures(body, body.reference[None])
 
 
 def restore_rigid(body: Body, points: Array, wanted: Array) -> Array:
@@ -47,17 +52,14 @@ def restore_rigid(body: Body, points: Array, wanted: Array) -> Array:
     links = in_blocks(lambda at: _links(body, points[at]).astype(np.float32), len(points)).T
     corrections = np.zeros_like(links)
 
-    def lengths(block: slice) -> Array:
-        own = links[..., block]
-        return np.asarray(np.sqrt(np.einsum("ilf,ilf->lf", own, own)) + TINY)
-
     def relax(block: slice) -> Array:
         """The errors (frames, distances) that are left."""
+        own, total, goal = links[..., block], corrections[..., block], wanted[:, block]
         for _ in range(_AT_A_TIME):
-            step = links[..., block] * (wanted[:, block] / lengths(block) - 1)
-            corrections[..., block] += step
-            links[..., block] += response @ step
-        return np.asarray(lengths(block) - wanted[:, block]).T
+            step = own * (goal / (length(own.T).T + TINY) - 1)
+            total += step
+            own += response @ step
+        return np.asarray(length(own.T) - goal.T)
 
     for done in range(_AT_A_TIME, _RIGID_ROUNDS[1] + 1, _AT_A_TIME):
         if _near_enough(in_blocks(relax, len(points))) and done >= _RIGID_ROUNDS[0]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from modiffae.body.chain import Chain
 from modiffae.body.frames import Segments
-from modiffae.body.geometry import cross, unit
+from modiffae.body.geometry import cross, pick, unit
 from modiffae.body.human.hinge_axes import elbow_axis, knee_axis
 from modiffae.body.sites import SIDES
 from modiffae.motion import Array
@@ -113,8 +113,10 @@ class _HumanSegments(Segments):
 
     def twists(self, axes: Array, blended: Array) -> Array:
         """A limb's twist is the axis of its hinge."""
-        upper, lower, end = unit(axes[:, _UPPER]), unit(axes[:, _LOWER]), unit(blended[:, _UPPER])
-        up, ahead = unit(axes[:, [_CHEST]]), unit(blended[:, [_CHEST]])
+        along = unit(pick(axes, [*_UPPER, *_LOWER, _CHEST]))
+        across = unit(pick(blended, [*_UPPER, _CHEST]))
+        upper, lower, up = along[:, :4], along[:, 4:8], along[:, 8:]
+        end, ahead = across[:, :4], across[:, 4:]
         legs, arms = slice(2), slice(2, 4)
         knees = knee_axis(upper[:, legs], lower[:, legs], cross(end[:, legs], lower[:, legs]))
         out = cross(up, ahead) * [[1], [-1]]

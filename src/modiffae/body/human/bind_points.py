@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from modiffae.body.human.completion import UP, Joints, complete
 from modiffae.body.human.from_points import Locator, lacking_legs, rough_legs
 from modiffae.body.human.people import mapping_needed, people_in, seen_points, set_aside, world_of
 from modiffae.body.human.plausibility import check, leg_length
-from modiffae.body.landmarks import locate
+from modiffae.body.landmarks import Landmarks, locate
 from modiffae.body.names import without_subject
 from modiffae.body.placement import WorldTransform
 from modiffae.body.point_binding import PointBinding
@@ -44,6 +45,23 @@ _LEAN = np.radians([6, 35])  # less is a person's own, and more is no standing
 _ON_THE_SPOT = 0.8  # metres
 
 
+class _MarkerSet(NamedTuple):
+    """What their names say of one person's points."""
+
+    sites: Sites
+    on_skin: bool
+    legs: Landmarks  # the points near each leg joint
+    lacking: tuple[str, ...]  # the leg joints that none tells of
+
+
+@lru_cache(maxsize=16)
+def _marker_set(named: tuple[Site, ...]) -> _MarkerSet:
+    grouped = group_sites(named, range(len(named)))
+    on_skin = is_on_skin(grouped)
+    sites = grouped if on_skin else as_joints(grouped)
+    return _MarkerSet(sites, on_skin, rough_legs(sites), tuple(lacking_legs(sites)))
+
+
 def bind_points(
     motion: Motion,
     subject: str | None,
@@ -52,18 +70,16 @@ def bind_points(
     mending: bool,
 ) -> Binding:
     people = people_in(motion, mapping)
-    grouped = {name: group_sites([*own.values()], range(len(own))) for name, own in people.items()}
-    found = {name: own if is_on_skin(own) else as_joints(own) for name, own in grouped.items()}
-    bodies = [name for name, sites in found.items() if not lacking_legs(sites)]
+    bodies = [name for name, own in people.items() if not _marker_set((*own.values(),)).lacking]
     chosen = choose_subject(
         motion, subject, bodies, {name: len(own) for name, own in people.items()}
     )
-    sites, named = found.get(chosen, {}), people.get(chosen, {})
-    if lacking := lacking_legs(sites):
-        raise mapping_needed(motion, f"no name tells its {', '.join(lacking)}", lacking)
+    named = people.get(chosen, {})
+    sites, on_skin, legs, lacking = _marker_set((*named.values(),))
+    if lacking:
+        raise mapping_needed(motion, f"no name tells its {', '.join(lacking)}", [*lacking])
     places = list(named)
     tracks = tracks_of(motion.positions, places)
-    legs = rough_legs(sites)
     on_legs = tracks[:, sorted({at for own in legs.values() for at in own}), :1]  # for their gaps
     first, last = _in_view(on_legs, tracks)
     check_gaps(on_legs[first:last], motion.source)
@@ -82,7 +98,6 @@ def bind_points(
     if FEWEST_FRAMES <= whole.sum() < len(whole):
         # A marker that is held through its gap may make a knee seem to bend backwards.
         world = replace(world, axes=world_of(locate(looks(tracks[whole]), legs), up).axes)
-    on_skin = is_on_skin(grouped[chosen])
     if up is None and not on_skin:
         world = _levelled(world, sample, sites, legs)
     tracks, links = world.apply(tracks), rigid_links(tuple(named.values()))
@@ -95,10 +110,9 @@ def bind_points(
     resized, joints, faults = _plausible(located.joints, guessed)
     origins = located.sources
     del tracks, located  # as large as the recording
+    labels = [without_subject(motion.names[at]) for at in places]
     sources = {
-        name: tuple(
-            dict.fromkeys(without_subject(motion.names[places[at]]) for at in origins[name])
-        )
+        name: tuple(dict.fromkeys([labels[at] for at in origins[name]]))
         for name in POINTS
         if name in joints
     }

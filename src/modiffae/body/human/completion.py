@@ -19,7 +19,17 @@ def complete(joints: Joints) -> Array:
 
     An absent point takes a neutral place on those around it, so its limb neither bends nor twists.
     """
-    at = dict(joints)
+    at = joints | {"pelvis": _pelvis(joints)}
+    if not at.keys() >= set(POINTS):
+        _add_absent(at)
+    return stack_tracks([at[name] for name in POINTS])
+
+
+def _pelvis(at: Joints) -> Array:
+    return np.asarray((at["left hip"] + at["right hip"]) / 2)
+
+
+def _add_absent(at: Joints) -> None:
     left, up, ahead = add_trunk(at)
     at.setdefault("head", at["neck"] + 0.18 * up)
     if "face" not in at:
@@ -27,7 +37,6 @@ def complete(joints: Joints) -> Array:
     for side in SIDES:
         _arm(at, side, OUTWARDS[side] * left, up, ahead)
         _foot(at, side)
-    return stack_tracks([at[name] for name in POINTS])
 
 
 def neck_between(shoulders: tuple[Array, Array], pelvis: Array) -> Array:
@@ -43,12 +52,13 @@ def middle_joint(top: Array, end: Array, towards: Array) -> Array:
 
 def add_trunk(at: Joints) -> tuple[Array, Array, Array]:
     """Adds the trunk's points, and gives the chest's axes: left, up and ahead."""
-    pelvis = at["pelvis"] = (at["left hip"] + at["right hip"]) / 2
+    pelvis = at["pelvis"] = _pelvis(at)
     hips = left = unit(at["left hip"] - at["right hip"])
     if "left shoulder" in at and "right shoulder" in at:
         shoulders = at["left shoulder"], at["right shoulder"]
         left = unit(shoulders[0] - shoulders[1])
-        at.setdefault("neck", neck_between(shoulders, pelvis))
+        if "neck" not in at:
+            at["neck"] = neck_between(shoulders, pelvis)
     if "neck" not in at:
         tilt = cross(at["pelvis front"] - pelvis, hips) if "pelvis front" in at else UP
         at["neck"] = pelvis + 0.52 * unit(tilt)
@@ -56,7 +66,8 @@ def add_trunk(at: Joints) -> tuple[Array, Array, Array]:
     if "pelvis front" not in at:
         at["pelvis front"] = pelvis + 0.1 * unit(cross(hips, at["chest"] - pelvis))
     up = unit(at["neck"] - at["chest"])
-    at.setdefault("chest front", at["chest"] + 0.1 * unit(cross(left, up)))
+    if "chest front" not in at:
+        at["chest front"] = at["chest"] + 0.1 * unit(cross(left, up))
     ahead = perpendicular(at["chest front"] - at["chest"], up)
     return cross(up, ahead), up, ahead
 

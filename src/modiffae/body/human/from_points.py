@@ -1,6 +1,7 @@
 """The human body's points among markers or keypoints."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -57,7 +58,6 @@ class Locator:
 
     def __init__(self, tracks: Array, sites: Sites, on_skin: bool) -> None:
         self._tracks, self._sites, self._on_skin = tracks, sites, on_skin
-        self._rough = {name: self._mean(own) for name, own in rough_legs(sites).items()}
         self.joints: Joints = {}
         self.sources: dict[str, tuple[int, ...]] = {}  # the points that each joint came from
         self._pelvis()
@@ -71,11 +71,19 @@ class Locator:
         self._spine()
         self._head()
 
+    @cached_property
+    def _rough(self) -> Joints:
+        return {name: self._mean(own) for name, own in rough_legs(self._sites).items()}
+
+    @cached_property
+    def _left(self) -> Array:
+        return unit(self.joints["left hip"] - self.joints["right hip"])
+
     def _mean(self, places: Iterable[int]) -> Array:
         return _mean_of([self._tracks[:, at] for at in places])
 
     def _has(self, *sites: str) -> bool:
-        return all(site in self._sites for site in sites)
+        return self._sites.keys() >= set(sites)
 
     def _at(self, *sites: str) -> Array:
         """The mean of those of `sites` that are there, each counting the same."""
@@ -147,7 +155,7 @@ class Locator:
         hip, knee, ankle, heel, toe = (
             f"{side} {name}" for name in ("hip", "knee", "ankle", "heel", "toe")
         )
-        at, hips = self.joints, unit(self.joints["left hip"] - self.joints["right hip"])
+        at = self.joints
         self._take(heel, "heel")
         self._take(
             toe, "toe", "toe medial+toe lateral", "toe tip", "toe medial", "toe lateral", "foot"
@@ -163,7 +171,7 @@ class Locator:
         if ankle not in at:
             self._ankle_without_marker(side)
         if knee not in at:
-            guess = middle_joint(at[hip], at[ankle], cross(hips, at[hip] - at[ankle]))
+            guess = middle_joint(at[hip], at[ankle], cross(self._left, at[hip] - at[ankle]))
             thigh = self._tracks[:, list(self._sites.get(f"{side} thigh", ()))]
             cluster = np.concatenate([at[hip][:, None], thigh], 1)
             self._set(knee, fixed_in(cluster, guess), f"{side} thigh")
@@ -171,7 +179,9 @@ class Locator:
         # A second time, as markers beside a straight leg make it seem bent sideways.
         for _ in range(2 * bool(outside)):
             thigh, shank = unit(at[knee] - at[hip]), unit(at[ankle] - at[knee])
-            by_foot = cross(unit(at[toe] - at.get(heel, at[ankle])), shank) if toe in at else hips
+            by_foot = (
+                cross(unit(at[toe] - at.get(heel, at[ankle])), shank) if toe in at else self._left
+            )
             hinge = perpendicular(knee_axis(thigh, shank, by_foot), shank)
             for joint, depth in outside.items():
                 at[joint] = on_skin[joint] - depth * hinge

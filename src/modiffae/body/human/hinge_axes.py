@@ -23,5 +23,5 @@ def elbow_axis(upper: Array, lower: Array, chest: tuple[Array, Array, Array]) ->
     """
     out, up, ahead = chest
     # From an arm held out and ahead, any other is less than half a turn away.
-    straight = cross(swing(unit(ahead - out + 0.5 * up), unit(out + ahead), upper), upper)
-    return np.asarray(cross(lower, upper) + _STRAIGHT * straight)
+    straight = swing(unit(ahead - out + 0.5 * up), unit(out + ahead), upper)
+    return cross(lower + _STRAIGHT * straight, upper)

@@ -26,7 +26,7 @@ MAPPABLE = (*LEG_JOINTS, *both_sides("? toe, ? shoulder, ? elbow, ? wrist, head"
 
 def people_in(motion: Motion, mapping: Mapping[str, str] | None) -> dict[str, dict[int, Site]]:
     """Each subject's points that are seen and have a known site, by their place in the file."""
-    seen = ever_seen(motion.positions)
+    seen = ever_seen(motion.positions).tolist()
     people: dict[str, dict[int, Site]] = defaultdict(dict)
     for subject, places in subjects_of(motion).items():
         names = tuple(motion.names[at] for at in places)
