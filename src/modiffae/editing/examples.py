@@ -1,6 +1,7 @@
 """The recordings that an edit is to be like, or unlike."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from modiffae.body.body import Body
 from modiffae.body.timing import thinned
 from modiffae.editing.direction import Examples
 from modiffae.editing.encoding import EncodedClip, Recording, Segment, encode, encode_clips
-from modiffae.editing.reading import WELL, read_bound
+from modiffae.editing.reading import WELL, read_known, read_window
 from modiffae.errors import DifferentMovements, ModiffaeError, SubjectNeeded
 from modiffae.features.alignment import difference_in_kind, is_mirrored, mean_performance
 from modiffae.features.clip import Clip
@@ -20,7 +21,7 @@ from modiffae.motion import Motion
 from modiffae.segments.bouts import Bout
 from modiffae.segments.performance import repetition_spans
 from modiffae.segments.selection import Selection, window_of
-from modiffae.segments.strides import NO_STRIDES, Walk, is_locomotion, locomotion_in, mean_stride
+from modiffae.segments.strides import Walk, is_locomotion, locomotion_in, mean_stride
 
 _MOST_REPETITIONS = 20  # of each example, which are averaged
 _STILL = 0.05  # metres
@@ -76,9 +77,11 @@ def read_for_examples(
     window = window_of(binding, selection.start, selection.end)
     if not model.walks and is_locomotion(model.body, binding, window):
         raise DifferentMovements(f"{motion.source}: is a walk or run, and the example is not")
-    recording = _any_movement(model, binding, window)
+    recording = read_window(model, partial(_any_movement, model), binding, window)
     if not recording.repetitions:
-        raise DifferentMovements(f"{motion.source}: {NO_STRIDES}, as the example does")
+        raise DifferentMovements(
+            f"{motion.source}: {recording.rejection_reason}, as the example does"
+        )
     return recording, {
         one: ""
         if examples.movement and examples.movement == _movement(model, one.encoded)
@@ -89,7 +92,7 @@ def read_for_examples(
 
 def _any_movement(model: Trained, binding: Binding, window: Span) -> Recording:
     """A model finds what it knows best, with cut-off ends and seated starts."""
-    known = read_bound(model, binding, window)
+    known = read_known(model, binding, window)
     if model.walks or (not known.rejection_reason and known.explained >= WELL):
         return known
     spans = repetition_spans(model.body, binding, window)

@@ -13,6 +13,7 @@ from modiffae.segments.postures import departures
 
 ALREADY = "already as asked"
 _UNLIKE = "another movement than the example"
+_CUT = "no whole repetition"
 _PAUSE = 0.04  # metres that the body moves in one, at most
 _BRIEF = 0.11  # seconds of a T-pose beside a walk
 _MOST_LISTED = 4  # of one kind
@@ -42,7 +43,8 @@ def stretches_left_alone(body: Body, recording: Recording, plan: Plan) -> tuple[
         start, end = one.span if one else (last, last)
         if start > done + strides * _BRIEF * binding.motion.rate:
             moves = length(departures(body, looks(binding.points[done:start]))).max() > _PAUSE
-            add(done, start, other if moves else "a pause")
+            cut = not strides and {done, start} & (set(recording.window) - set(binding.in_view))
+            add(done, start, (_CUT if cut else other) if moves else "a pause")
         if one and one not in edited:
             unfamiliar = f"unfamiliar: {one.encoded.rejection_reason}"
             unfamiliar = _UNLIKE if plan.direction.examples else unfamiliar

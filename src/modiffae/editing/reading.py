@@ -1,7 +1,10 @@
 """From a recording to its encoded repetitions or strides."""
 
+from functools import partial
+
 from modiffae.body.bind import bind
 from modiffae.body.binding import Binding, Span
+from modiffae.editing.edges import Reader, read_whole_repetitions
 from modiffae.editing.encoding import Recording, encode
 from modiffae.editing.segmenting import segmentations
 from modiffae.editing.striding import read_strides
@@ -20,6 +23,18 @@ def read(model: Trained, motion: Motion, selection: Selection) -> Recording:
 
 
 def read_bound(model: Trained, binding: Binding, window: Span) -> Recording:
+    return read_window(model, partial(read_known, model), binding, window)
+
+
+def read_window(model: Trained, read: Reader, binding: Binding, window: Span) -> Recording:
+    """As a user chose it. New strides fade in anywhere, and a repetition only from its rest."""
+    if model.walks:
+        return read(binding, window)
+    return read_whole_repetitions(model.body, read, binding, window)
+
+
+def read_known(model: Trained, binding: Binding, window: Span) -> Recording:
+    """The movements that the model knows, by the frames of the `window` alone."""
     if model.walks:
         return read_strides(model, binding, find_walks(model.body, binding, window), window)
     ways = (
