@@ -65,6 +65,23 @@ def test_angles_have_signs_and_planes(body, angle, part, pivot, axis, axes):
     np.testing.assert_allclose(degrees - degrees[0], [0, 20, -15], atol=1.5)
 
 
+@pytest.mark.parametrize(
+    ("lacking", "lost"),
+    [
+        ("left wrist", {"left elbow"}),
+        ("right knee", {"right knee", "right hip", "right hip, outwards"}),
+        ("left toe", set()),
+    ],
+)
+def test_an_absent_landmark_takes_only_its_own_angles(body, lacking, lost):
+    points = bent(body, "knee", [0, 35, 120])
+    fewer = {name: own for name, own in body.landmarks.items() if name != lacking}
+    whole, angles = (joint_angles(points, each, UP) for each in (body.landmarks, fewer))
+    assert whole.keys() - angles.keys() == lost
+    for name, degrees in angles.items():
+        np.testing.assert_allclose(degrees, whole[name])
+
+
 @pytest.mark.parametrize("joint", LIMBS)
 def test_only_a_backward_bend_is_straightened(body, joint):
     points = bent(body, joint, [140, 40, 0, -45, -80])
