@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
@@ -14,13 +15,16 @@ from modiffae.errors import ModiffaeError
 PARTIAL = re.compile(r"\.modiffae-[0-9a-f]{12}\.partial")  # the name of a file being written
 
 
-def write_atomically(path: Path, content: bytes | str, *, durable: bool = False) -> None:
+def write_atomically(
+    path: Path, content: bytes | str | Iterator[bytes], *, durable: bool = False
+) -> None:
     """Replace `path` whole or not at all. `durable` also waits for the disk."""
     partial = path.parent / f".modiffae-{secrets.token_hex(6)}.partial"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("xb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            content = content.encode() if isinstance(content, str) else content
+            file.writelines(content if isinstance(content, Iterator) else [content])
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

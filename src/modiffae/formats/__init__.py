@@ -12,6 +12,7 @@ from types import ModuleType
 
 import numpy as np
 
+from modiffae.body.blocks import blocks_of
 from modiffae.errors import ModiffaeError
 from modiffae.files import write_atomically
 from modiffae.formats import bvh, tables, trc
@@ -58,7 +59,7 @@ _READERS: dict[str, Callable[[bytes, float | None], Motion]] = {
     ".bvh": bvh.decode,
     **dict.fromkeys(TABLE_DELIMITERS, tables.decode),
 }
-_WRITERS: dict[str, Callable[[Motion], bytes]] = {
+_WRITERS: dict[str, Callable[[Motion], bytes | Iterator[bytes]]] = {
     ".c3d": c3d_writer.encode,
     ".trc": trc.encode,
     ".bvh": bvh.encode,
@@ -95,7 +96,8 @@ def write(motion: Motion, path: str | os.PathLike[str]) -> None:
     target = Path(path)
     with _blaming(os.fspath(path)):
         content = _encode(motion, target.suffix)
-    write_atomically(target, content)
+    with np.errstate(all="ignore"):  # some parts are encoded only now
+        write_atomically(target, content)
 
 
 def from_bytes(
@@ -114,7 +116,8 @@ def from_bytes(
 def to_bytes(motion: Motion, suffix: str) -> bytes:
     """The content of a file that ends in `suffix`, such as ".c3d"."""
     with _blaming(motion.source):
-        return _encode(motion, suffix)
+        content = _encode(motion, suffix)
+        return content if isinstance(content, bytes) else b"".join(content)
 
 
 @contextmanager
@@ -155,7 +158,7 @@ def _check_size(size: int) -> None:
 
 def _check_seen(motion: Motion) -> None:
     places = [name not in motion.outputs for name in motion.names]
-    if in_gap(motion.positions)[:, places].all():
+    if all(in_gap(motion.positions[at])[:, places].all() for at in blocks_of(motion.frames)):
         raise ModiffaeError("holds only gaps: no marker is seen in any frame")
 
 
@@ -183,7 +186,7 @@ def _decode(
     return replace(motion, source=name)
 
 
-def _encode(motion: Motion, suffix: str) -> bytes:
+def _encode(motion: Motion, suffix: str) -> bytes | Iterator[bytes]:
     suffix = suffix.lower()
     if suffix not in _WRITERS:
         raise ModiffaeError(f"can only be written as one of {', '.join(WRITABLE)}")

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from modiffae.body.blocks import blocks_of
 from modiffae.formats.c3d.events import group_events, header_events, merge_events
 from modiffae.formats.c3d.header import block_start, read_front, stated_rate
 from modiffae.formats.c3d.original import PROVENANCE_GROUP, Original, output_lists
@@ -83,11 +84,14 @@ def _points(
     names = point.labels(samples.shape[1], "*{}")
     listed = {name for kind in output_lists(groups) for name in point.texts(kind)}
     outputs = frozenset(listed.intersection(names))
-    positions = samples[..., :3].astype(float)
-    if scale > 0:
-        positions *= scale
-    positions[samples[..., 3] < 0] = np.nan
-    mark_gaps(positions, names, outputs)
+    positions = np.empty((*samples.shape[:2], 3))
+    for block in blocks_of(len(samples)):
+        own = positions[block]
+        own[:] = samples[block, :, :3]
+        if scale > 0:
+            own *= scale
+        own[samples[block, :, 3] < 0] = np.nan
+        mark_gaps(own, names, outputs)
     return names, outputs, positions
 
 

@@ -3,10 +3,13 @@
 import json
 import re
 import struct
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
+from modiffae.body.blocks import blocks_of
 from modiffae.errors import ModiffaeError
 from modiffae.formats.c3d.events import set_events
 from modiffae.formats.c3d.original import PROVENANCE_GROUP, Original, output_lists
@@ -35,7 +38,8 @@ _SEGMENT_GROUPS = ("ROTATION", "DATA_BLOCKS", "MANUFACTURER", "THEIA3D")
 _ANALOG_GROUPS = ("ANALOG", "FORCE_")
 
 
-def encode(motion: Motion) -> bytes:
+def encode(motion: Motion) -> Iterator[bytes]:
+    """In parts. The frames are packed as they are asked for, and nothing is refused by then."""
     if len(motion.names) > 0xFFFF or motion.first_frame + motion.frames > 2**32:
         raise ModiffaeError("has more points, or higher frame numbers, than C3D can hold")
     if any(len(encode_text(name)) > LONGEST for name in motion.names):
@@ -63,21 +67,30 @@ def encode(motion: Motion) -> bytes:
     _set_provenance(groups, motion.provenance)
     if poses:
         poses.describe_in(groups["ROTATION"], motion.rate, before["ROTATION"])
-    words = _frame_words(motion.positions, whole.residuals if whole else 0, analog)
-    data_block, parameters = _packed(groups, before, words.nbytes)
+    data_bytes = 4 * motion.frames * (4 * len(motion.names) + analog.shape[1])
+    data_block, parameters = _packed(groups, before, data_bytes)
     span = min(first, 0xFFFF), min(first + motion.frames - 1, 0xFFFF)
     counts = (len(motion.names), analog.shape[1], *span, 0)
     samples = analog.shape[1] // channels if channels else 0
     header = struct.pack("<BB5Hf2Hf", 2, 80, *counts, scale, data_block, samples, motion.rate)
-    sections: list[bytes | memoryview] = [header, parameters, words.ravel().data]
-    sections += [poses.to_words().data] if poses else []
-    pieces = [piece for part in sections for piece in (part, _padding(part))]
+    frames = (
+        _frame_words(
+            motion.positions[at], whole.residuals[at] if whole else 0, analog[at]
+        ).tobytes()
+        for at in blocks_of(motion.frames)
+    )
+    ending = [_padding(data_bytes)]
+    if poses:
+        words = poses.to_words().tobytes()
+        ending += [words, _padding(len(words))]
     # Where the header cannot count the frames, readers would take padding for more of them.
-    return b"".join(pieces if span[1] < 0xFFFF else pieces[:-1])
+    ending = ending if span[1] < 0xFFFF else ending[:-1]
+    front = header, _padding(len(header)), parameters, _padding(len(parameters))
+    return chain(front, frames, ending)
 
 
-def _padding(section: bytes | memoryview) -> bytes:
-    return bytes(-memoryview(section).nbytes % BLOCK)
+def _padding(section_bytes: int) -> bytes:
+    return bytes(-section_bytes % BLOCK)
 
 
 def _packed(groups: Groups, before: Groups, data_bytes: int) -> tuple[int, bytes]:
