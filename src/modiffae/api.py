@@ -13,11 +13,12 @@ from modiffae.body.binding import Binding, Span
 from modiffae.cleanup.keeping import keepable
 from modiffae.data import licences
 from modiffae.data.attributes import Attribute
-from modiffae.editing import embedding, generating, pipeline, reading
+from modiffae.editing import embedding, generating, piecewise, pipeline, reading
 from modiffae.editing.direction import Examples, Targets
 from modiffae.editing.embedding import Embedding
 from modiffae.editing.examples import bind_example, read_examples
 from modiffae.editing.outcome import Edit
+from modiffae.editing.pieces import in_company, is_long, walks_mostly
 from modiffae.editing.plan import kept_parts
 from modiffae.editing.reasons import explained_score
 from modiffae.editing.request import Request
@@ -32,6 +33,7 @@ from modiffae.segments.selection import Selection, window_of
 from modiffae.segments.strides import is_locomotion
 
 T = TypeVar("T")
+_Source = pipeline.Source | piecewise.LongSource
 _EXAMPLE_CHOICES = 8
 _BATCH_CLIPS = 32
 
@@ -43,6 +45,8 @@ def load(folder: str | Path | None = None) -> "Model":
 
 def score_by_movement(motion: Motion, *, measures: bool = False, **selection: Any) -> Score:
     """As `Model.score`, by the packaged model that knows its kind of movement."""
+    if is_long(motion):
+        return packaged_for(motion, **selection).score(motion, measures=measures, **selection)
     model, binding, window = _by_movement(motion, Selection(**selection))
     recording = reading.read_bound(model.trained, binding, window)
     return explained_score(model.trained, recording, measures)
@@ -55,7 +59,10 @@ def packaged(name: str) -> "Model":
 
 def packaged_for(motion: Motion, **selection: Any) -> "Model":
     """The packaged model that knows this kind of movement."""
-    return _by_movement(motion, Selection(**selection))[0]
+    whom = Selection(**selection)
+    if is_long(motion):
+        return packaged(PACKAGED[walks_mostly(packaged(PACKAGED[0]).trained.body, motion, whom)])
+    return _by_movement(motion, whom)[0]
 
 
 def _by_movement(motion: Motion, whom: Selection) -> tuple["Model", Binding, Span]:
@@ -94,8 +101,8 @@ class Model:
 
     def score(self, motion: Motion, *, measures: bool = False, **selection: Any) -> Score:
         """The attributes of `motion`, and of each repetition in it, with `measures` if asked."""
-        recording = reading.read(self.trained, motion, Selection(**selection))
-        return explained_score(self.trained, recording, measures)
+        source = _source(self.trained, motion, Selection(**selection), None)
+        return _score_source(self.trained, source, measures)
 
     def score_many(
         self, motions: Iterable[Motion], *, measures: bool = False, **selection: Any
@@ -167,7 +174,7 @@ class Model:
         """Read `motion` and any examples once, to try many edits of it."""
         whom = Selection(**selection)
         model, examples = _with_examples(self.trained, like, unlike, whom, force)
-        source = pipeline.read_source(model, motion, whom, examples)
+        source = _source(model, motion, whom, examples)
         return OpenRecording(model, source, Request({}, selection=whom, examples=examples))
 
     def generate(
@@ -240,7 +247,7 @@ class Model:
 class OpenRecording:
     """What `Model.open` gives. Its methods take the options of the model's."""
 
-    def __init__(self, trained: Trained, source: pipeline.Source, request: Request) -> None:
+    def __init__(self, trained: Trained, source: _Source, request: Request) -> None:
         self._trained, self._source, self._request = trained, source, request
 
     @property
@@ -249,23 +256,44 @@ class OpenRecording:
 
     def kept(self, keep: Iterable[str]) -> frozenset[str]:
         """What an edit keeps if it is asked to `keep` these."""
-        return kept_parts(
-            self._trained, self._source.recording, replace(self._request, keep=[*keep])
-        )
+        return kept_parts(self._trained, self._in_company, replace(self._request, keep=[*keep]))
+
+    @cached_property
+    def _in_company(self) -> bool:
+        if isinstance(source := self._source, piecewise.LongSource):
+            return in_company(self._trained, source.motion, source.selection)
+        return source.recording.binding.in_company
 
     def score(self, *, measures: bool = False) -> Score:
-        return explained_score(self._trained, self._source.recording, measures)
+        return _score_source(self._trained, self._source, measures)
 
     def edit_and_report(
         self, targets: Targets | None = None, strength: float = 1.0, **options: Any
     ) -> Edit:
         request = replace(self._request, targets=targets or {}, strength=strength, **options)
         request.check(self._trained)
-        return pipeline.edit(self._trained, self._source, request)
+        return _edit_source(self._trained, self._source, request)
 
 
 def _edit(model: Trained, request: Request, motion: Motion) -> Edit:
-    source = pipeline.read_source(model, motion, request.selection, request.examples)
+    return _edit_source(model, _source(model, motion, request.selection, request.examples), request)
+
+
+def _source(model: Trained, motion: Motion, whom: Selection, examples: Examples | None) -> _Source:
+    if is_long(motion):
+        return piecewise.LongSource(motion, whom, examples)
+    return pipeline.read_source(model, motion, whom, examples)
+
+
+def _score_source(model: Trained, source: _Source, measures: bool) -> Score:
+    if isinstance(source, piecewise.LongSource):
+        return piecewise.score(model, source, measures)
+    return explained_score(model, source.recording, measures)
+
+
+def _edit_source(model: Trained, source: _Source, request: Request) -> Edit:
+    if isinstance(source, piecewise.LongSource):
+        return piecewise.edit(model, source, request)
     return pipeline.edit(model, source, request)
 
 

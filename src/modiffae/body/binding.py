@@ -10,6 +10,7 @@ import numpy as np
 
 from modiffae.body.axes import guess_scale
 from modiffae.body.blocks import in_blocks
+from modiffae.body.faults.fault import Mended
 from modiffae.body.frames import Segments
 from modiffae.body.gaps import tracks_of
 from modiffae.body.placement import WorldTransform
@@ -75,7 +76,8 @@ class Binding(ABC):
     subject: str = ""
     in_company: bool = False  # the file holds someone else too
     notes: tuple[str, ...] = ()  # what was inferred or set aside
-    faults: tuple[str, ...] = ()  # of its markers, and what was done about them
+    mended: tuple[Mended, ...] = ()
+    is_excerpt: bool = False  # of a long recording, so that it cannot loop
     ignored: frozenset[str] = frozenset()  # markers that are never where their names say
     # Makes the points that the file lacks anew from the others, as they were made at first.
     complete: Callable[[Array], Array] = lambda points: points
@@ -88,6 +90,18 @@ class Binding(ABC):
     def metres(self) -> float:
         """Real ones per reference metre."""
         return guess_scale(self.motion) / self.world.scale
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        """Of its markers, and what was done about them."""
+        return tuple(map(str, self.mended))
+
+    def in_room(self, world: WorldTransform) -> "Binding":
+        """On the floor and at the size that another `world` gives."""
+        points = in_blocks(
+            lambda at: world.apply(self.world.inverse(self.points[at])), len(self.points)
+        )
+        return replace(self, world=world, points=points, grounding=None)
 
     def apply(self, posed: Posed) -> Motion:
         """The recording with the change from this body's points to the `posed` ones.

@@ -119,6 +119,21 @@ def smooth_joints(rig: Rig, joints: list[int], deviation: float, where: Array) -
     return Rig(rig.joints, values)
 
 
+def faded_in(earlier: Rig, later: Rig, shares: Array) -> Rig:
+    """`later`, of whose first frames only those `shares` (frames,) count, and `earlier` for the
+    rest. Its angles go on from those of `earlier`, which may spell one rotation differently."""
+    count, values, rotations = len(shares), later.values.copy(), later.local_pose()[1]
+    differs = (values[:count] != earlier.values).any(0)
+    values[:count] += (1 - shares[:, None]) * (earlier.values - values[:count])
+    apart = earlier.local_pose()[1] - rotations[:count]
+    rotations[:count] = _orthonormal(rotations[:count] + (1 - shares[:, None, None, None]) * apart)
+    for at, turns in enumerate(later.columns("rotation")):
+        columns, axes = [column for column, _ in turns], [axis for _, axis in turns]
+        if differs[columns].any():
+            values[:, columns] = _channel_values(rotations[:, at], axes, earlier.values[0, columns])
+    return Rig(later.joints, values)
+
+
 def _channel_values(rotations: Array, axes: list[int], near: Array) -> Array:
     """Degrees (frames, axes) for a joint's `rotations` (frames, 3, 3), starting `near` (axes,)."""
     order = "".join("XYZ"[axis] for axis in dict.fromkeys([*axes, 0, 1, 2]))

@@ -12,7 +12,6 @@ import numpy as np
 
 from modiffae.body.bind import bind
 from modiffae.body.binding import Binding, Posed, Span
-from modiffae.body.blocks import in_blocks
 from modiffae.body.body import Body
 from modiffae.body.geometry import TINY
 from modiffae.body.rig_binding import RigBinding
@@ -127,7 +126,7 @@ def physical_checks(
     except ModiffaeError:
         return (Check("results in which no body is found", "", 1, 0),)
     body, rate = body.showing(source.seen & result.seen), source.motion.rate
-    result = _in_room_of(source, result)
+    result = result.in_room(source.world) if source.grounding is None else result
     before, after = source.points, result.points
     under_the_floor, *accelerations = _on_own_points(source, result, intent)
     # Less than a whole step to another movement is two movements at once.
@@ -155,16 +154,6 @@ def physical_checks(
             _sides(body, before, after, whole, side),
         ]
     return tuple(checks)
-
-
-def _in_room_of(source: Binding, other: Binding) -> Binding:
-    """The `other` binding on the floor and at the size of `source`."""
-    if source.grounding is not None:
-        return other
-    points = in_blocks(
-        lambda at: source.world.apply(other.world.inverse(other.points[at])), len(other.points)
-    )
-    return replace(other, world=source.world, points=points, grounding=None)
 
 
 def _found_alike(body: Body, source: Binding, result: Binding) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -56,6 +57,20 @@ class Segment:
         """Whether it shows too little of its movement to be judged."""
         return False
 
+    def moved(self, frames: int) -> Self:
+        return replace(self, span=(self.span[0] + frames, self.span[1] + frames))
+
+    def rejected(self, reason: str) -> Self:
+        """Unfamiliar for that `reason`, if there is one and it has none of its own."""
+        if not reason or self.encoded.rejection_reason:
+            return self
+        verdict = replace(self.encoded.verdict, rejection_reason=reason)
+        return replace(self, encoded=replace(self.encoded, verdict=verdict))
+
+    def lies_in(self, frames: Span) -> bool:
+        """By its middle."""
+        return 2 * frames[0] <= sum(self.span) < 2 * frames[1]
+
 
 @dataclass(frozen=True, eq=False)
 class Repetition(Segment):
@@ -90,6 +105,9 @@ class Recording:
         """The share of the window that lies in familiar repetitions."""
         spans = [one.span for one in self.repetitions if not one.encoded.rejection_reason]
         return float(np.diff(spans).sum() / np.diff(self.window)[0])
+
+    def within(self, frames: Span) -> "Recording":
+        return replace(self, repetitions=[one for one in self.repetitions if one.lies_in(frames)])
 
 
 def encode(model: Trained, binding: Binding, spans: Sequence[Span], window: Span) -> Recording:

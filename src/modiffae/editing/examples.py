@@ -78,11 +78,21 @@ def read_for_examples(
     if not model.walks and is_locomotion(model.body, binding, window):
         raise DifferentMovements(f"{motion.source}: is a walk or run, and the example is not")
     recording = read_window(model, partial(_any_movement, model), binding, window)
+    return recording, unlike_examples(model, recording, examples)
+
+
+def read_like_examples(model: Trained, binding: Binding, window: Span) -> Recording:
+    """For a piece of a long recording, where a walk among repetitions is only left alone."""
+    if not model.walks and is_locomotion(model.body, binding, window):
+        return Recording(binding, [], "it shows no repetitions", window)
+    return _any_movement(model, binding, window)
+
+
+def unlike_examples(model: Trained, recording: Recording, examples: Examples) -> dict[Segment, str]:
     if not recording.repetitions:
-        raise DifferentMovements(
-            f"{motion.source}: {recording.rejection_reason}, as the example does"
-        )
-    return recording, {
+        source = recording.binding.motion.source
+        raise DifferentMovements(f"{source}: {recording.rejection_reason}, as the example does")
+    return {
         one: ""
         if examples.movement and examples.movement == _movement(model, one.encoded)
         else difference_in_kind(model.body, [one.encoded.clip], [examples.like])

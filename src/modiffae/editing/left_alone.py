@@ -1,18 +1,21 @@
 """The stretches of a recording that an edit did not touch, and why."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from modiffae.body.body import Body
+import numpy as np
+
+from modiffae.body.binding import Span
 from modiffae.body.geometry import length
 from modiffae.body.timing import looks
 from modiffae.editing.encoding import Recording
 from modiffae.editing.plan import Plan
-from modiffae.editing.striding import Stride
+from modiffae.model.trained import Trained
 from modiffae.segments.postures import departures
 
 ALREADY = "already as asked"
 _UNLIKE = "another movement than the example"
+_NOT_AS_ASKED = "not a movement for this edit"
 _CUT = "no whole repetition"
 _PAUSE = 0.04  # metres that the body moves in one, at most
 _BRIEF = 0.11  # seconds of a T-pose beside a walk
@@ -25,33 +28,42 @@ class Stretch:
     end: float
     reason: str
 
+    def moved(self, seconds: float) -> "Stretch":
+        return Stretch(round(self.start + seconds, 3), round(self.end + seconds, 3), self.reason)
 
-def stretches_left_alone(body: Body, recording: Recording, plan: Plan) -> tuple[Stretch, ...]:
-    """Within the window that was asked for."""
-    binding, (done, last) = recording.binding, recording.window
+
+def stretches_left_alone(
+    model: Trained, recording: Recording, plan: Plan | None, frames: Span
+) -> tuple[Stretch, ...]:
+    """Within the window that was asked for, and those `frames`. Nothing is edited without a
+    `plan`."""
+    binding, rate, strides = recording.binding, recording.binding.motion.rate, model.walks
+    done, last = np.clip(recording.window, *frames).tolist()
     found: list[tuple[int, int, str]] = []
-    edited, already = set(plan.repetitions), set(plan.already)
-    strides = isinstance(recording.repetitions[0], Stride)
+    edited, already = (set(plan.repetitions), set(plan.already)) if plan else (set(), set())
     other = "no steady steps" if strides else "no repetition"
-
-    def add(start: int, end: int, reason: str) -> None:
-        if found and found[-1][1:] == (start, reason):
-            start = found.pop()[0]
-        found.append((start, end, reason))
-
+    edges = set() if strides else set(recording.window) - set(binding.in_view)
     for one in [*recording.repetitions, None]:
-        start, end = one.span if one else (last, last)
-        if start > done + strides * _BRIEF * binding.motion.rate:
-            moves = length(departures(body, looks(binding.points[done:start]))).max() > _PAUSE
-            cut = not strides and {done, start} & (set(recording.window) - set(binding.in_view))
-            add(done, start, (_CUT if cut else other) if moves else "a pause")
+        start, end = np.clip(one.span, *frames).tolist() if one else (last, last)
+        if start > done + strides * _BRIEF * rate:
+            moves = length(departures(model.body, looks(binding.points[done:start]))).max() > _PAUSE
+            why = _CUT if {done, start} & edges else other
+            found.append((done, start, why if moves else "a pause"))
         if one and one not in edited:
-            unfamiliar = f"unfamiliar: {one.encoded.rejection_reason}"
-            unfamiliar = _UNLIKE if plan.direction.examples else unfamiliar
-            add(start, end, ALREADY if one in already else unfamiliar)
+            why = one.encoded.rejection_reason and f"unfamiliar: {one.encoded.rejection_reason}"
+            why = _UNLIKE if plan and plan.direction.examples else why or _NOT_AS_ASKED
+            found.append((start, end, ALREADY if one in already else why))
         done = end
-    rate = binding.motion.rate
-    return tuple(Stretch(round(a / rate, 3), round(b / rate, 3), why) for a, b, why in found)
+    return without_seams([Stretch(a / rate, b / rate, why).moved(0) for a, b, why in found])
+
+
+def without_seams(stretches: Sequence[Stretch]) -> tuple[Stretch, ...]:
+    """Those that meet and have one reason become one."""
+    found: list[Stretch] = []
+    for one in stretches:
+        meets = found and found[-1].reason == one.reason and one.start - found[-1].end < 0.002
+        found.append(replace(one, start=found.pop().start) if meets else one)
+    return tuple(found)
 
 
 def in_words(stretches: Sequence[Stretch]) -> list[str]:

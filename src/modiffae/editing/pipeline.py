@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from modiffae.cleanup.checks import Intent, Replacement, checked
 from modiffae.cleanup.jerks import within_limits
 from modiffae.cleanup.keeping import TIMING
@@ -11,16 +13,18 @@ from modiffae.editing.direction import Examples
 from modiffae.editing.editors import choose_editor
 from modiffae.editing.encoding import Recording, Repetition, Segment, encode
 from modiffae.editing.examples import read_for_examples
-from modiffae.editing.outcome import Attempt, Edit, conclude, mostly_missed, unchanged
+from modiffae.editing.outcome import Attempt, Edit, conclude, mostly_missed, summarise
 from modiffae.editing.plan import Plan, plan_by_example, plan_edit
 from modiffae.editing.reading import read
 from modiffae.editing.request import Request
+from modiffae.editing.siding import Votes
 from modiffae.editing.walking import attempt_walk
 from modiffae.model.trained import Trained
 from modiffae.motion import Motion
 from modiffae.segments.joining import join
 from modiffae.segments.performance import on_the_move
 from modiffae.segments.selection import Selection
+from modiffae.segments.splicing import Handover
 
 _WEAKER, _LESS, _SMALLER = 0.8, (0.6, 0.2), (0.7, 0.5)
 
@@ -43,21 +47,32 @@ def read_source(
 
 
 def edit(model: Trained, source: Source, request: Request) -> Edit:
-    motion, before = source.motion, source.recording
+    before, plan, made = source.recording, planned(model, source, request), None
+    if request.strength and plan.repetitions:
+        alone = Handover((0, source.motion.frames), np.zeros(3))
+        made = best_attempt(model, before, plan, request, alone)
+    summary = summarise(model, before, plan, made)
+    return conclude(model, source.motion, made.motion if made else None, summary, request)
+
+
+def planned(model: Trained, source: Source, request: Request, votes: Votes | None = None) -> Plan:
     if request.examples:
-        plan = plan_by_example(model, before, request, source.unlike)
-    else:
-        plan = plan_edit(model, before, request)
-    if request.strength == 0 or not plan.repetitions:
-        return unchanged(model, motion, before, plan, request)
-    failed = []
+        return plan_by_example(model, source.recording, request, source.unlike)
+    return plan_edit(model, source.recording, request, votes)
+
+
+def best_attempt(
+    model: Trained, before: Recording, plan: Plan, request: Request, handover: Handover
+) -> Attempt:
+    """The first that succeeds, or else the first that is possible, or else the first."""
+    best, make = None, attempt_walk if model.walks else attempt
     for each, strength in _tries(plan, request, model.walks):
-        made = (attempt_walk if model.walks else attempt)(model, before, each, request, strength)
-        if not made.faults and not mostly_missed(model, plan, before, made, request):
-            return conclude(model, motion, before, plan, made, request)
-        failed.append(made)
-    made = min(failed, key=lambda each: bool(each.faults))
-    return conclude(model, motion, before, plan, made, request)
+        made = make(model, before, each, request, strength, handover)
+        if not made.faults and not mostly_missed(model, plan, made, request):
+            return made
+        best = made if not best or (best.faults and not made.faults) else best
+    assert best
+    return best
 
 
 def _tries(plan: Plan, request: Request, walks: bool) -> Iterator[tuple[Plan, float]]:
@@ -77,7 +92,12 @@ def _tries(plan: Plan, request: Request, walks: bool) -> Iterator[tuple[Plan, fl
 
 
 def attempt(
-    model: Trained, before: Recording, plan: Plan, request: Request, strength: float
+    model: Trained,
+    before: Recording,
+    plan: Plan,
+    request: Request,
+    strength: float,
+    handover: Handover,
 ) -> Attempt:
     body, binding, keep_timing = model.body, before.binding, TIMING in plan.kept
     editor = choose_editor(model, request.editor, plan.direction)
@@ -110,4 +130,5 @@ def attempt(
     )
     after = encode(model, edited, spans, (spans[0][0], spans[-1][1]))
     results = dict(zip(before.repetitions, after.repetitions, strict=True))
-    return Attempt(motion, after, checks, strength, [results[one] for one in plan.repetitions])
+    new = [results[one] for one in plan.repetitions]
+    return Attempt(motion, after, checks, strength, new, posed.times, handover.shift)

@@ -9,7 +9,7 @@ from modiffae.cleanup.keeping import TIMING, parts_to_keep
 from modiffae.editing.direction import Direction, Targets
 from modiffae.editing.encoding import EncodedClip, Recording, Segment
 from modiffae.editing.request import Request
-from modiffae.editing.siding import choose_sides, nearer_images, split_side
+from modiffae.editing.siding import Votes, choose_sides, nearer_images, split_side
 from modiffae.errors import DifferentMovements, ModiffaeError, UnfamiliarMotion
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
@@ -43,7 +43,9 @@ class Plan:
         ]
 
 
-def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
+def plan_edit(
+    model: Trained, recording: Recording, request: Request, votes: Votes | None = None
+) -> Plan:
     source, anyway = recording.binding.motion.source, request.force or request.strength == 0
     if not recording.repetitions:
         raise UnfamiliarMotion(
@@ -62,7 +64,7 @@ def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
     chosen = [one for one in recording.repetitions if anyway or not one.encoded.rejection_reason]
     targets, side = split_side(model, request.targets)
     try:
-        direction, mirrored = _aim(model, chosen, targets, side)
+        direction, mirrored = _aim(model, chosen, targets, side, votes)
     except ModiffaeError as error:
         raise ModiffaeError(f"{source}: {error}") from error
     already = [
@@ -84,7 +86,7 @@ def plan_edit(model: Trained, recording: Recording, request: Request) -> Plan:
         for one, same, other in zip(clips, direction.same_movement, mirrored, strict=True)
         for part in one.verdict.unknown_parts * bool(same and other == one.verdict.mirrored)
     }
-    kept = kept_parts(model, recording, request)
+    kept = kept_parts(model, recording.binding.in_company, request)
     arms = () if "arms" in kept else tuple(sorted(unknown))
     return Plan(chosen, clips, direction, mirrored, side, kept, arms, already)
 
@@ -102,27 +104,34 @@ def plan_by_example(
             f"{unlike[recording.repetitions[0]]}. Choose a stretch with --from and --to, or edit "
             "it anyway with --force"
         )
-    clips, kept = [one.encoded for one in chosen], kept_parts(model, recording, request)
+    clips, kept = (
+        [one.encoded for one in chosen],
+        kept_parts(model, recording.binding.in_company, request),
+    )
     direction = Direction.from_examples(request.examples, clips)
     return Plan(
         chosen, clips, direction, [one.verdict.mirrored for one in clips], None, kept, (), []
     )
 
 
-def kept_parts(model: Trained, recording: Recording, request: Request) -> frozenset[str]:
+def kept_parts(model: Trained, in_company: bool, request: Request) -> frozenset[str]:
     kept = parts_to_keep(model.body, request.only, request.keep, model.walks)
     # Someone else in the file can only stay untouched if time does.
-    return kept | {TIMING} if recording.binding.in_company else kept
+    return kept | {TIMING} if in_company else kept
 
 
 def _aim(
-    model: Trained, repetitions: list[Segment], targets: Targets, side: str | None
+    model: Trained,
+    repetitions: list[Segment],
+    targets: Targets,
+    side: str | None,
+    votes: Votes | None,
 ) -> tuple[Direction, list[bool]]:
     clips = [one.encoded for one in repetitions]
     if not targets and not any(one.verdict.one_sided for one in clips):
         raise ModiffaeError("its movement is the same on both sides, so it has no side to set")
     direction = Direction.from_labels(model, targets, clips)
-    return direction, choose_sides(model, clips, direction, side)
+    return direction, choose_sides(model, clips, direction, side, votes)
 
 
 def _surely(model: Trained, repetition: Segment, asked: Array) -> bool:

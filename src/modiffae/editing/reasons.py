@@ -17,7 +17,7 @@ from modiffae.model.statistics import FeatureStatistics
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 
-_MOST_CLIPS, _MOST_DIFFERENCES = 6, 4
+MOST_CLIPS, _MOST_DIFFERENCES = 6, 4
 
 
 class _Unexaggerated(LinearEditor):
@@ -37,11 +37,24 @@ class _Unexaggerated(LinearEditor):
 
 def explained_score(model: Trained, recording: Recording, measures: bool) -> Score:
     """With its reasons, and if asked with the `measures` of each repetition."""
-    score = score_of(model, recording)
-    if measures and recording.repetitions:
-        rows = full_profile(model.body, recording.binding, recording.repetitions).rows()
-        measured = zip(score.repetitions, rows, strict=True)
-        score = replace(score, repetitions=tuple(replace(a, measures=b) for a, b in measured))
+    rows = measures_in(model, recording) if measures else []
+    return with_reasons(model, recording, with_measures(score_of(model, recording), rows))
+
+
+def measures_in(model: Trained, recording: Recording) -> list[dict[str, float]]:
+    if not recording.repetitions:
+        return []
+    return full_profile(model.body, recording.binding, recording.repetitions).rows()
+
+
+def with_measures(score: Score, rows: Sequence[dict[str, float]]) -> Score:
+    if not rows:
+        return score
+    measured = zip(score.repetitions, rows, strict=True)
+    return replace(score, repetitions=tuple(replace(a, measures=b) for a, b in measured))
+
+
+def with_reasons(model: Trained, recording: Recording, score: Score) -> Score:
     if not score.familiar or not model.statistics:
         return score
     reasons = (
@@ -72,7 +85,7 @@ def _reason(model: Trained, recording: Recording, at: int, value: str | float) -
         rival = attribute.label(float(code < 0.5))
     # Mirror images would cancel what is told of one side, so the commoner side speaks.
     mirrored = 2 * sum(one.verdict.mirrored for one in read) > len(read)
-    clips = spread([one for one in read if one.verdict.mirrored == mirrored], _MOST_CLIPS)
+    clips = spread([one for one in read if one.verdict.mirrored == mirrored], MOST_CLIPS)
     direction = Direction.from_labels(model, {attribute.name: rival}, clips)
     edited = _Unexaggerated().edit(model, clips, direction, 1.0, keep_timing=False)
     ours, theirs = (

@@ -1,7 +1,8 @@
 """A recording's attributes, as users get them."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,13 @@ from modiffae.data.attributes import name_key
 from modiffae.differences.account import Difference, in_words
 from modiffae.editing.encoding import Recording, Segment
 from modiffae.editing.striding import gait_in
-from modiffae.features.gait import Gait
+from modiffae.features.gait import Gait, mean_gait
 from modiffae.model.trained import Trained
 from modiffae.motion import Array
 from modiffae.shares import percent
 
 Values = dict[str, str | float]
+NOBODY = "no body is found"
 
 
 @dataclass(frozen=True)
@@ -81,31 +83,72 @@ def describe(read: Score | Reading) -> str:
     return (listed or "familiar") if read.familiar else "unfamiliar"
 
 
-def score_of(model: Trained, recording: Recording) -> Score:
-    rate = recording.binding.motion.rate
-    familiar = [
-        one
-        for one in recording.repetitions
-        if not one.encoded.rejection_reason and not recording.rejection_reason
-    ]
-    # Strides that were read together share their reading.
-    read = {one.encoded: [one] for one in familiar}
-    summaries = {encoded: _summarise(model, own) for encoded, own in read.items()}
-    readings = tuple(
-        Reading(
-            one.span[0] / rate,
-            one.span[1] / rate,
-            one.encoded in read,
-            *summaries.get(one.encoded, ({}, {})),
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """All that a score is made from."""
+
+    rate: float
+    segments: Sequence[Segment]
+    rejection_reason: str  # why the recording is unfamiliar as a whole
+    gait: Gait | None = None
+
+    @classmethod
+    def of(cls, recording: Recording) -> "Tally":
+        tally = cls(
+            recording.binding.motion.rate, recording.repetitions, recording.rejection_reason
         )
-        for one in recording.repetitions
-    )
-    values, confidence = _summarise(model, familiar)
-    doubts = doubts_about(model, values, [one.codes for one in read])
-    gait, reason = gait_in(familiar or recording.repetitions), recording.rejection_reason
-    if gait and familiar:
-        values |= {name: round(units * gait.speed, 3) for name, units in model.speeds.items()}
-    return Score(bool(familiar), reason, values, confidence, readings, doubts, gait)
+        return replace(tally, gait=gait_in(tally.familiar or tally.segments))
+
+    @classmethod
+    def of_all(cls, parts: Sequence["Tally"]) -> "Tally":
+        """From those of a recording's pieces."""
+        segments = [one.rejected(part.rejection_reason) for part in parts for one in part.segments]
+        reasons = [one.encoded.rejection_reason for one in segments] or [
+            part.rejection_reason for part in parts if part.rejection_reason
+        ]
+        reason = Counter(reasons or [NOBODY]).most_common(1)[0][0] if all(reasons) else ""
+        counts = [len(part.segments if reason else part.familiar) for part in parts]
+        gaits = [(part.gait, n) for part, n in zip(parts, counts, strict=True) if part.gait and n]
+        return cls(parts[0].rate, segments, reason, mean_gait(gaits) if gaits else None)
+
+    @property
+    def familiar(self) -> list[Segment]:
+        segments = () if self.rejection_reason else self.segments
+        return [one for one in segments if not one.encoded.rejection_reason]
+
+    def moved(self, frames: int) -> "Tally":
+        """So many `frames` later, and without the points of its clips."""
+        bare = {
+            read: replace(read, clip=replace(read.clip, points=np.empty((0, 0, 3))), shift=None)
+            for read in {one.encoded for one in self.segments}
+        }
+        segments = [Segment(one.span, bare[one.encoded]).moved(frames) for one in self.segments]
+        return replace(self, segments=segments)
+
+    def score(self, model: Trained) -> Score:
+        familiar, gait = self.familiar, self.gait
+        # Strides that were read together share their reading.
+        read = {one.encoded: [one] for one in familiar}
+        summaries = {encoded: _summarise(model, own) for encoded, own in read.items()}
+        readings = tuple(
+            Reading(
+                one.span[0] / self.rate,
+                one.span[1] / self.rate,
+                one.encoded in read,
+                *summaries.get(one.encoded, ({}, {})),
+            )
+            for one in self.segments
+        )
+        values, confidence = _summarise(model, familiar)
+        doubts = doubts_about(model, values, [one.codes for one in read])
+        if gait and familiar:
+            values |= {name: round(units * gait.speed, 3) for name, units in model.speeds.items()}
+        reason = self.rejection_reason
+        return Score(bool(familiar), reason, values, confidence, readings, doubts, gait)
+
+
+def score_of(model: Trained, recording: Recording) -> Score:
+    return Tally.of(recording).score(model)
 
 
 def doubts_about(model: Trained, names: Iterable[str], codes: Sequence[Array]) -> tuple[str, ...]:

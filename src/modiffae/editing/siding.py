@@ -1,6 +1,7 @@
 """Which side each edited repetition is done on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from modiffae.errors import ModiffaeError
 from modiffae.features.sides import names_tell_sides, working_side
 from modiffae.model.stride_novelty import StrideNovelty
 from modiffae.model.trained import Trained
+from modiffae.motion import Array
 from modiffae.segments.postures import MOMENTS
 
 SIDE = "side"
+Votes = Callable[[], int]  # gives the `side_votes` of a whole recording
 
 
 def side_attribute(model: Trained) -> tuple[Attribute, ...]:
@@ -69,19 +72,34 @@ def nearer_images(
 
 
 def choose_sides(
-    model: Trained, clips: Sequence[EncodedClip], direction: Direction, side: str | None
+    model: Trained,
+    clips: Sequence[EncodedClip],
+    direction: Direction,
+    side: str | None,
+    votes: Votes | None = None,
 ) -> list[bool]:
     """Whether each is to be done on the other side than the usual one.
 
     Each keeps its own. In a new movement, those that have none, as squats, all take the
-    recording's commoner one.
+    recording's commoner one. `votes` are asked for that if the `clips` are only some of its own.
     """
-    movements = direction.source[:, model.names_movement]
-    peers = (movements[:, None] == movements).all(-1)
-    mirrored = np.array([one.verdict.mirrored for one in clips])
-    sided = 2 * (peers @ [int(one.verdict.one_sided) for one in clips]) > peers.sum(1)
+    mirrored, sided = np.array([one.verdict.mirrored for one in clips]), _sided(model, clips)
     if side:
         asked = is_other_side(model, side)
         return list(map(bool, np.where(direction.same_movement & ~sided, mirrored, asked)))
-    commoner = 2 * mirrored[sided].sum() > sided.sum()
-    return list(map(bool, np.where(direction.same_movement | sided, mirrored, commoner)))
+    keeps = direction.same_movement | sided
+    commoner = not keeps.all() and (votes() if votes else side_votes(model, clips)) > 0
+    return list(map(bool, np.where(keeps, mirrored, commoner)))
+
+
+def side_votes(model: Trained, clips: Sequence[EncodedClip]) -> int:
+    """By how many the one-sided ones on the other side outnumber those on the usual one."""
+    sided = compress(clips, _sided(model, clips)) if clips else ()
+    return sum(1 if one.verdict.mirrored else -1 for one in sided)
+
+
+def _sided(model: Trained, clips: Sequence[EncodedClip]) -> Array:
+    """(clips,): whether most of those that show its movement are one-sided."""
+    movements = np.array([one.codes[model.names_movement] for one in clips])
+    peers = (movements[:, None] == movements).all(-1)
+    return np.asarray(2 * (peers @ [int(one.verdict.one_sided) for one in clips]) > peers.sum(1))

@@ -1,28 +1,54 @@
 """What a user should know about an edited walk."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from modiffae.body.binding import Span
 from modiffae.cleanup.keeping import STEPS, TIMING
 from modiffae.editing.plan import Plan
 from modiffae.model.trained import Trained
 from modiffae.segments.splicing import Steps
 
 
-def what_gave(stretches: Sequence[Steps], plan: Plan) -> Iterator[str]:
-    walk = stretches[0].edit.walk
-    if giving := [one for one in stretches if one.pacing.gives_route and "legs" not in plan.kept]:
-        old = sum(np.ptp(one.edit.walk.distance[one.edit.frames]) for one in giving)
-        new = sum(np.abs(np.diff(one.laid.route)).sum() for one in giving)
-        kept = " and the ".join(sorted(plan.kept & {STEPS, TIMING})) or "loop"
+@dataclass(frozen=True)
+class Routes:
+    """In real metres."""
+
+    old: float = 0.0  # the length of those that gave
+    new: float = 0.0
+    belt: float | None = None  # a second, under the first stretch that stays in place
+
+    @classmethod
+    def of(cls, stretches: Sequence[Steps], frames: Span) -> "Routes":
+        """As far as the `stretches` lie in those `frames` of the source."""
+        found = cls()
+        for one in stretches:
+            walk, metres = one.edit.walk, one.edit.walk.binding.metres
+            ends = np.clip(np.subtract(frames, walk.bout.span[0]), *one.edit.frames[[0, -1]])
+            steps = np.abs(np.diff(one.laid.route)) * metres
+            if one.pacing.gives_route:
+                new = np.interp(ends, one.pacing.frames, np.append(0, steps.cumsum()))
+                found += cls(float(np.ptp(walk.distance[ends]) * metres), float(np.ptp(new)))
+            if walk.in_place:
+                found += cls(belt=float(steps.mean() * walk.rate))
+        return found
+
+    def __add__(self, later: "Routes") -> "Routes":
+        belt = later.belt if self.belt is None else self.belt
+        return Routes(self.old + later.old, self.new + later.new, belt)
+
+
+def what_gave(routes: Routes, kept: frozenset[str]) -> Iterator[str]:
+    if routes.old and "legs" not in kept:
+        what = " and the ".join(sorted(kept & {STEPS, TIMING})) or "loop"
         yield (
-            f"to keep the {kept}, the route is {new * walk.binding.metres:.1f} m long, not "
-            f"{old * walk.binding.metres:.1f} m, and ends elsewhere"
+            f"to keep the {what}, the route is {routes.new:.1f} m long, not {routes.old:.1f} m, "
+            "and ends elsewhere"
         )
-    if moving := [one for one in stretches if one.edit.walk.in_place]:
-        speed = np.abs(np.diff(moving[0].laid.route)).mean() * walk.rate * walk.binding.metres
-        yield f"it stays in place, on a floor that moves at {speed:.2f} m/s"
+    if routes.belt is not None:
+        yield f"it stays in place, on a floor that moves at {routes.belt:.2f} m/s"
 
 
 def beyond_training(model: Trained, plan: Plan) -> Iterator[str]:

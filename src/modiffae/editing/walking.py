@@ -18,28 +18,34 @@ from modiffae.editing.plan import Plan
 from modiffae.editing.request import Request
 from modiffae.editing.stride_edits import VARIATION, edited_strides
 from modiffae.editing.striding import Stride, read_strides
-from modiffae.editing.walk_notes import beyond_training, what_gave
+from modiffae.editing.walk_notes import Routes, beyond_training
 from modiffae.features.clip import Clip
 from modiffae.features.route import in_space
 from modiffae.features.stance import sweep_of
 from modiffae.model.trained import Trained
 from modiffae.segments.laying import lay
 from modiffae.segments.pacing import Restriding, pace
-from modiffae.segments.splicing import Spliced, Steps, events_after, splice
+from modiffae.segments.splicing import Handover, Spliced, Steps, events_after, shift_at, splice
 from modiffae.segments.strides import Walk
 
 _LEAD_IN = 0.05  # seconds
 
 
 def attempt_walk(
-    model: Trained, before: Recording, plan: Plan, request: Request, strength: float
+    model: Trained,
+    before: Recording,
+    plan: Plan,
+    request: Request,
+    strength: float,
+    handover: Handover,
 ) -> Attempt:
-    binding = before.binding
-    stretches = [
-        new_steps(edit, plan.kept) for edit in edited_strides(model, plan, request, strength)
-    ]
-    spliced = splice(binding, stretches)
+    binding, seams = before.binding, handover.seams
+    edits = edited_strides(model, plan, request, strength)
+    stretches = [new_steps(edit, plan.kept, seams) for edit in edits]
+    shift = handover.shift - shift_at(stretches, seams[0])
+    spliced = splice(binding, stretches, shift)
     walking = _what_to_check(binding, stretches, spliced)
+    walking = replace(walking, keeps_route=walking.keeps_route and not shift.any())
     intent = Intent((), strength, mapping=request.selection.mapping, walking=walking)
     motion, checks = checked(model.body, binding, spliced.posed, intent)
     motion = replace(motion, events=events_after(binding, motion.events, stretches, spliced.spans))
@@ -47,12 +53,23 @@ def attempt_walk(
     # Steps are added or dropped, so each stride is judged by the one now in its place.
     middles = [sum(spliced.moved(one.span)) // 2 for one in plan.repetitions]
     places = np.searchsorted([one.span[0] for one in after.repetitions], middles, "right") - 1
-    notes = [*what_gave(stretches, plan), *beyond_training(model, plan)]
-    return Attempt(motion, after, checks, strength, [after.repetitions[at] for at in places], notes)
+    return Attempt(
+        motion,
+        after,
+        checks,
+        strength,
+        [after.repetitions[at] for at in places],
+        spliced.posed.times,
+        shift + shift_at(stretches, seams[1]),
+        list(beyond_training(model, plan)),
+        Routes.of(stretches, seams),
+    )
 
 
-def new_steps(edit: Restriding, kept: frozenset[str] = frozenset()) -> Steps:
-    pacing = pace(edit, STEPS in kept, TIMING in kept)
+def new_steps(
+    edit: Restriding, kept: frozenset[str] = frozenset(), seams: Sequence[int] = ()
+) -> Steps:
+    pacing = pace(edit, STEPS in kept, TIMING in kept, seams)
     laid = lay(edit, pacing)
     points = clean_up_walk(edit, laid, pacing.reach, kept)
     # A loop that came without its first frame again goes back without it.

@@ -61,8 +61,21 @@ def footfalls(body: Body, stride: Clip) -> Array:
 
 def gait_of(body: Body, strides: Sequence[Clip], counts: Array) -> Gait:
     """Over `strides`, each of which is the mean of `counts` (strides,) real ones."""
-    rows = np.average([_measures(body, one) for one in strides], 0, counts).tolist()
-    length, seconds, width, *pairs = rows
+    return _mean_of([_measures(body, one) for one in strides], counts)
+
+
+def mean_gait(gaits: Sequence[tuple[Gait, int]]) -> Gait:
+    """Each comes with its number of strides."""
+    rows = [
+        [one.stride_length, 120 / one.cadence, one.step_width]
+        + [*one.stance_share, *one.step_length, *one.step_time]
+        for one, _ in gaits
+    ]
+    return _mean_of(rows, np.array([count for _, count in gaits]))
+
+
+def _mean_of(rows: Sequence[Sequence[float]], counts: Array) -> Gait:
+    length, seconds, width, *pairs = np.average(rows, 0, counts).tolist()
     stance, steps, times = (
         (round(pairs[at], 3), round(pairs[at + 1], 3)) for at in range(0, len(pairs), 2)
     )

@@ -57,7 +57,8 @@ class _Steps:
 
 def find_bouts(binding: Binding, window: Span) -> list[Bout]:
     """Within the `window` of frames of a bound human."""
-    rate, whole = binding.motion.rate, window == (0, binding.motion.frames)
+    rate = binding.motion.rate
+    whole = window == (0, binding.motion.frames) and not binding.is_excerpt
     at_edge = [ours == theirs for ours, theirs in zip(window, binding.in_view, strict=True)]
     loop = _loop(binding.points, _LOOP[1]) if whole else 0
     if not loop:

@@ -6,6 +6,7 @@ is the duration. Of the number, the route and the duration, an edit can keep one
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -81,8 +82,13 @@ class Pacing:
     gives_route: bool
 
 
-def pace(edit: Restriding, keep_steps: bool, keep_timing: bool) -> Pacing:
-    """Without either, the route is kept. In place there is none, and the duration is kept."""
+def pace(
+    edit: Restriding, keep_steps: bool, keep_timing: bool, seams: Sequence[int] = ()
+) -> Pacing:
+    """Without either, the route is kept. In place there is none, and the duration is kept.
+
+    At the recording's frames `seams` the new strides are in step with the old, and so with those
+    of another piece."""
     walk, frames = edit.walk, edit.frames
     phase = walk.bout.phase[frames]
     amount, groups = edit.amount(phase), edit.group_at(phase)
@@ -112,8 +118,16 @@ def pace(edit: Restriding, keep_steps: bool, keep_timing: bool) -> Pacing:
         longer, reach, slower = longer * faster, reach * faster, np.ones_like(slower)
     # The factor on the number of strides.
     more = np.ones_like(phase) if keep_steps else 1 / (slower if keep_timing else longer)
+    places = np.subtract(seams, walk.bout.span[0] + frames[0])
+    pins = places[(places > 0) & (places < len(frames) - 1)].tolist()
     squeeze = _to_whole_strides(more, amount, phase)
-    if edit.loops or not any(edit.open_ends) or np.abs(squeeze - 1).max() < _UNNOTICED:
+    if pins:
+        begun, going = edit.open_ends
+        squeeze = np.ones_like(phase)
+        for first, last in pairwise([*[0] * (not begun), *pins, *[len(phase) - 1] * (not going)]):
+            own = slice(first, last + 1)
+            squeeze[own] = _to_whole_strides(more[own], amount[own], phase[own])
+    if pins or edit.loops or not any(edit.open_ends) or np.abs(squeeze - 1).max() < _UNNOTICED:
         if edit.loops and not keep_timing and np.abs(squeeze - 1).max() > _MOST_SQUEEZED:
             return pace(edit, True, False)
         more, longer, slower, reach = (
@@ -128,7 +142,9 @@ def pace(edit: Restriding, keep_steps: bool, keep_timing: bool) -> Pacing:
         wanted = (steady @ (along(edit.speeds) * seconds * slower)) / (steady @ (seconds * slower))
         slower *= (speed / wanted) ** amount
     gained, elapsed = _integral(more - 1, phase), _integral(more * slower, frames)
-    if edit.open_ends == (True, False):
+    if pins and edit.open_ends[0]:
+        gained -= gained[pins[0]]
+    elif edit.open_ends == (True, False):
         gained -= gained[-1]
     count = len(frames) if keep_timing else max(2, round(elapsed[-1]) + 1)
     places = np.interp(np.linspace(0, elapsed[-1], count), elapsed, np.arange(len(frames)))

@@ -7,6 +7,7 @@ import numpy as np
 
 from modiffae.body.binding import FEWEST_FRAMES, Binding, Span
 from modiffae.errors import ModiffaeError
+from modiffae.motion import Motion
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,17 @@ class Selection:
 
 def window_of(binding: Binding, start: float | None, end: float | None) -> Span:
     """The frames from `start` to `end` seconds in which the person is in view."""
-    motion = binding.motion
+    return frames_between(binding.motion, start, end, binding.in_view)
+
+
+def frames_between(
+    motion: Motion, start: float | None, end: float | None, within: Span | None = None
+) -> Span:
     times = (0 if start is None else start, motion.seconds if end is None else end)
-    first, last = np.clip(np.multiply(times, motion.rate), *binding.in_view).round().astype(int)
+    frames = np.clip(np.multiply(times, motion.rate), *within or (0, motion.frames))
+    first, last = frames.round().astype(int).tolist()
     if last - first < FEWEST_FRAMES:
         raise ModiffaeError(
             f"{motion.source}: --from and --to leave too little of its {motion.seconds:.1f} s"
         )
-    return int(first), int(last)
+    return first, last

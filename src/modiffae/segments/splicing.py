@@ -15,6 +15,8 @@ from modiffae.segments.gait_events import kind_of, repeated
 from modiffae.segments.laying import Laid
 from modiffae.segments.pacing import Pacing, Restriding
 
+_UNMOVED = np.zeros(3)
+
 
 @dataclass(frozen=True, eq=False)
 class Steps:
@@ -51,9 +53,27 @@ class Spliced:
         return replace(bout, span=span, phase=phase, loop=0)
 
 
-def splice(binding: Binding, stretches: Sequence[Steps]) -> Spliced:
-    """Where the route gives, all that follows is moved along with its end."""
-    pieces, spans, done, shift, gained = [], [], 0, np.zeros(3), 0.0
+class Handover(NamedTuple):
+    """How a piece of a long recording meets the others."""
+
+    seams: Span
+    shift: Array  # (3,): metres by which the route has given, at the first of those
+
+
+def shift_at(stretches: Sequence[Steps], frame: int) -> Array:
+    """(3,): metres by which their routes have given, at the source's `frame`."""
+    further = sum(
+        np.interp(frame - one.edit.walk.bout.span[0], one.pacing.frames, one.pacing.further)
+        for one in stretches
+        if one.pacing.gives_route
+    )
+    return in_space(np.asarray(further, complex))
+
+
+def splice(binding: Binding, stretches: Sequence[Steps], shift: Array = _UNMOVED) -> Spliced:
+    """Where the route gives, all that follows is moved along with its end. Everything is moved by
+    the `shift` (3,)."""
+    pieces, spans, done, gained = [], [], 0, 0.0
     for one in stretches:
         pieces.append(_as_recorded(binding, (done, one.span[0]), shift, gained))
         first = sum(len(piece.times) for piece in pieces)

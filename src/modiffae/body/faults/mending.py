@@ -64,6 +64,6 @@ def bind_mended(
     return replace(
         binding,
         motion=replace(motion, positions=positions),
-        faults=tuple(notes),
+        mended=tuple(notes),
         ignored=frozenset(motion.names[at] for at in never),
     )
