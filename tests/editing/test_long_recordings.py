@@ -201,3 +201,17 @@ def test_scores_are_of_the_whole(both, motion):
     np.testing.assert_allclose(spans(pieced), spans(whole), atol=0.5)
     assert all(one.measures for one in pieced.repetitions)
     assert [one.rival for one in pieced.reasons] == [one.rival for one in whole.reasons]
+
+
+def test_a_long_stand_is_no_part_of_the_bouts_beside_it():
+    there_and_back = markers(generated.walk_and_return(ANN, rate=2 * RATE))
+    stand = r.standing(there_and_back, 0, 8)
+    # One foot creeps, so that the ankles are furthest apart as the stand begins.
+    for name in ("LANK", "LHEE", "LTOE"):
+        ahead = r.track(there_and_back, "C7")[200] - r.track(there_and_back, "C7")[0]
+        stand.positions[:, stand.names.index(name)] += np.outer(
+            np.linspace(-0.01, 0, stand.frames), ahead * [1, 1, 0]
+        )
+    motion, _ = r.joined([stand, there_and_back])
+    edit = api.packaged("walking").edit_and_report(motion, {"speed": 1.7})
+    assert edit.possible and edit.before.repetitions[0].start > 8

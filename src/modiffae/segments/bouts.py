@@ -79,8 +79,9 @@ def find_bouts(binding: Binding, window: Span) -> list[Bout]:
             period = stride_seconds(binding.motion.events) * rate or period
         begun = at_edge[0] and _under_way(lead / size, passing[0], period)
         going = at_edge[1] and _under_way(lead[::-1] / size, len(lead) - 1 - passing[-1], period)
-        start = 0 if begun else int(steps.starts[first])
-        end = len(lead) if going else int(steps.ends[last - 1]) + 1
+        # Beside a long stand, the lead may be at its extreme anywhere in that.
+        start = 0 if begun else int(max(steps.starts[first], passing[0] - period))
+        end = len(lead) if going else int(min(steps.ends[last - 1], passing[-1] + period)) + 1
         phase = _phase(passing - start, period, end - start) + (steps.swing[first] < 0) / 2
         in_place = 2 * advancing[first:last].sum() < last - first
         # A step out and back swings the lead too, but one foot gets nowhere.
