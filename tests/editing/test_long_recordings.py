@@ -1,5 +1,6 @@
 """A recording that is edited in pieces, against the same one edited whole."""
 
+import tracemalloc
 from dataclasses import replace
 from functools import cache
 
@@ -152,6 +153,20 @@ def test_a_long_absence_is_left_alone(packaged):
     assert "no body is found" in [one.reason for one in edit.left_alone]
 
 
+def test_memory_does_not_grow_with_length(packaged):
+    def beyond_the_result(rounds):
+        forth = markers(exercise(count=8))
+        motion, _ = r.joined([forth, replace(forth, positions=forth.positions[::-1])] * rounds)
+        tracemalloc.start()
+        try:
+            made = packaged.edit(motion, CORRECT)
+            return tracemalloc.get_traced_memory()[1] - made.positions.nbytes
+        finally:
+            tracemalloc.stop()
+
+    assert beyond_the_result(3) < 1.5 * beyond_the_result(1)
+
+
 def test_a_jolt_at_a_seam_fails_the_physical_check(packaged, monkeypatch):
     monkeypatch.setattr(stitching, "_blend", lambda earlier, later, shares: later + [60, 0, 0])
     with pytest.raises(EditFailed, match="peak acceleration"):
@@ -162,6 +177,8 @@ def test_what_changes_nothing_or_is_unfamiliar(packaged):
     assert packaged.edit(squats(), CORRECT, 0) is squats()
     with pytest.raises(UnfamiliarMotion):
         packaged.edit(walk(), CORRECT)
+    with pytest.raises(UnfamiliarMotion, match=r"no whole repetition, such as 4\d\.\d to"):
+        packaged.edit(squats(), CORRECT, start=45, end=45.5)
 
 
 @pytest.mark.parametrize("keep", [(), ("steps",)])
@@ -203,15 +220,14 @@ def test_scores_are_of_the_whole(both, motion):
     assert [one.rival for one in pieced.reasons] == [one.rival for one in whole.reasons]
 
 
-def test_a_long_stand_is_no_part_of_the_bouts_beside_it():
+def test_a_long_stand_is_no_part_of_the_bout_after_it():
     there_and_back = markers(generated.walk_and_return(ANN, rate=2 * RATE))
-    stand = r.standing(there_and_back, 0, 8)
-    # One foot creeps, so that the ankles are furthest apart as the stand begins.
+    stand, trunk = r.standing(there_and_back, 0, 8), r.track(there_and_back, "C7")
+    # One foot shifts back and creeps forwards, so that the ankles are furthest apart early on.
+    shares = np.interp(range(stand.frames), [0, 40, stand.frames], [0, -0.08, 0])
+    creep = np.outer(shares, (trunk[200] - trunk[0]) * [1, 1, 0])
     for name in ("LANK", "LHEE", "LTOE"):
-        ahead = r.track(there_and_back, "C7")[200] - r.track(there_and_back, "C7")[0]
-        stand.positions[:, stand.names.index(name)] += np.outer(
-            np.linspace(-0.01, 0, stand.frames), ahead * [1, 1, 0]
-        )
+        stand.positions[:, stand.names.index(name)] += creep
     motion, _ = r.joined([stand, there_and_back])
     edit = api.packaged("walking").edit_and_report(motion, {"speed": 1.7})
     assert edit.possible and edit.before.repetitions[0].start > 8

@@ -77,7 +77,7 @@ class Binding(ABC):
     in_company: bool = False  # the file holds someone else too
     notes: tuple[str, ...] = ()  # what was inferred or set aside
     mended: tuple[Mended, ...] = ()
-    is_excerpt: bool = False  # of a long recording, so that it cannot loop
+    excerpt_at: int | None = None  # the frame of a long recording at which this piece of it begins
     ignored: frozenset[str] = frozenset()  # markers that are never where their names say
     # Makes the points that the file lacks anew from the others, as they were made at first.
     complete: Callable[[Array], Array] = lambda points: points

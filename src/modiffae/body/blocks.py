@@ -10,6 +10,7 @@ from modiffae.motion import Array
 
 _BLOCK = 1024  # frames, whose intermediate arrays stay in a processor's cache
 _MOST_THREADS = 4
+_WORTH_THREADS = 32 * _BLOCK  # frames
 
 
 def blocks_of(frames: int) -> list[slice]:
@@ -29,5 +30,5 @@ def in_blocks(work: Callable[[slice], Array], frames: int) -> Array:
             result[block] = work(block)
 
     with ThreadPoolExecutor(min(cpu_count() or 1, _MOST_THREADS)) as pool:
-        list(pool.map(fill, blocks_of(frames)[1:]))
+        list((pool.map if frames > _WORTH_THREADS else map)(fill, blocks_of(frames)[1:]))
     return result

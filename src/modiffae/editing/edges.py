@@ -34,7 +34,7 @@ def read_whole_repetitions(
         return Recording(binding, found.repetitions, found.rejection_reason, window)
     if min(cut[1], window[1]) - max(cut[0], window[0]) >= _NEARLY_ALL * (cut[1] - cut[0]):
         return read(binding, window)
-    begins, ends = (frame / binding.motion.rate for frame in cut)
+    begins, ends = ((frame + (binding.excerpt_at or 0)) / binding.motion.rate for frame in cut)
     reason = f"--from and --to leave no whole repetition, such as {begins:.1f} to {ends:.1f} s"
     return Recording(binding, [], reason, window)
 

@@ -56,30 +56,29 @@ def read_pieces(
 ) -> Iterator[Piece]:
     """They cover all of `motion`, as one body on one floor. Raises in the end if none has one."""
     rate, window = motion.rate, frames_between(motion, selection.start, selection.end)
-    size, margin = round(PIECE_SECONDS * rate), round(_MARGIN * rate)
+    size, margin, fading = (round(each * rate) for each in (PIECE_SECONDS, _MARGIN, _FADE))
     company = in_company(model, motion, selection)
-    seam, fade, shared, errors = 0, 0, list[Segment](), list[ModiffaeError]()
+    seam, apart, shared, errors = 0, False, list[Segment](), list[ModiffaeError]()
     earlier: tuple[int, Binding] | None = None
     while seam < motion.frames:
         first = max(min([seam - margin, *(one.span[0] for one in shared)]), 0)
         last = seam + size if motion.frames - seam > _LONGEST * size else motion.frames
         part, chosen = excerpt(motion, slice(first, last)), (window[0] - first, window[1] - first)
-        start, final, next_fade = seam - first, last == motion.frames, round(_FADE * rate)
+        start, final = seam - first, last == motion.frames
+        # Between two bouts nothing is shared, and next to nothing fades.
+        fade, inside = (1, (max(chosen[0], start), chosen[1])) if apart else (fading, chosen)
         try:
             binding = bind(model.body, part, selection.subject, selection.mapping)
         except ModiffaeError as error:
             errors = errors or [error]
-            recording, end = None, part.frames - margin * (not final)
+            recording, end, apart = None, part.frames - margin * (not final), False
         else:
-            binding = replace(binding, in_company=binding.in_company or company, is_excerpt=True)
+            binding = replace(binding, in_company=binding.in_company or company, excerpt_at=first)
             if earlier:
                 binding = going_on_from(earlier[1], binding, (seam - earlier[0], start))
                 shared = shared if binding.world is earlier[1].world else []
             if model.walks:
-                # Between two bouts nothing is shared, and nothing fades.
-                inside = max(chosen[0], start) if fade == 1 else chosen[0], chosen[1]
                 recording, end, apart = _strides(model, read, binding, inside, start, final)
-                next_fade = 1 if apart else next_fade
             else:
                 known = [one.moved(-first) for one in shared]
                 recording, end = _repetitions(model, read, binding, chosen, start, final, known)
@@ -87,7 +86,7 @@ def read_pieces(
         yield Piece(first, part, recording, (start, end), chosen, fade)
         found = recording.repetitions if recording and not model.walks else ()
         shared = [one.moved(first) for one in found if one.span[1] > end - margin]
-        seam, fade = first + end, next_fade
+        seam = first + end
     if not earlier:
         raise errors[0]
 

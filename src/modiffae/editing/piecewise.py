@@ -1,6 +1,7 @@
 """Editing and scoring a long recording: each piece goes the way of a short one."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -43,7 +44,16 @@ class LongSource:
 
     def pieces(self, model: Trained) -> Iterator[Piece]:
         read = partial(read_like_examples if self.examples else read_known, model)
-        return read_pieces(model, self.motion, self.selection, read)
+        return _one_ahead(read_pieces(model, self.motion, self.selection, read))
+
+
+def _one_ahead(pieces: Iterator[Piece]) -> Iterator[Piece]:
+    """The next is read on another core while one is worked on."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, pieces, None)
+        while piece := coming.result():
+            coming = pool.submit(next, pieces, None)
+            yield piece
 
 
 def score(model: Trained, source: LongSource, measures: bool) -> Score:

@@ -58,7 +58,7 @@ class _Steps:
 def find_bouts(binding: Binding, window: Span) -> list[Bout]:
     """Within the `window` of frames of a bound human."""
     rate = binding.motion.rate
-    whole = window == (0, binding.motion.frames) and not binding.is_excerpt
+    whole = window == (0, binding.motion.frames) and binding.excerpt_at is None
     at_edge = [ours == theirs for ours, theirs in zip(window, binding.in_view, strict=True)]
     loop = _loop(binding.points, _LOOP[1]) if whole else 0
     if not loop:
