@@ -1,4 +1,4 @@
-"""Repetitions that `--from` or `--to` cuts. Seen alone, a part would pass for a whole one."""
+"""Repetitions that the edge of a window cuts. Seen alone, a part would pass for a whole one."""
 
 from collections.abc import Callable
 
