@@ -2,6 +2,7 @@ const TAB = `/tabs/${crypto.randomUUID()}`;
 const contents = new Map();
 
 const post = (path, body) => fetch(`${TAB}/${path}`, { method: "POST", body }).catch(() => null);
+export const text = (content) => new TextDecoder().decode(content);
 export const isAway = () => fetch("/", { method: "HEAD" }).then(() => false, () => true);
 
 /** Keep a copy of a user's file, which is sent whenever the server lacks it. */
@@ -16,11 +17,11 @@ export async function ask(path, work, onAway) {
   const body = JSON.stringify(work, (_, value) => (value === "" ? undefined : value));
   for (;;) {
     const response = await post(path, body);
-    const content = await response?.blob().catch(() => null);
+    const content = await response?.arrayBuffer().catch(() => null);
     if (!content) await new Promise((done) => setTimeout(done, 500, onAway()));
     else if (response.ok) return { content, facts: JSON.parse(response.headers.get("Facts")) };
-    else if (response.status === 409) await Promise.all(JSON.parse(await content.text()).map(send));
-    else if (response.status === 400) throw new Error(await content.text());
+    else if (response.status === 409) await Promise.all(JSON.parse(text(content)).map(send));
+    else if (response.status === 400) throw new Error(text(content));
     else throw new Error("Something went wrong. The studio's terminal has details.");
   }
 }

@@ -21,7 +21,7 @@ export class StudioPlayer extends Player {
       [this.dressedAs, this.character, this.trouble] = [id, null, null];
       try {
         const { loadCharacter } = await import("./character.js");
-        this.character = await loadCharacter(await (await fetchFile()).content.arrayBuffer());
+        this.character = await loadCharacter((await fetchFile()).content);
       } catch (error) {
         this.trouble = `Only the character's skeleton can be shown: ${error.message}`;
       }

@@ -1,4 +1,4 @@
-import { ask, hold, isAway } from "./connection.js";
+import { ask, hold, isAway, text } from "./connection.js";
 import { StudioPlayer } from "./player.js";
 
 const $ = (id) => document.getElementById(id);
@@ -10,8 +10,8 @@ let work = { model: start.model, mode: "set", strength: 1, targets: {}, free: {}
 const readable = new WeakSet(); // the works that have been shown
 let shown, editable, running, stale, away;
 
-function say(text, tone = "hint") {
-  $("message").lastChild.textContent = text;
+function say(words, tone = "hint") {
+  $("message").lastChild.textContent = words;
   $("message").dataset.tone = tone;
 }
 
@@ -42,7 +42,7 @@ function refresh() {
 async function update(asked) {
   const subject = JSON.stringify([asked.clip, asked.mode === "compare" && asked.reference]);
   const answer = await ask("show", asked, sayAway).then(
-    async ({ content }) => JSON.parse(await content.text()),
+    ({ content }) => JSON.parse(text(content)),
     (error) => ({ text: error.message, tone: "error" }),
   );
   away = false;
@@ -151,7 +151,7 @@ async function receive(blobs, role) {
 async function download() {
   say("Making the file…");
   const { content, facts } = await ask("download", work, sayAway);
-  const href = URL.createObjectURL(content);
+  const href = URL.createObjectURL(new Blob([content]));
   Object.assign(document.createElement("a"), { href, download: facts.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   say(`Downloaded ${facts.name}. ${facts.losses}`, facts.losses ? "warning" : "hint");
