@@ -29,7 +29,8 @@ export async function ask(path, work, onAway) {
 async function send({ id, name }) {
   const content = await contents.get(id);
   const response = content && (await post(`files/${id}`, new Blob([content])));
-  if (!content || response?.ok === false) throw new Error(`${name}: is not at hand; open it again.`);
+  if (content && response?.ok !== false) return;
+  throw new Error(`${name}: is not at hand; open it again.`);
 }
 
 addEventListener("pagehide", () => navigator.sendBeacon(`${TAB}/forget`));

@@ -131,7 +131,7 @@ async function receive(blobs, role) {
   const ending = (...ends) => (file) => ends.some((end) => file.name.toLowerCase().endsWith(end));
   const model = blobs.filter(ending("model.json", ".safetensors"));
   if (model.length) Object.assign(work, { model: "opened", model_files: model.map(hold) });
-  if (role === "model") return model.length ? refresh() : say("That is no model's folder.", "error");
+  if (role === "model") return model.length ? refresh() : say("It holds no model.", "error");
   let files = blobs.filter((blob) => !model.includes(blob)).map(hold);
   if (files.some(ending(".gltf"))) {
     const beside = files.filter((file) => !ending(...start.readable)(file));
