@@ -31,7 +31,7 @@ class Change(Difference):
     def __str__(self) -> str:
         unit = f" {self.unit}" if self.unit[0].isalpha() else self.unit
         digits = 0 if self.unit in ("°", "%", "steps/min") else 2
-        before, after = round(self.before, digits), round(self.after, digits)
+        before, after = round(self.before, digits) + 0.0, round(self.after, digits) + 0.0  # no -0
         return (
             f"{self.name}: {before:.{digits}f}{unit} to {after:.{digits}f}{unit} "
             f"({after - before:+.{digits}f})"
