@@ -114,8 +114,7 @@ class CompactAutoencoder(Autoencoder):
         return self._replaced(vectors, hidden, imagined)
 
     def _replaced(self, vectors: Tensor, hidden: Tensor, others: Tensor) -> Tensor:
-        if not hidden.any():
-            return vectors
+        """Without a branch on `hidden`, so that a training step compiles as one graph."""
         dct, xp = self.dct, self.layers.xp
         links = xp.where(on_each_axis(xp, hidden), dct.links(others), dct.links(vectors))
         return join_tensors(xp, links, dct.duration(vectors))
