@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from modiffae.body.bind import bind
 from modiffae.cleanup.checks import Check, Intent, physical_checks
@@ -48,8 +49,8 @@ class LongSource:
 
 
 def _one_ahead(pieces: Iterator[Piece]) -> Iterator[Piece]:
-    """The next is read on another core while one is worked on."""
-    with ThreadPoolExecutor(1) as pool:
+    """The next is read on another core while one is worked on, so BLAS must not spin there."""
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, pieces, None)
         while piece := coming.result():
             coming = pool.submit(next, pieces, None)
