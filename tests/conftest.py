@@ -11,6 +11,7 @@ from modiffae.cli import main
 from modiffae.training.run import Settings, train
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ["CUDA_VISIBLE_DEVICES"] = ""  # a GPU would compile each of the many tiny trainings
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 GENERATED = os.environ.get("MODIFFAE_TEST_DATA") == "generated" or not SHARED.is_dir()
 SMALL = {"width": 192, "components": 128, "latent": 64}
