@@ -23,6 +23,7 @@ FILES = [
     "mixed_rotation_orders_fingers",
     "vicon_six_channels_dummy_roots",
 ]
+SIZES = {"width": 128, "components": 48, "latent": 32}
 TECHNIQUES = ("empi", "hiza_geri", "yoko_geri")
 
 
@@ -34,7 +35,8 @@ def body(request):
 def trained_on(data, rows, folder, steps, body):
     with (folder / "labels.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("file", "performer", "split", "move"), *rows])
-    train(data, folder / "model", Settings(labels=folder / "labels.csv", steps=steps, body=body))
+    settings = Settings(folder / "labels.csv", steps=steps, sizes=SIZES, body=body)
+    train(data, folder / "model", settings)
     return modiffae.load(folder / "model")
 
 

@@ -122,4 +122,17 @@ def test_a_checkpoint_of_other_settings_is_refused(data, small, tmp_path):
 @pytest.mark.parametrize(("seconds", "planned"), [(30, 300), (500, 1000), (float("inf"), 400)])
 def test_the_plan_follows_the_time_allowed(seconds, planned):
     position = checkpoint.Position("", wanted=1000, planned=400, step=100, seconds=10)
-    assert loop._replan(position, seconds) == planned
+    assert loop._replan(position, replace(position, step=0, seconds=0), seconds) == planned
+
+
+def test_a_slow_first_step_is_not_taken_for_the_pace(data, small, tmp_path, monkeypatch):
+    clock, loss = [0.0], DefaultRecipe.forward
+
+    def compiling_at_first(*batch):
+        clock[0] += 0.5 if clock[0] else 60
+        return loss(*batch)
+
+    monkeypatch.setattr(DefaultRecipe, "forward", compiling_at_first)
+    monkeypatch.setattr(time, "monotonic", lambda: clock[0])
+    model = train(data / "rehab", tmp_path, Settings(small, minutes=1.5, sizes=SIZES))
+    assert model.training["steps"] > 35 and clock[0] <= 90

@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import torch
 from small_data import SIZE_OPTIONS, SIZES, contents, write_small
 
 import modiffae
@@ -89,6 +90,14 @@ def test_bad_input_gets_one_line_with_several_processes_too(clips, tmp_path, cap
     assert run_alone(words, {}) == 1
     [line] = capfd.readouterr().err.splitlines()
     assert "no size 'depth'" in line
+
+
+def test_more_processes_than_gpus_are_refused(cli, clips, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    result = cli("train", clips, "-o", tmp_path, "--devices=2")
+    assert result.code == 1 and "this computer has 1" in result.err
 
 
 def test_the_processes_of_torchrun_share_one_folder_and_end_cleanly(clips, tmp_path):

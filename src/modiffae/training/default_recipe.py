@@ -38,7 +38,7 @@ _STEPS = (2500, 20_000)  # the fewest and the most
 _STEPS_PER_CLIP = 1.5
 _FOOT_MOMENTS = 16
 _DETAIL_LOST = 0.008  # metres that the cosine terms may leave out, on average
-_PRINCIPAL_SAMPLE = 12_000
+_PRINCIPAL_SAMPLE = 12_000  # clips, for the usual number of components or more
 
 
 class DefaultRecipe(Recipe):
@@ -135,7 +135,8 @@ class DefaultRecipe(Recipe):
 
     def _find_components(self, known: int) -> None:
         network, count = self.network, len(self.network.spread) - known
-        batches = (self.draw(500)[:3] for _ in range(_PRINCIPAL_SAMPLE // 500))
+        clips = _PRINCIPAL_SAMPLE * min(1, len(network.spread) / SIZES["components"])
+        batches = (self.draw(500)[:3] for _ in range(math.ceil(clips / 500)))
         sample = torch.cat([self.augment(*batch) for batch in batches])
         if not known:
             network.centre.copy_(sample.mean(0))

@@ -15,6 +15,8 @@ from lightning_fabric.plugins.environments import (
     TorchElasticEnvironment,
 )
 
+from modiffae.errors import ModiffaeError
+
 _STARTED_HERE = "MODIFFAE_STARTS_PROCESSES"  # inherited by the processes that `--devices` adds
 _PLACE_IN_A_JOB = ("LOCAL_RANK", "NODE_RANK", "GROUP_RANK", "MASTER_ADDR", "MASTER_PORT")
 
@@ -36,8 +38,11 @@ def choose_fabric(devices: int | None) -> Fabric:
             for name in _PLACE_IN_A_JOB:
                 os.environ.pop(name, None)
             os.environ[_STARTED_HERE] = "1"
+    gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    if local > gpus > 0:
+        raise ModiffaeError(f"{local} processes need a GPU each, and this computer has {gpus}")
     return Fabric(
-        accelerator="cuda" if torch.cuda.is_available() else "cpu",
+        accelerator="cuda" if gpus else "cpu",
         devices=local,
         num_nodes=nodes,
         strategy="ddp" if local * nodes > 1 else "auto",

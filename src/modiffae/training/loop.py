@@ -4,8 +4,10 @@ import math
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,8 @@ from modiffae.training.recipe import Recipe
 CHECKPOINT_SECONDS = 5.0
 _WARM_UP = 50  # steps over which the learning rate rises
 _LOOK_SECONDS = 0.5  # between looks at the loss and the clock, each of which waits for a GPU
+_SLOW_STEPS = 4  # the first of a process, which compile or warm up and say nothing of the pace
+_REPAYS_COMPILING = 2500, 120.0  # steps and seconds
 
 
 def _has_bfloat16(on_gpu: bool) -> bool:
@@ -51,17 +55,18 @@ def fit(
     if saved:
         checkpoint.restore_network(saved, recipe.layers)
         checkpoint.restore_optimizer(saved, optimizer)
-    compiles = fabric.device.type == "cuda" and find_spec("triton") is not None
-    module = torch.compile(recipe, mode="reduce-overhead") if compiles else recipe
-    loss_of = fabric.setup_module(module)  # type: ignore[arg-type]
+    # All processes decide on the same numbers: one that stopped alone would hang the rest.
+    seconds = fabric.broadcast(seconds)
+    module = _compiled(
+        recipe, fabric.device, position.planned - position.step, seconds - position.seconds
+    )
+    loss_of = fabric.setup_module(module)
     stepper: Any = fabric.setup_optimizers(optimizer)
     # Not Fabric's own mixed precision, which would round the clips themselves.
     mixed = _has_bfloat16(fabric.device.type == "cuda")
     share = math.ceil(recipe.batch_size / fabric.world_size)
-    # All processes decide on the same numbers: one that stopped alone would hang the rest.
-    seconds = fabric.broadcast(seconds)
     looked = due = time.monotonic()
-    stride = 1
+    stride, first, warm = 1, position.step, replace(position)
     with _deferred_interrupt() as interrupted:
         while position.step < position.planned:
             stride = min(stride, position.planned - position.step)
@@ -90,7 +95,9 @@ def fit(
             now = time.monotonic()
             spent, looked = fabric.broadcast(now - looked), now
             position.seconds += spent
-            position.planned = _replan(position, seconds)
+            if position.step <= first + _SLOW_STEPS:
+                warm = replace(position)
+            position.planned = _replan(position, warm, seconds)
             # At most twice as many steps, also where a coarse clock has not moved at all.
             stride = max(1, int(stride * _LOOK_SECONDS / max(spent, _LOOK_SECONDS / 2)))
             stopping = _in_any_process(fabric, interrupted.is_set())
@@ -103,6 +110,15 @@ def fit(
             if stopping:
                 raise KeyboardInterrupt
     recipe.eval()
+
+
+def _compiled(recipe: Recipe, device: torch.device, steps: int, seconds: float) -> Any:
+    """On a GPU, if so many steps and seconds are left that it saves time."""
+    fewest, shortest = _REPAYS_COMPILING
+    if device.type != "cuda" or not find_spec("triton") or steps < fewest or seconds < shortest:
+        return recipe
+    warnings.filterwarnings("ignore", category=UserWarning, module="torch._inductor")  # tuning tips
+    return torch.compile(recipe, mode="reduce-overhead")
 
 
 def _in_any_process(fabric: Fabric, is_so: bool) -> bool:
@@ -129,9 +145,11 @@ def _seed(seed: int, device: torch.device) -> None:
         torch.cuda.manual_seed(seed % 2**63)
 
 
-def _replan(position: Position, seconds: float) -> int:
-    """As many of the wanted steps as fit. The first ones are slow, and say little of the pace."""
-    if math.isinf(seconds) or position.seconds <= min(5, 0.1 * seconds):
+def _replan(position: Position, warm: Position, seconds: float) -> int:
+    """As many of the wanted steps as fit, at the pace since it was `warm`."""
+    left, timed = seconds - position.seconds, position.seconds - warm.seconds
+    if left <= 0:
+        return position.step
+    if math.isinf(seconds) or timed <= min(5, 0.1 * seconds):
         return position.planned
-    fitting = int(seconds * position.step / position.seconds)
-    return max(position.step, min(position.wanted, fitting))
+    return min(position.wanted, position.step + int(left * (position.step - warm.step) / timed))
