@@ -5,12 +5,17 @@ from pathlib import Path
 
 import generated
 import pytest
+import torch
+from threadpoolctl import threadpool_limits
 
 import modiffae
 from modiffae.cli import main
 from modiffae.training.run import Settings, train
 
-os.environ.setdefault("OMP_NUM_THREADS", "1")
+# One thread here and in every process that a test starts, so that all get the same numbers.
+os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+threadpool_limits(1)
+torch.set_num_threads(1)
 os.environ["CUDA_VISIBLE_DEVICES"] = ""  # a GPU would compile each of the many tiny trainings
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 GENERATED = os.environ.get("MODIFFAE_TEST_DATA") == "generated" or not SHARED.is_dir()

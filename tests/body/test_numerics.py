@@ -72,3 +72,10 @@ def test_terms_are_products_with_their_basis(tracks, cyclic):
     basis, terms = timing.basis_of(len(tracks), 5, cyclic), timing.dct(tracks, 5, cyclic)
     same(terms, np.einsum("ft,fpi->tpi", basis, tracks) / len(tracks))
     same(timing.idct(terms, len(tracks), cyclic), np.einsum("ft,tpi->fpi", basis, terms))
+
+
+@pytest.mark.parametrize("frames", [3, 700, 1024])
+def test_a_long_filter_gives_what_the_direct_sum_does(frames):
+    tracks = np.random.default_rng(frames).normal(size=(frames, 2, 3)).cumsum(0)
+    direct = gaussian_filter1d(tracks, 150, 0, mode="nearest", truncate=2.5)
+    np.testing.assert_allclose(timing.gaussian_smooth(tracks, 150), direct, atol=1e-10)

@@ -16,14 +16,18 @@ from modiffae.training import checkpoint, loop
 from modiffae.training.default_recipe import DefaultRecipe
 from modiffae.training.run import Settings, train
 
-STEPS = 400
+STEPS = 200
 SIZES = {"width": 64, "components": 48, "latent": 32}
 
 
-def command(data, labels, folder, *more):
+def words(data, labels, folder, *more):
     sizes = [f"--size={name}={size}" for name, size in SIZES.items()]
-    start = [sys.executable, "-m", "modiffae", "train", data / "rehab", "--labels", labels]
+    start = ["train", data / "rehab", "--labels", labels]
     return [*start, "-o", folder, f"--steps={STEPS}", *sizes, *more]
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "modiffae", *words(*arguments)]
 
 
 def described(folder):
@@ -33,12 +37,12 @@ def described(folder):
 @pytest.fixture(scope="module")
 def undisturbed(data, small, tmp_path_factory):
     folder = tmp_path_factory.mktemp("undisturbed")
-    subprocess.run(command(data, small, folder), check=True, capture_output=True)
+    train(data / "rehab", folder, Settings(small, steps=STEPS, sizes=SIZES))
     return described(folder)
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_resumes_to_the_same_weights(data, small, tmp_path, undisturbed, how):
+def test_a_stopped_run_resumes_to_the_same_weights(cli, data, small, tmp_path, undisturbed, how):
     with subprocess.Popen(
         command(data, small, tmp_path),
         stderr=subprocess.PIPE,
@@ -47,14 +51,12 @@ def test_a_stopped_run_resumes_to_the_same_weights(data, small, tmp_path, undist
     ) as run:
         while not (tmp_path / checkpoint.FILE_NAME).exists() and run.poll() is None:
             time.sleep(0.01)
-        time.sleep(0.2)
+        time.sleep(0.1)
         run.send_signal(how)
         assert "Traceback" not in run.stderr.read()
     assert run.returncode != 0 and not (tmp_path / "model.json").exists()
-    again = subprocess.run(
-        command(data, small, tmp_path, "--resume"), check=True, capture_output=True, text=True
-    )
-    assert "resuming at step" in again.stderr
+    again = cli(*words(data, small, tmp_path, "--resume"))
+    assert again.code == 0 and "resuming at step" in again.err
     assert described(tmp_path)["weights"] == undisturbed["weights"]  # the name is their checksum
     assert not (tmp_path / checkpoint.FILE_NAME).exists()
 

@@ -11,6 +11,7 @@ from modiffae.motion import Array
 
 Items = TypeVar("Items", bound=Sequence[Any] | Array)
 _LOOKS = 40
+_FFT_FROM = 500  # frames of a filter, which only very high rates have
 
 
 def sample_at(tracks: Array, frames: Array) -> Array:
@@ -85,8 +86,15 @@ def gaussian_smooth(tracks: Array, deviation: float) -> Array:
     """`tracks` (frames, ...) through a Gaussian filter of that `deviation`, in frames."""
     from scipy.ndimage import correlate1d
 
-    smooth = np.empty_like(tracks, float)
-    correlate1d(tracks.T, _gaussian(float(deviation)), -1, smooth.T, "nearest")
+    weights, smooth = _gaussian(float(deviation)), np.empty_like(tracks, float)
+    if len(weights) >= _FFT_FROM and np.isfinite(tracks).all():
+        reach = len(weights) // 2
+        padded = tracks.T.take(np.arange(-reach, len(tracks) + reach), -1, mode="clip")
+        size = 1 << padded.shape[-1].bit_length()
+        spectrum = np.fft.rfft(padded.astype(float), size) * np.fft.rfft(weights, size)
+        smooth.T[...] = np.fft.irfft(spectrum)[..., 2 * reach : padded.shape[-1]]
+    else:
+        correlate1d(tracks.T, weights, -1, smooth.T, "nearest")
     return smooth
 
 
