@@ -36,12 +36,13 @@ $(VENV)/installed: pyproject.toml
 	touch $@
 
 $(VENV)/installed-train: $(VENV)/installed
-	$(BIN)/pip install --quiet "$(TORCH)"
-	$(BIN)/pip install --quiet --editable ".[train]"
+	$(BIN)/pip install --quiet "$(TORCH)" --editable ".[train]"
 	touch $@
 
 # Without npm or Chromium, the tests that need them are skipped.
-$(VENV)/installed-dev: $(VENV)/installed-train
-	$(BIN)/pip install --quiet --editable ".[dev]"
+$(VENV)/installed-dev: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet "$(TORCH)" --editable ".[dev]"
+	$(BIN)/python -m compileall -q src
 	if command -v npm >/dev/null; then npm install --silent --prefix $(VENV)/npm gltf-validator; fi
 	touch $@

@@ -8,7 +8,7 @@ import generated
 
 import modiffae
 
-SIZES = {"components": 16, "width": 32, "latent": 8, "blocks": 1}
+SIZES = {"components": 16, "width": 32, "latent": 8, "blocks": 1, "batch": 64}
 SIZE_OPTIONS = [f"--size={name}={size}" for name, size in SIZES.items()]
 PEOPLE = {"Annabel": "train", "Borislav": "train", "Cyprian": "test"}
 

@@ -12,7 +12,7 @@ from modiffae.features.stance import feet_of
 from modiffae.training.fine_tuning import check_same_kind
 from modiffae.training.run import Settings, train
 
-SIZES = {"components": 32, "width": 64, "latent": 16, "blocks": 1}
+SIZES = {"components": 32, "width": 64, "latent": 16, "blocks": 1, "batch": 64}
 ANN = generated.person("ann")
 markers = generated.MARKER_SETS["Plug-in Gait"]
 

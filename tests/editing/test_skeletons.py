@@ -23,7 +23,7 @@ FILES = [
     "mixed_rotation_orders_fingers",
     "vicon_six_channels_dummy_roots",
 ]
-SIZES = {"width": 128, "components": 48, "latent": 32}
+SIZES = {"width": 128, "components": 48, "latent": 32, "batch": 64}
 TECHNIQUES = ("empi", "hiza_geri", "yoko_geri")
 
 

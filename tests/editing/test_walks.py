@@ -14,7 +14,7 @@ from modiffae.errors import ModiffaeError, UnfamiliarMotion
 from modiffae.training.run import Settings, train
 
 ANN = g.person("ann")
-SIZES = {"components": 48, "width": 96, "latent": 24, "blocks": 1}
+SIZES = {"components": 48, "width": 96, "latent": 24, "blocks": 1, "batch": 64}
 markers = g.MARKER_SETS["Plug-in Gait"]
 
 

@@ -3,7 +3,7 @@ import pytest
 from modiffae.api import Model
 from modiffae.training.run import Settings, train
 
-TOY = {"components": 24, "width": 48, "latent": 12, "blocks": 1}
+TOY = {"components": 24, "width": 48, "latent": 12, "blocks": 1, "batch": 64}
 
 
 @pytest.fixture(scope="package")

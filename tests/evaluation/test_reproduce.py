@@ -9,7 +9,7 @@ from modiffae.errors import ModiffaeError
 from modiffae.evaluation.stages import Stage
 
 SIZES = {
-    "default": ["components=16", "width=32", "latent=8", "blocks=1"],
+    "default": ["components=16", "width=32", "latent=8", "blocks=1", "batch=64"],
     "paper": ["width=16", "layers=1", "diffusion_steps=4", "batch=4"],
 }
 

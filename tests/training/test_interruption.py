@@ -17,7 +17,7 @@ from modiffae.training.default_recipe import DefaultRecipe
 from modiffae.training.run import Settings, train
 
 STEPS = 200
-SIZES = {"width": 64, "components": 48, "latent": 32}
+SIZES = {"width": 64, "components": 48, "latent": 32, "batch": 64}
 
 
 def words(data, labels, folder, *more):

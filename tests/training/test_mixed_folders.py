@@ -8,7 +8,7 @@ import modiffae
 from modiffae.errors import MappingNeeded
 from modiffae.training.run import Settings, train
 
-SIZES = {"width": 96, "components": 48, "latent": 24}
+SIZES = {"width": 96, "components": 48, "latent": 24, "batch": 64}
 MOVES = ("deep_squat", "leg_raise", "shoulder_abduction")
 # A folder's system, suffix, rate, people and header.
 LABORATORIES = {

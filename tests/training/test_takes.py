@@ -54,7 +54,7 @@ def takes(tmp_path_factory):
 @pytest.fixture(scope="module")
 def trained(takes, tmp_path_factory):
     folder, said = tmp_path_factory.mktemp("model"), []
-    sizes = {"width": 64, "components": 48, "latent": 16}
+    sizes = {"width": 64, "components": 48, "latent": 16, "batch": 64}
     train(takes, folder, Settings(steps=150, sizes=sizes), said.append)
     return modiffae.load(folder), said
 

@@ -10,7 +10,7 @@ import modiffae
 from modiffae.data.labels import read_labels
 from modiffae.training.run import Settings, train
 
-SIZES = {"width": 128, "components": 96, "latent": 48}
+SIZES = {"width": 128, "components": 96, "latent": 48, "batch": 64}
 PELVIS = ("LASI", "RASI", "LPSI", "RPSI")
 
 

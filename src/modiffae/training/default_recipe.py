@@ -50,12 +50,15 @@ class DefaultRecipe(Recipe):
 
     @classmethod
     def fresh(cls, examples: Examples, sizes: Mapping[str, int]) -> "DefaultRecipe":
-        config = resized({**SIZES, "terms": choose_terms(examples)}, sizes)
+        config = resized({**SIZES, "terms": choose_terms(examples), "batch": cls.batch_size}, sizes)
+        batch_size = config.pop("batch")
         config |= {"cyclic": True} if examples.corpus.strides else {}
         most = most_components(examples.body, config["terms"])
         config["components"] = min(config["components"], most)
         network = CompactAutoencoder(examples.body, examples.attributes, config, TorchLayers())
-        return cls(examples, network, 0)
+        recipe = cls(examples, network, 0)
+        recipe.batch_size = batch_size
+        return recipe
 
     def __init__(self, examples: Examples, network: CompactAutoencoder, known: int) -> None:
         """The first `known` principal components of `network` stay; the rest are found."""
