@@ -30,9 +30,7 @@ def real_clips(data: Path) -> LabelTable:
         counts[kind] += 1
         return (counts[kind], *kind)
 
-    # Renamed, or `evaluate` would refuse those whom the packaged model was trained on.
-    rows = [replace(row, performer=f"performer {row.performer}") for row in table.rows]
-    return replace(table, rows=tuple(sorted(rows, key=place)))
+    return replace(table, rows=tuple(sorted(table.rows, key=place)))
 
 
 def generated_clips(model: Model, count: int, folder: Path) -> LabelTable:
