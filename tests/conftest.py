@@ -16,7 +16,7 @@ from modiffae.training.run import Settings, train
 os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 threadpool_limits(1)
 torch.set_num_threads(1)
-os.environ["CUDA_VISIBLE_DEVICES"] = ""  # a GPU would compile each of the many tiny trainings
+os.environ["CUDA_VISIBLE_DEVICES"] = ""  # tests of two processes would need two GPUs
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 GENERATED = os.environ.get("MODIFFAE_TEST_DATA") == "generated" or not SHARED.is_dir()
 SMALL = {"width": 192, "components": 128, "latent": 64}
